@@ -1,0 +1,156 @@
+package directive
+
+import (
+	"errors"
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pairlint/pairlint/rules"
+)
+
+// resolve completes the declaration of each site that parsed, or sets its error.
+func resolve(pkg *types.Package, sites []*site, imported []rules.Declaration) {
+	sound := func() []*site {
+		return slices.DeleteFunc(slices.Clone(sites), func(s *site) bool { return s.err != nil })
+	}
+	for _, s := range sound() {
+		s.err = s.bind(pkg, imported)
+	}
+	byPair := map[string][]*site{}
+	for _, s := range sound() {
+		if s.decl.Verb != rules.Takes && !s.decl.Extends {
+			byPair[s.decl.Pair] = append(byPair[s.decl.Pair], s)
+		}
+	}
+	for _, group := range byPair {
+		checkPair(group)
+	}
+}
+
+// bind fits the declaration to its function, and gives its pair a full name.
+func (s *site) bind(pkg *types.Package, imported []rules.Declaration) error {
+	d, sig := &s.decl, s.fn.Signature()
+	d.Func = s.fn.FullName()
+	if d.Verb == rules.Takes && d.Value == "" {
+		if sig.Params().Len() != 1 {
+			return errors.New("name the parameter that the function takes")
+		}
+		d.Value = "arg0"
+	}
+	for _, text := range []*string{&d.Value, &d.OK, &d.Owner, &d.Count} {
+		*text = numbered(*text, sig)
+	}
+	handle, err := d.Check(sig)
+	if err != nil || d.Verb == rules.Takes {
+		return err
+	}
+	switch {
+	case d.Pair == "":
+		obj := namedType(handle)
+		if obj == nil {
+			return errors.New("name the pair, since the type of the handle has no name")
+		}
+		d.Pair, d.Extends = obj.Pkg().Path()+"."+obj.Name(), obj.Pkg() != pkg
+		if d.Extends && !slices.ContainsFunc(imported, func(other rules.Declaration) bool { return other.Pair == d.Pair }) {
+			return fmt.Errorf("name the pair, since package %s declares none for %s", obj.Pkg().Name(), obj.Name())
+		}
+	case token.IsIdentifier(strings.ReplaceAll(d.Pair, "-", "_")):
+		d.Pair = pkg.Path() + "." + d.Pair
+	default:
+		d.Extends = !strings.HasPrefix(d.Pair, pkg.Path()+".") || rules.CheckBuiltin(d.Pair) == nil
+		if err := checkForeign(d, imported); err != nil {
+			return err
+		}
+	}
+	if d.Extends && (d.Kind != "" || d.Owed != "" || d.Uses != "" || d.ByCall || d.Repeat || d.Shared) && d.Kind != "lock" {
+		return fmt.Errorf("%s is defined elsewhere, so only its functions can be declared here", d.Pair)
+	}
+	return nil
+}
+
+// checkForeign checks that a pair which d extends is built in or imported.
+func checkForeign(d *rules.Declaration, imported []rules.Declaration) error {
+	if !d.Extends || slices.ContainsFunc(imported, func(other rules.Declaration) bool { return other.Pair == d.Pair }) {
+		return nil
+	}
+	return rules.CheckBuiltin(d.Pair)
+}
+
+// checkPair checks that the declarations of one pair make a whole.
+func checkPair(group []*site) {
+	has := func(verbs ...string) bool {
+		return slices.ContainsFunc(group, func(s *site) bool { return slices.Contains(verbs, s.decl.Verb) })
+	}
+	var first rules.Declaration
+	for _, s := range group {
+		d := s.decl
+		if d.Verb == "retain" && d.Kind == "" {
+			d.Kind = "refcount"
+		}
+		s.err = errors.Join(agree("kind", &first.Kind, d.Kind), agree("owed", &first.Owed, d.Owed), agree("uses", &first.Uses, d.Uses))
+		first.ByCall = first.ByCall || d.ByCall
+	}
+	if !has("release") && !first.ByCall {
+		for _, s := range group {
+			s.err = fmt.Errorf("the pair %s has no %srelease in this package", s.decl.Pair, prefix)
+		}
+	}
+}
+
+// agree notes the first value of a trait, and fails on another.
+func agree(key string, first *string, value string) error {
+	if *first == "" {
+		*first = value
+	} else if value != "" && value != *first {
+		return fmt.Errorf("%s=%s contradicts %s=%s on another function of the pair", key, value, key, *first)
+	}
+	return nil
+}
+
+// numbered replaces the names of sig's variables that start the selectors in text by their places.
+func numbered(text string, sig *types.Signature) string {
+	selectors := strings.Split(text, ",")
+	for i, selector := range selectors {
+		rest := strings.TrimPrefix(selector, "*")
+		name := rest
+		if end := strings.IndexAny(rest, ". =!<>"); end >= 0 {
+			name = rest[:end]
+		}
+		if place := placeOf(name, sig); place != "" {
+			selectors[i] = strings.Replace(selector, name, place, 1)
+		}
+	}
+	return strings.Join(selectors, ",")
+}
+
+func placeOf(name string, sig *types.Signature) string {
+	if name == "" || name == "_" {
+		return ""
+	}
+	if recv := sig.Recv(); recv != nil && recv.Name() == name {
+		return "recv"
+	}
+	for root, list := range map[string]*types.Tuple{"arg": sig.Params(), "result": sig.Results()} {
+		for i := range list.Len() {
+			if list.At(i).Name() == name {
+				return root + strconv.Itoa(i)
+			}
+		}
+	}
+	return ""
+}
+
+// namedType returns the declaration of t or of what it points to, or nil.
+func namedType(t types.Type) *types.TypeName {
+	if ptr, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = ptr.Elem()
+	}
+	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil {
+		return named.Obj()
+	}
+	return nil
+}

@@ -1,0 +1,136 @@
+package rules
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// A Config is a rule file on top of the packs. It is safe for concurrent use
+// as long as its fields are not written.
+type Config struct {
+	Path      string // of the rule file; empty for the defaults
+	Panics    Level  // where no override sets another
+	Tests     bool   // findings in _test.go files are reported
+	Generated bool   // findings in generated files are reported
+
+	text      string
+	dir       string // absolute; globs are relative to it
+	book      *book
+	exclude   []string
+	disable   []string
+	overrides []override
+}
+
+type override struct {
+	paths   []string
+	panics  *Level
+	disable []string
+}
+
+// Hash returns a digest of the rule file, the packs and the settings. It does
+// not depend on where the file is.
+func (c *Config) Hash() string {
+	text := fmt.Appendf(nil, "%s %t %t %q", c.Panics, c.Tests, c.Generated, c.text)
+	for _, p := range packs {
+		text = append(text, p.text()...)
+	}
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:16])
+}
+
+// WithPanics returns a copy of c as if its file set that level. The overrides still apply.
+func (c *Config) WithPanics(level Level) *Config {
+	changed := *c
+	changed.Panics = level
+	return &changed
+}
+
+// LevelFor returns the panic level for the file with the given absolute name.
+// The last override that matches and sets a level decides.
+func (c *Config) LevelFor(file string) Level {
+	for _, o := range slices.Backward(c.overrides) {
+		if o.panics != nil && c.covers(o.paths, file) {
+			return *o.panics
+		}
+	}
+	return c.Panics
+}
+
+// MaxLevel returns the highest level that any file can have.
+func (c *Config) MaxLevel() Level {
+	level := c.Panics
+	for _, o := range c.overrides {
+		if o.panics != nil {
+			level = max(level, *o.panics)
+		}
+	}
+	return level
+}
+
+// Excluded reports whether the "exclude" key covers the file with the given absolute name.
+func (c *Config) Excluded(file string) bool { return c.covers(c.exclude, file) }
+
+// Disabled reports whether the check, the pair or the pair's pack is disabled
+// for the file with the given absolute name. The pair may be "".
+func (c *Config) Disabled(file, check, pair string) bool {
+	disables := func(list []string) bool { return slices.Contains(list, check) || c.listsPair(list, pair) }
+	return disables(c.disable) || slices.ContainsFunc(c.overrides, func(o override) bool {
+		return disables(o.disable) && c.covers(o.paths, file)
+	})
+}
+
+// listsPair reports whether list names the pair, its pack, or the {x} rule that it is an instance of.
+func (c *Config) listsPair(list []string, pair string) bool {
+	if len(list) == 0 || pair == "" {
+		return false
+	}
+	if slices.Contains(list, pair) {
+		return true
+	}
+	if p := builtinPair(pair); p != nil {
+		return slices.Contains(list, p.Name) || slices.Contains(list, packOfPair(pair).name)
+	}
+	return slices.ContainsFunc(c.book.pairs, func(p *pairRule) bool {
+		_, ok := p.instance(pair)
+		return ok && slices.Contains(list, p.Name)
+	})
+}
+
+// covers reports whether a glob matches the file or a directory that holds it.
+func (c *Config) covers(globs []string, file string) bool {
+	if len(globs) == 0 {
+		return false
+	}
+	rel, ok := c.relative(file)
+	for ok {
+		for _, glob := range globs {
+			// ** does not lead out of the rule file's directory.
+			if filepath.IsLocal(glob) == filepath.IsLocal(rel) && doublestar.MatchUnvalidated(glob, rel) {
+				return true
+			}
+		}
+		ok = rel != "." && path.Base(rel) != ".."
+		rel = path.Dir(rel)
+	}
+	return false
+}
+
+// relative returns file as a glob would spell it.
+func (c *Config) relative(file string) (string, bool) {
+	rel, err := filepath.Rel(c.dir, file)
+	if err != nil || !filepath.IsLocal(rel) {
+		// The go command and the user may name one directory through different links.
+		realDir, dirErr := filepath.EvalSymlinks(c.dir)
+		realFile, fileErr := filepath.EvalSymlinks(file)
+		if dirErr == nil && fileErr == nil {
+			rel, err = filepath.Rel(realDir, realFile)
+		}
+	}
+	return filepath.ToSlash(rel), err == nil
+}

@@ -1,0 +1,151 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"go/types"
+	"strings"
+)
+
+// Takes is the verb of a [Declaration] that is no [Role].
+const Takes = "takes"
+
+// A Declaration is one //pairlint: comment on a function. It is plain data, so
+// that it can travel in a fact. Its strings are spelled as in a rule file, and
+// empty where the default holds.
+type Declaration struct {
+	Func string // as [types.Func.FullName] prints it
+	Verb string // a [Role], or [Takes]
+	Pair string // empty for Takes
+	// Extends says that the pair is defined elsewhere, and the traits here are void.
+	Extends bool
+
+	Value, OK, Owner, Count string
+
+	// The traits of the pair, which any of its declarations may state.
+	Kind, Owed             string
+	ByCall, Repeat, Shared bool
+	Uses                   string // comma-separated, or "none"
+}
+
+// Check reports whether d is well formed and fits a function of signature sig.
+// It returns the type of the handle, which is nil for a global state and for [Takes].
+func (d Declaration) Check(sig *types.Signature) (types.Type, error) {
+	p := &pairRule{}
+	e, err := d.entry(p)
+	if err != nil {
+		return nil, err
+	}
+	if e.fn != nil {
+		return nil, e.fits(sig)
+	}
+	_, handle, err := e.op.fit(p.Kind, sig)
+	return handle, err
+}
+
+// entry returns the rule that d states, and adds its traits to p.
+func (d Declaration) entry(p *pairRule) (*entry, error) {
+	n, ok := splitName(d.Func)
+	if !ok {
+		return nil, fmt.Errorf("bad function name %q", d.Func)
+	}
+	var errs []error
+	e := &entry{name: n}
+	var cond *condRule
+	overwrite(&cond, parseStated(d.OK, parseCond, &errs))
+	if d.Verb == Takes {
+		e.fn = &funcRule{ok: cond, entries: []*entry{e}}
+		for text := range strings.SplitSeq(d.Value, ",") {
+			s, err := parseOperand(text)
+			e.fn.takes, errs = append(e.fn.takes, s), append(errs, err)
+		}
+		return e, cmp.Or(errs...)
+	}
+	role, err := parseWord[Role]("verb", d.Verb, roleWords)
+	errs = append(errs, err)
+	e.pair, e.op = p, &opRule{
+		role:  role,
+		ok:    cond,
+		value: parseStated(d.Value, parseSelector, &errs),
+		owner: parseStated(d.Owner, parseOperand, &errs),
+		count: parseStated(d.Count, parseOperand, &errs),
+	}
+	overwrite(&p.Kind, parseStated(d.Kind, parseKind, &errs))
+	overwrite(&p.Owed, parseStated(d.Owed, parseOwed, &errs))
+	overwrite(&p.Uses, parseStated(d.Uses, parseUses, &errs))
+	p.ByCall, p.Repeat, p.Shared = p.ByCall || d.ByCall, p.Repeat || d.Repeat, p.Shared || d.Shared
+	if role == Retain {
+		if p.Kind != Refcount && d.Kind != "" {
+			errs = append(errs, errors.New("a pair with a retain must have kind=refcount"))
+		}
+		p.Kind = Refcount
+	}
+	return e, cmp.Or(errs...)
+}
+
+// declaredBook gathers declarations into rules. It leaves out those that fail [Declaration.Check].
+func declaredBook(decls []Declaration) *book {
+	b := &book{authority: byDirective}
+	byName := map[string]*pairRule{}
+	for _, d := range decls {
+		p := byName[d.Pair]
+		if p == nil {
+			p = &pairRule{Pair: Pair{Name: d.Pair}, extends: true}
+		}
+		before := p.Pair
+		e, err := d.entry(p)
+		if err != nil || d.Extends {
+			p.Pair = before
+		}
+		switch {
+		case err != nil:
+		case e.fn != nil:
+			b.funcs = append(b.funcs, e.fn)
+		default:
+			if byName[d.Pair] == nil {
+				byName[d.Pair], b.pairs = p, append(b.pairs, p)
+			}
+			p.entries, p.extends = append(p.entries, e), p.extends && d.Extends
+		}
+	}
+	b.index()
+	return b
+}
+
+// parseStated returns what parse makes of text, or nil if it is empty.
+func parseStated[T any](text string, parse func(string) (T, error), errs *[]error) *T {
+	if text == "" {
+		return nil
+	}
+	v, err := parse(text)
+	*errs = append(*errs, err)
+	return &v
+}
+
+func parseUses(text string) ([]string, error) {
+	if text == "none" {
+		return []string{}, nil
+	}
+	methods := strings.Split(text, ",")
+	for _, m := range methods {
+		if _, err := parseMethod(m); err != nil {
+			return nil, err
+		}
+	}
+	return methods, nil
+}
+
+// CheckBuiltin returns an error, with the nearest spelling, unless a pack has a pair of that name.
+func CheckBuiltin(pair string) error {
+	if builtinPair(pair) != nil {
+		return nil
+	}
+	var valid []string
+	if p := packOfPair(pair); p != nil {
+		for _, rule := range p.book().pairs {
+			valid = append(valid, rule.Name)
+		}
+	}
+	return fmt.Errorf("no pack or imported package has the pair %q%s", pair, suggestion(pair, valid))
+}
