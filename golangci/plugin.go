@@ -1,0 +1,85 @@
+// Package golangci is the golangci-lint module plugin for pairlint.
+//
+// Importing it registers the linter "pairlint". Its settings are config, panics
+// and baseline, which mean what the command's flags of those names do.
+package golangci
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+
+	"github.com/golangci/plugin-module-register/register"
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/pairlint/pairlint/internal/gocmd"
+	"github.com/pairlint/pairlint/internal/lint"
+	"github.com/pairlint/pairlint/internal/settings"
+)
+
+func init() { register.Plugin("pairlint", New) }
+
+type plugin struct {
+	dir    string
+	linter *lint.Linter
+}
+
+// New returns the plugin for the settings of a golangci-lint configuration. It
+// reads the rule file and the baseline at once, so that a bad one stops the run.
+func New(raw any) (register.LinterPlugin, error) {
+	options, err := register.DecodeSettings[settings.Options](raw)
+	if err != nil {
+		return nil, fmt.Errorf("%w; the settings are config, panics and baseline", err)
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	s, err := options.Load(dir)
+	if err != nil {
+		return nil, err
+	}
+	// Outside a module there is no gap to warn of, and golangci-lint says why it cannot run.
+	if gap, _ := (gocmd.Build{Dir: dir}).WholeCgoGap(context.Background(), s.Rules.Excluded); gap != nil {
+		fmt.Fprintln(os.Stderr, "pairlint: warning:", gap.Message)
+	}
+	return &plugin{dir, &lint.Linter{Settings: *s, LeaveNolint: true}}, nil
+}
+
+func (*plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
+
+// BuildAnalyzers returns two analyzers. golangci-lint caches facts and findings
+// under the names of the analyzers, so the one that works is named after the
+// rules. It prints any name but the linter's own, so the one that reports is not.
+func (p *plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
+	worker := &analysis.Analyzer{
+		Name:       "facts_" + p.linter.Key(p.dir),
+		Doc:        "analyse a package for pairlint",
+		FactTypes:  lint.FactTypes(),
+		ResultType: reflect.TypeFor[*lint.Result](),
+		Run:        func(pass *analysis.Pass) (any, error) { return p.linter.Run(pass), nil },
+	}
+	reporter := &analysis.Analyzer{
+		Name:     "pairlint",
+		Doc:      lint.Doc,
+		Requires: []*analysis.Analyzer{worker},
+		Run: func(pass *analysis.Pass) (any, error) {
+			return nil, report(pass, pass.ResultOf[worker].(*lint.Result))
+		},
+	}
+	return []*analysis.Analyzer{worker, reporter}, nil
+}
+
+// report leaves out the paths, since golangci-lint would make an issue of each
+// step. A fault is an error, since it can filter out any issue.
+func report(pass *analysis.Pass, result *lint.Result) error {
+	if len(result.Faults) > 0 {
+		return fmt.Errorf("the analysis is incomplete: %s", strings.Join(result.Faults, "; "))
+	}
+	for _, f := range result.Findings {
+		pass.Report(f.Diagnostic())
+	}
+	return nil
+}

@@ -1,0 +1,67 @@
+// Package cli is the pairlint command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+// The exit statuses.
+const (
+	Clean      = 0
+	Findings   = 1
+	Incomplete = 2
+)
+
+// A command is one run of pairlint.
+type command struct {
+	options
+	stdout  *os.File
+	console *console
+}
+
+// Main runs the command with args, which lack the program's name, and returns its exit status.
+func Main(ctx context.Context, args []string, stdout, stderr *os.File) int {
+	c := &command{stdout: stdout, console: newConsole(stderr)}
+	status, err := c.run(ctx, args)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Fprint(stdout, usage)
+		return Clean
+	case err != nil:
+		c.console.say(err.Error())
+		return Incomplete
+	}
+	return status
+}
+
+func (c *command) run(ctx context.Context, args []string) (int, error) {
+	verb, args, err := c.parse(args)
+	if err != nil {
+		return 0, err
+	}
+	if c.version {
+		_, err := fmt.Fprintln(c.stdout, "pairlint", version(), runtime.Version())
+		return Clean, err
+	}
+	c.console.dir = c.dir
+	switch verb {
+	case explainVerb:
+		return Clean, c.explain(args)
+	case hookVerb:
+		return c.hook(ctx, args)
+	}
+	return c.lint(ctx, []target{{dir: c.dir, patterns: args}})
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

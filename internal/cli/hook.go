@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pairlint/pairlint/internal/baseline"
+	"github.com/pairlint/pairlint/internal/changes"
+	"github.com/pairlint/pairlint/internal/report"
+	"github.com/pairlint/pairlint/internal/settings"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// hook checks the whole of each module that a commit touches, since a change in
+// one package can make a leak in another. pre-commit passes the files that are
+// added or edited, and leaves out those that are deleted.
+func (c *command) hook(ctx context.Context, names []string) (int, error) {
+	repo, err := changes.Open(ctx, c.dir)
+	if err != nil {
+		return 0, err
+	}
+	files, err := repo.Deleted(ctx, os.Getenv("PRE_COMMIT_FROM_REF"), os.Getenv("PRE_COMMIT_TO_REF"))
+	if err != nil {
+		return 0, err
+	}
+	// git names files without symbolic links, and one module must have one name.
+	if c.dir, err = filepath.EvalSymlinks(c.dir); err != nil {
+		return 0, err
+	}
+	for _, name := range names {
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(c.dir, name)
+		}
+		files = append(files, name)
+	}
+	var dirs []string
+	for _, file := range files {
+		modules, err := affectedModules(file)
+		if err != nil {
+			return 0, err
+		}
+		for _, dir := range modules {
+			if !skipped(c.dir, dir) {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	slices.Sort(dirs)
+	var targets []target
+	for _, dir := range slices.Compact(dirs) {
+		targets = append(targets, target{dir: dir, mayBeEmpty: true})
+	}
+	return c.lint(ctx, targets)
+}
+
+// affectedModules returns the directories of the modules whose findings can change with file.
+func affectedModules(file string) (dirs []string, err error) {
+	dir, name := filepath.Dir(file), filepath.Base(file)
+	switch {
+	case name == rules.FileName || name == baseline.Name || name == "go.work":
+		if dirs, err = modulesUnder(dir); err != nil {
+			return nil, err
+		}
+	case name != "go.mod" && !slices.Contains([]string{".go", ".c", ".h"}, filepath.Ext(name)):
+		return nil, nil
+	}
+	if module := settings.Enclosing(dir, "go.mod"); module != "" && !skipped(module, dir) {
+		dirs = append(dirs, module)
+	}
+	return dirs, nil
+}
+
+func modulesUnder(root string) ([]string, error) {
+	var dirs []string
+	err := filepath.WalkDir(root, func(path string, e fs.DirEntry, err error) error {
+		switch {
+		case os.IsNotExist(err): // deleted along with the file
+		case err != nil:
+			return err
+		case e.IsDir() && path != root && (settings.SkippedByGo(e.Name()) || e.Name() == "node_modules"):
+			return fs.SkipDir
+		case e.Name() == "go.mod":
+			dirs = append(dirs, filepath.Dir(path))
+		}
+		return nil
+	})
+	return dirs, err
+}
+
+// skipped reports whether the go command passes over a directory between root and dir.
+func skipped(root, dir string) bool {
+	return slices.ContainsFunc(strings.Split(report.Relative(root, dir), string(filepath.Separator)), func(name string) bool {
+		return name != "." && name != ".." && settings.SkippedByGo(name)
+	})
+}

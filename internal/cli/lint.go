@@ -1,0 +1,187 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/pairlint/pairlint/internal/changes"
+	"github.com/pairlint/pairlint/internal/format"
+	"github.com/pairlint/pairlint/internal/govet"
+	"github.com/pairlint/pairlint/internal/report"
+	"github.com/pairlint/pairlint/internal/settings"
+	"github.com/pairlint/pairlint/internal/vettool"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// A target is some packages, and the directory that gives them their module and settings.
+type target struct {
+	dir        string
+	patterns   []string
+	mayBeEmpty bool
+}
+
+// A tally adds up the targets of a run.
+type tally struct {
+	report.Report
+	stats                report.Stats
+	packages             int
+	accepted, stale, old int // findings that are in the baseline, gone from it, and not new
+}
+
+func (c *command) lint(ctx context.Context, targets []target) (int, error) {
+	write, err := format.Named(c.format)
+	if err != nil {
+		return 0, err
+	}
+	if c.writeBaseline {
+		return c.recordBaseline(ctx, targets[0])
+	}
+	if c.format == "text" && isTerminal(c.stdout) {
+		write = format.Terminal(os.Getenv("NO_COLOR") == "")
+	}
+	t := c.newTally()
+	if err := c.gather(ctx, targets, t); err != nil {
+		// A program that reads the output learns of the failure there too.
+		t.Errors = append(t.Errors, err.Error())
+	}
+	for i, message := range t.Errors {
+		t.Errors[i] = c.console.shorten(message)
+	}
+	if err := write(c.stdout, &t.Report); err != nil {
+		return 0, err
+	}
+	if err := c.conclude(t); err != nil {
+		return 0, err
+	}
+	switch {
+	case len(t.Errors) > 0:
+		return Incomplete, nil
+	case len(t.Findings) > 0:
+		return Findings, nil
+	}
+	return Clean, nil
+}
+
+func (c *command) newTally() *tally {
+	return &tally{Report: report.Report{Version: version(), Dir: c.dir, Root: cmp.Or(settings.Enclosing(c.dir, ".git"), c.dir)}}
+}
+
+// gather analyses the targets, and leaves in t the findings that are to be shown.
+func (c *command) gather(ctx context.Context, targets []target, t *tally) error {
+	keepNew, err := c.newFilter(ctx)
+	if err != nil {
+		return err
+	}
+	for _, target := range targets {
+		s, err := c.Load(target.dir)
+		if err != nil {
+			t.Errors = append(t.Errors, err.Error())
+			continue
+		}
+		files, found := c.analyse(ctx, target, s.Rules, t)
+		t.stale += s.Baseline.Stale(files, found)
+		shown := slices.DeleteFunc(slices.Clone(found), s.Baseline.Accepts(found))
+		t.accepted += len(found) - len(shown)
+		t.Findings = append(t.Findings, shown...)
+	}
+	report.Sort(t.Findings)
+	recent, err := keepNew(t.Findings)
+	if err != nil {
+		return err
+	}
+	t.Findings, t.old = recent, len(t.Findings)-len(recent)
+	return nil
+}
+
+// newFilter checks -new-from-rev before the analysis, and returns what applies it afterwards.
+func (c *command) newFilter(ctx context.Context) (func([]report.Finding) ([]report.Finding, error), error) {
+	if c.newFromRev == "" {
+		return func(all []report.Finding) ([]report.Finding, error) { return all, nil }, nil
+	}
+	repo, err := changes.Open(ctx, c.dir)
+	if err != nil {
+		return nil, fmt.Errorf("-new-from-rev: %w", err)
+	}
+	base, err := repo.Base(ctx, c.newFromRev)
+	if err != nil {
+		return nil, fmt.Errorf("-new-from-rev: %w", err)
+	}
+	return func(all []report.Finding) ([]report.Finding, error) { return repo.New(ctx, base, all) }, nil
+}
+
+// analyse returns the files of target and their findings. It adds all else to t.
+func (c *command) analyse(ctx context.Context, target target, config *rules.Config, t *tally) (files []string, found []report.Finding) {
+	for _, record := range c.vet(ctx, vettool.Lint, target, config, &t.Report) {
+		files = append(files, record.Files...)
+		found = append(found, record.Findings...)
+		t.stats.Add(record.Stats)
+		if !strings.HasSuffix(record.Package, "_test") {
+			t.packages++
+		}
+	}
+	report.Sort(found)
+	report.Fingerprint(t.Root, found)
+	return files, found
+}
+
+// vet has go vet do a job on target, and adds its errors and warnings to r.
+func (c *command) vet(ctx context.Context, job vettool.Job, target target, config *rules.Config, r *report.Report) []*vettool.Record {
+	progress, stop := c.console.track()
+	defer stop()
+	out, err := govet.Run{
+		Request: vettool.Request{Job: job, Dir: target.dir, Rules: config, Panics: c.Panics},
+		Tags:    c.tags, Patterns: target.patterns, MayBeEmpty: target.mayBeEmpty,
+		Stderr: c.console, Progress: progress,
+	}.Do(ctx)
+	if err != nil {
+		r.Errors = append(r.Errors, err.Error())
+		return nil
+	}
+	r.Errors = append(r.Errors, out.Errors...)
+	r.Warnings = append(r.Warnings, out.Warnings...)
+	return out.Records
+}
+
+// conclude prints all that is not a finding.
+func (c *command) conclude(t *tally) error {
+	if c.stats {
+		if err := t.stats.Write(c.console, c.dir); err != nil {
+			return err
+		}
+	}
+	c.complain(&t.Report)
+	if t.stale > 0 {
+		c.console.say(fmt.Sprintf("the baseline has %s no longer found; -write-baseline tightens it", report.Count(t.stale, "finding")))
+	}
+	if c.console.terminal && t.packages > 0 {
+		c.console.say(t.summary())
+	}
+	return nil
+}
+
+func (c *command) complain(r *report.Report) {
+	for _, warning := range r.Warnings {
+		c.console.say("warning: " + warning)
+	}
+	for _, message := range r.Errors {
+		c.console.say(message)
+	}
+}
+
+func (t *tally) summary() string {
+	text := report.Count(len(t.Findings), "finding") + " in " + report.Count(t.packages, "package")
+	if t.accepted > 0 {
+		text += fmt.Sprintf(", %d more in the baseline", t.accepted)
+	}
+	if t.old > 0 {
+		text += fmt.Sprintf(", %d more not new", t.old)
+	}
+	if len(t.Errors) > 0 {
+		text += "; the analysis is incomplete"
+	}
+	return text
+}

@@ -1,0 +1,38 @@
+package format
+
+import (
+	"os"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/pairlint/pairlint/internal/report"
+)
+
+// sources holds the lines of the files that have been read.
+type sources map[string][]string
+
+// line returns the line at p, or "" if it cannot be read.
+func (s sources) line(p report.Position) string {
+	lines, ok := s[p.File]
+	if !ok {
+		// A //line comment can name any file, a device too.
+		if info, err := os.Stat(p.File); err == nil && info.Mode().IsRegular() {
+			text, _ := os.ReadFile(p.File)
+			lines = strings.Split(string(text), "\n")
+		}
+		s[p.File] = lines
+	}
+	if p.Line < 1 || p.Line > len(lines) {
+		return ""
+	}
+	return lines[p.Line-1]
+}
+
+// utf16Column converts the column of p, which counts bytes.
+func (s sources) utf16Column(p report.Position) int {
+	line := s.line(p)
+	if p.Column-1 > len(line) {
+		return p.Column
+	}
+	return len(utf16.Encode([]rune(line[:p.Column-1]))) + 1
+}

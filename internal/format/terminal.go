@@ -1,0 +1,57 @@
+package format
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/pairlint/pairlint/internal/report"
+)
+
+// The parameters of the terminal's graphic rendition.
+const (
+	bold = "1"
+	dim  = "2"
+	red  = "1;31"
+	cyan = "36"
+)
+
+// Terminal returns a writer like [Text] that shows the source line of each step.
+func Terminal(colour bool) Writer {
+	paint := func(style, text string) string {
+		if !colour {
+			return text
+		}
+		return "\x1b[" + style + "m" + text + "\x1b[0m"
+	}
+	return func(w io.Writer, r *report.Report) error {
+		out, files := bufio.NewWriter(w), sources{}
+		show := func(p report.Position) {
+			if line := strings.TrimSpace(strings.ReplaceAll(files.line(p), "\t", " ")); line != "" {
+				fmt.Fprintf(out, "    %s %s\n", paint(dim, fmt.Sprintf("%5d |", p.Line)), report.Printable(shorten(line)))
+			}
+		}
+		for _, f := range r.Findings {
+			fmt.Fprintf(out, "%s: %s: %s\n", paint(bold, f.Start.From(r.Dir).String()), paint(red, f.Check), report.Printable(f.Message))
+			if len(f.Path) == 0 || f.Path[0].File != f.Start.File || f.Path[0].Line != f.Start.Line {
+				show(f.Start)
+			}
+			for _, step := range f.Path {
+				fmt.Fprintf(out, "    %s: %s\n", paint(cyan, step.From(r.Dir).String()), report.Printable(step.Text))
+				show(step.Position)
+			}
+			fmt.Fprintln(out)
+		}
+		return out.Flush()
+	}
+}
+
+// shorten keeps a generated one-line table from filling the screen.
+func shorten(line string) string {
+	const most = 160
+	if runes := []rune(line); len(runes) > most {
+		return string(runes[:most]) + "..."
+	}
+	return line
+}

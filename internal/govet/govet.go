@@ -1,0 +1,113 @@
+// Package govet runs go vet with this executable as its tool, and gathers the
+// records of the packages that were asked for.
+//
+// The go command supplies the scheduling, the bound on memory and the cache.
+package govet
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pairlint/pairlint/internal/gocmd"
+	"github.com/pairlint/pairlint/internal/report"
+	"github.com/pairlint/pairlint/internal/vettool"
+)
+
+// A Run describes one analysis of some packages.
+type Run struct {
+	Request  vettool.Request
+	Tags     string
+	Patterns []string // empty for everything at or below the directory
+	// MayBeEmpty says that a pattern that matches no package is no error.
+	MayBeEmpty bool
+	// Stderr receives what the go command says, such as compile errors.
+	Stderr io.Writer
+	// Progress, if not nil, is called after each package, dependencies included.
+	Progress func(done, total int)
+}
+
+// An Outcome is what a [Run] found.
+type Outcome struct {
+	// Records has one for each package that was asked for and analysed, with its
+	// test files, and one for its external tests.
+	Records []*vettool.Record
+	// Errors say what could not be analysed; Warnings what was left out on request.
+	Errors, Warnings []string
+}
+
+// Do performs the run. An error means that nothing was analysed.
+func (r Run) Do(ctx context.Context) (*Outcome, error) {
+	build := gocmd.Build{Dir: r.Request.Dir, Tags: r.Tags}
+	env, err := build.Env(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(r.Patterns) == 0 || slices.Equal(r.Patterns, []string{"./..."}) {
+		r.Patterns = env.Everything(build.Dir)
+	}
+	pkgs, notes, err := build.List(ctx, r.Patterns)
+	if err != nil {
+		return nil, err
+	}
+	out := new(Outcome)
+	gap, err := build.CgoGap(ctx, env, r.Patterns, r.Request.Rules.Excluded)
+	switch {
+	case err != nil:
+		return nil, err
+	case gap != nil && gap.Unasked:
+		out.Errors = append(out.Errors, gap.Message)
+	case gap != nil:
+		out.Warnings = append(out.Warnings, gap.Message)
+	}
+	for _, note := range notes {
+		if unmatched, ok := strings.CutPrefix(note, "go: warning: "); ok && strings.HasSuffix(note, "matched no packages") && !r.MayBeEmpty {
+			out.Errors = append(out.Errors, unmatched)
+		}
+	}
+
+	t := newTargets(pkgs)
+	out.Errors = append(out.Errors, t.loadErrors...)
+	if len(t.paths) > 0 {
+		if err := r.analyse(ctx, build, t, out); err != nil {
+			return nil, err
+		}
+	}
+	if missing := append(t.broken, t.missing()...); len(missing) > 0 {
+		out.Errors = append(out.Errors, fmt.Sprintf("%s not analysed: %s", report.Count(len(missing), "package"), report.Abridge(missing)))
+	}
+	return out, nil
+}
+
+func (r Run) analyse(ctx context.Context, build gocmd.Build, t *targets, out *Outcome) error {
+	// One package that does not load makes go vet drop all of them.
+	patterns := r.Patterns
+	if len(t.loadErrors) > 0 {
+		patterns = t.paths
+	}
+	ok, err := r.vet(ctx, build, patterns, t)
+	if err == nil && ok && len(t.missing()) > 0 {
+		// The go command caches a unit's facts and its output one after the other,
+		// and takes a missing output for an empty one.
+		r.Request.Attempt++
+		ok, err = r.vet(ctx, build, patterns, t)
+	}
+	if err != nil {
+		return err
+	}
+	if !ok && len(t.missing()) == 0 {
+		out.Errors = append(out.Errors, "go vet failed")
+	}
+	faults := map[string]bool{}
+	for _, path := range slices.Sorted(maps.Keys(t.records)) {
+		out.Records = append(out.Records, t.records[path])
+		for _, fault := range t.records[path].Faults {
+			faults[fault] = true
+		}
+	}
+	out.Errors = append(out.Errors, slices.Sorted(maps.Keys(faults))...)
+	return nil
+}

@@ -1,0 +1,141 @@
+// Package lint is the part of a run on one package that all drivers share: it
+// runs the analysis, then applies exclusions, disabled checks and ignore comments.
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"runtime/debug"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/pairlint/pairlint/internal/check"
+	"github.com/pairlint/pairlint/internal/finding"
+	"github.com/pairlint/pairlint/internal/ignore"
+	"github.com/pairlint/pairlint/internal/report"
+	"github.com/pairlint/pairlint/internal/settings"
+	"github.com/pairlint/pairlint/internal/source"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// Doc is the help text of the analyzer.
+const Doc = `report resources that are acquired and not released
+
+pairlint follows each handle from its acquire along every path, through early
+returns and panics, in Go and cgo, and reports the paths that lose it.`
+
+// FactTypes returns the facts that an analyzer which calls [Linter.Run] must declare.
+func FactTypes() []analysis.Fact { return append(slices.Clone(check.FactTypes()), new(faultsFact)) }
+
+// A Linter checks packages. It is safe for concurrent use.
+type Linter struct {
+	settings.Settings
+	// LeaveNolint is for a driver that applies //nolint itself, and would
+	// call one unused if the finding never reached it.
+	LeaveNolint bool
+}
+
+// A Result is the outcome for one package.
+type Result struct {
+	Files    []string // the user's files that were analysed
+	Findings []Finding
+	Stats    report.Stats
+	// Faults say what could not be analysed, here or in any dependency.
+	Faults []string
+
+	clause token.Pos // where to report what belongs to the whole package
+}
+
+// A Finding has its position in both forms.
+type Finding struct {
+	report.Finding
+	raw finding.Finding
+}
+
+// Run checks the package of pass and exports its facts. It has no error result
+// because drivers drop a dependency's errors: a failure is in [Result.Faults],
+// and travels to importers as a fact.
+func (l *Linter) Run(pass *analysis.Pass) *Result {
+	r := new(Result)
+	if len(pass.Files) > 0 {
+		r.clause = pass.Files[0].Package
+	}
+	if err := l.analyse(pass, r); err != nil {
+		r.Faults = append(r.Faults, err.Error())
+	}
+	r.Faults = shareFaults(pass, r.Faults)
+	return r
+}
+
+func (l *Linter) analyse(pass *analysis.Pass, r *Result) (err error) {
+	defer func() {
+		if v := recover(); v != nil {
+			err = fmt.Errorf("internal error in package %s: %v\n%s", pass.Pkg.Path(), v, debug.Stack())
+		}
+	}()
+	src, err := source.Load(pass.Fset, pass.Files)
+	if err != nil {
+		return fmt.Errorf("package %s: %w", pass.Pkg.Path(), err)
+	}
+	for _, f := range src.Files {
+		r.Files = append(r.Files, f.Name)
+	}
+	if len(src.Files) > 0 {
+		r.clause = src.Files[0].Original.Package
+	}
+	raw, err := check.Run(pass, src, l.Rules)
+	if err != nil {
+		return err
+	}
+	l.filter(src, raw, r)
+	return nil
+}
+
+// filter fills r with the part of raw that the user is to see.
+func (l *Linter) filter(src *source.Package, raw *finding.Result, r *Result) {
+	for _, f := range raw.Faults {
+		r.Faults = append(r.Faults, fmt.Sprintf("%s: internal error in %s: %s", report.At(src.Fset, src.Pos(f.Pos)), f.Func, f.Message))
+	}
+	scope := newScope(src, l.Rules)
+	r.Stats = scope.stats(raw)
+
+	comments := ignore.Collect(src, !l.LeaveNolint)
+	var kept []finding.Finding
+	keep := func(findings []finding.Finding) {
+		for _, f := range findings {
+			if !comments.Silences(&f) && scope.reports(f.Pos, f.Check, f.Pair) {
+				kept = append(kept, f)
+			}
+		}
+	}
+	keep(raw.Findings)
+	keep(comments.Problems(func(pos token.Pos, check string) bool {
+		return len(raw.Faults) > 0 || !scope.reports(pos, check, "") ||
+			check == finding.PanicLeak && l.Rules.LevelFor(src.File(pos).Name) == rules.None
+	}))
+
+	resolved := make([]report.Finding, len(kept))
+	for i := range kept {
+		resolved[i] = resolve(src.Fset, &kept[i])
+	}
+	accepted := l.Baseline.Accepts(resolved)
+	for i, f := range resolved {
+		if !accepted(f) {
+			r.Findings = append(r.Findings, Finding{f, kept[i]})
+		}
+	}
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return a.Start.Compare(b.Start) })
+}
+
+func resolve(fset *token.FileSet, f *finding.Finding) report.Finding {
+	path := make([]report.Step, len(f.Path))
+	for i, step := range f.Path {
+		path[i] = report.Step{Position: report.At(fset, cmp.Or(step.Pos, f.Pos)), Text: step.Text}
+	}
+	return report.Finding{
+		Check: f.Check, Pair: f.Pair, Func: f.Func, Subject: f.Subject, Message: f.Message,
+		Start: report.At(fset, f.Pos), End: report.At(fset, cmp.Or(f.End, f.Pos)), Path: path,
+	}
+}

@@ -1,0 +1,53 @@
+package lint
+
+import (
+	"go/token"
+
+	"github.com/pairlint/pairlint/internal/finding"
+	"github.com/pairlint/pairlint/internal/report"
+	"github.com/pairlint/pairlint/internal/source"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// A scope says where in a package the rules want findings.
+type scope struct {
+	src    *source.Package
+	config *rules.Config
+	hidden map[*source.File]bool
+}
+
+func newScope(src *source.Package, config *rules.Config) *scope {
+	s := &scope{src, config, map[*source.File]bool{}}
+	for _, f := range src.Files {
+		s.hidden[f] = config.Excluded(f.Name) || !config.Tests && f.IsTest() || !config.Generated && f.IsGenerated()
+	}
+	return s
+}
+
+func (s *scope) covers(pos token.Pos) bool { return !s.hidden[s.src.File(pos)] }
+
+func (s *scope) reports(pos token.Pos, check, pair string) bool {
+	f := s.src.File(pos)
+	return f == nil || !s.hidden[f] && !s.config.Disabled(f.Name, check, pair)
+}
+
+func (s *scope) stats(raw *finding.Result) report.Stats {
+	var stats report.Stats
+	for _, pos := range raw.Released {
+		if s.covers(pos) {
+			stats.Released++
+		}
+	}
+	for _, pos := range raw.Reported {
+		if s.covers(pos) {
+			stats.Reported++
+		}
+	}
+	for _, u := range raw.Undecided {
+		if s.covers(u.Pos) {
+			at := report.At(s.src.Fset, s.src.Pos(u.Pos))
+			stats.Undecided = append(stats.Undecided, report.Undecided{Position: at, Func: u.Func, Pair: u.Pair, Reason: u.Reason})
+		}
+	}
+	return stats
+}

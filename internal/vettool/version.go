@@ -1,0 +1,76 @@
+package vettool
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/pairlint/pairlint/internal/gocmd"
+	"github.com/pairlint/pairlint/internal/settings"
+)
+
+// skipCgoEnv lets a bare go vet go on although cgo is off.
+const skipCgoEnv = "PAIRLINT_SKIP_CGO"
+
+// printVersion answers -V=full, which goes into the cache key of every unit.
+func printVersion() error {
+	h := sha256.New()
+	if err := hashExecutable(h); err != nil {
+		return err
+	}
+	if os.Getenv(dirEnv) == "" {
+		if err := beginBare(h); err != nil {
+			return err
+		}
+	}
+	_, err := fmt.Printf("pairlint version devel buildID=%x\n", h.Sum(nil))
+	return err
+}
+
+func hashExecutable(h io.Writer) error {
+	path, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	_, err = io.Copy(h, f)
+	return err
+}
+
+// beginBare uses the one moment of a bare go vet at which the tool runs in the
+// user's directory whatever is cached. It refuses a run that would mislead, and
+// writes to key all that the findings depend on besides the code.
+func beginBare(key io.Writer) error {
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	s, err := settings.Options{}.Load(dir)
+	if err != nil {
+		return err
+	}
+	// The go command shows nothing of a query that succeeds, so a warning would be lost.
+	if os.Getenv(skipCgoEnv) == "" {
+		// Where the packages cannot be listed, go vet says why.
+		if gap, _ := (gocmd.Build{Dir: dir}).WholeCgoGap(context.Background(), s.Rules.Excluded); gap != nil {
+			return fmt.Errorf("%s; set %s=1 to check the rest", gap.Message, skipCgoEnv)
+		}
+	}
+	rememberDir(dir)
+
+	// The root keeps checkouts apart under -trimpath, where one would get the
+	// other's paths. A package that loses its last test becomes a target under
+	// the key that it had while it was silent.
+	root := settings.ProjectRoot(dir)
+	fmt.Fprintln(key, s.Key(dir), root)
+	if root != "" {
+		fmt.Fprintln(key, testedDirs(root))
+	}
+	return nil
+}
