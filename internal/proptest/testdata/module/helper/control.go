@@ -1,0 +1,66 @@
+package helper
+
+import (
+	"example.com/sample/oracle"
+	"example.com/sample/res"
+)
+
+// Check1 may panic.
+func Check1() {
+	if oracle.Choose() {
+		panic(oracle.Fault())
+	}
+}
+
+// Check2 may panic two calls down.
+func Check2() { Check1() }
+
+// Check3 may panic three calls down.
+func Check3() { Check2() }
+
+// Fail always panics.
+func Fail() { panic(oracle.Fault()) }
+
+// Assert panics unless ok.
+func Assert(ok bool) {
+	if !ok {
+		panic(oracle.Fault())
+	}
+}
+
+// Must panics on an error.
+func Must(err error) {
+	if err != nil {
+		panic(oracle.Fault())
+	}
+}
+
+// Try recovers its own panic, so its caller's path stays an ordinary one.
+func Try() (err error) {
+	defer func() {
+		if recover() != nil {
+			err = res.Failure{}
+		}
+	}()
+	if oracle.Choose() {
+		panic("contained")
+	}
+	return nil
+}
+
+// Steps is an iterator of any length.
+func Steps(yield func() bool) {
+	for oracle.More() {
+		if !yield() {
+			return
+		}
+	}
+}
+
+// Numbers returns an iterator of any length.
+func Numbers() func(func(int) bool) {
+	return func(yield func(int) bool) {
+		for i := 0; oracle.More() && yield(i); i++ {
+		}
+	}
+}
