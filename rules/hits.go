@@ -89,8 +89,18 @@ func (n name) matchABI(f name) (xs []string, suffixed bool) {
 // An interfaceEntry is an entry that names a method of an interface.
 type interfaceEntry struct {
 	*entry
+	namedInterface
+}
+
+type namedInterface struct {
 	iface   *types.Interface
 	generic bool
+}
+
+func asInterface(t types.Type) (namedInterface, bool) {
+	iface, ok := t.Underlying().(*types.Interface)
+	named, _ := types.Unalias(t).(*types.Named)
+	return namedInterface{iface, named != nil && named.TypeParams().Len() > 0}, ok
 }
 
 // interfaceEntries returns the entries that implementations match, of the interfaces in sight.
@@ -101,13 +111,12 @@ func (s *Set) interfaceEntries() []interfaceEntry {
 	s.interfaces = []interfaceEntry{}
 	for _, scope := range slices.Sorted(maps.Keys(s.visible)) {
 		for _, e := range s.entriesFor(name{pkg: scope}) {
-			if e.direct || e.name.pointer {
+			if e.direct {
 				continue
 			}
 			for _, t := range s.receivers(e.name) {
-				if iface, ok := t.Underlying().(*types.Interface); ok {
-					named, _ := types.Unalias(t).(*types.Named)
-					s.interfaces = append(s.interfaces, interfaceEntry{e, iface, named != nil && named.TypeParams().Len() > 0})
+				if iface, ok := asInterface(t); ok {
+					s.interfaces = append(s.interfaces, interfaceEntry{e, iface})
 				}
 			}
 		}
@@ -126,7 +135,7 @@ func (s *Set) receivers(n name) []types.Type {
 	return found
 }
 
-func (e interfaceEntry) declares(method string) bool {
+func (e namedInterface) declares(method string) bool {
 	for m := range e.iface.Methods() {
 		if m.Name() == method {
 			return true
@@ -137,7 +146,7 @@ func (e interfaceEntry) declares(method string) bool {
 
 // implementedBy reports whether t or *t implements the interface. For a generic
 // interface, whose instance is not known, it compares only names and arities.
-func (e interfaceEntry) implementedBy(t types.Type) bool {
+func (e namedInterface) implementedBy(t types.Type) bool {
 	if !e.generic {
 		return types.Implements(t, e.iface) || types.Implements(types.NewPointer(t), e.iface)
 	}

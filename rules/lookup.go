@@ -141,7 +141,16 @@ func (s *Set) releasable(p *Pair, t types.Type) bool {
 		if method == nil {
 			return false
 		}
-		return !m.name.hasVariable() || m.bound.match(methodName(t, method.Name())) != nil
+		return m.bound.match(methodName(t, method.Name())) != nil || m.bound.match(funcName(method)) != nil ||
+			!m.name.hasVariable() && s.implements(t, m.bound)
+	})
+}
+
+// implements reports whether n is a method of an interface that t implements.
+func (s *Set) implements(t types.Type, n name) bool {
+	return slices.ContainsFunc(s.receivers(n), func(recv types.Type) bool {
+		iface, ok := asInterface(recv)
+		return ok && iface.implementedBy(t)
 	})
 }
 

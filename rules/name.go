@@ -19,7 +19,7 @@ type name struct {
 	pkg     string
 	recv    string // without star or type parameters
 	fn      string
-	pointer bool // the receiver has a star, so it is no interface
+	pointer bool // the receiver has a star, which matching ignores
 }
 
 // String returns the name as a rule spells it.

@@ -4,17 +4,61 @@ package rules
 
 var packs = []*pack{
 	{
+		name:     "arrow",
+		triggers: []string{"github.com/apache/arrow-go/arrow", "github.com/apache/arrow-go/arrow/array", "github.com/apache/arrow-go/arrow/avro", "github.com/apache/arrow-go/arrow/cdata", "github.com/apache/arrow-go/arrow/compute", "github.com/apache/arrow-go/arrow/csv", "github.com/apache/arrow-go/arrow/flight", "github.com/apache/arrow-go/arrow/ipc", "github.com/apache/arrow-go/arrow/memory", "github.com/apache/arrow-go/arrow/scalar", "github.com/apache/arrow-go/arrow/tensor", "github.com/apache/arrow-go/parquet/pqarrow"},
+		releases: []string{"Release"},
+	},
+	{
 		name:     "context",
 		triggers: []string{"context", "os/signal"},
 	},
 	{
+		name:     "cublas",
+		triggers: []string{"C.cub"},
+	},
+	{
 		name:     "cuda",
-		triggers: []string{"C.cuD", "C.cuE", "C.cuG", "C.cuI", "C.cuM", "C.cuS", "C.cud", "C.nvr"},
+		triggers: []string{"C.cuA", "C.cuC", "C.cuD", "C.cuE", "C.cuG", "C.cuI", "C.cuL", "C.cuM", "C.cuP", "C.cuS", "C.cuT", "C.cuU", "C.cuV", "C.cud", "C.nvr", "gorgonia.org/cu"},
+	},
+	{
+		name:     "cudnn",
+		triggers: []string{"C.cud"},
+	},
+	{
+		name:     "cufft",
+		triggers: []string{"C.cuf"},
+	},
+	{
+		name:     "curand",
+		triggers: []string{"C.cur"},
+	},
+	{
+		name:     "gocv",
+		triggers: []string{"gocv.io/x/gocv"},
+		releases: []string{"Close"},
+	},
+	{
+		name:     "gorgonia",
+		triggers: []string{"gorgonia.org/cu", "gorgonia.org/cu/nvrtc"},
+		releases: []string{"Destroy", "Unload"},
+	},
+	{
+		name:     "grpc",
+		triggers: []string{"google.golang.org/grpc"},
+		releases: []string{"Close", "GracefulStop", "Stop"},
+	},
+	{
+		name:     "hip",
+		triggers: []string{"C.hip"},
 	},
 	{
 		name:     "http",
-		triggers: []string{"io", "net/http", "net/http/httptest"},
+		triggers: []string{"io", "mime/multipart", "net/http", "net/http/httptest"},
 		releases: []string{"Close"},
+	},
+	{
+		name:     "levelzero",
+		triggers: []string{"C.zeC", "C.zeE", "C.zeF", "C.zeI", "C.zeK", "C.zeM", "C.zeP", "C.zeS", "C.zeV"},
 	},
 	{
 		name:     "libc",
@@ -25,14 +69,32 @@ var packs = []*pack{
 		triggers: []string{"github.com/golang/glog", "github.com/sirupsen/logrus", "go.uber.org/zap", "k8s.io/klog"},
 	},
 	{
+		name:     "nccl",
+		triggers: []string{"C.ncc"},
+	},
+	{
 		name:     "net",
-		triggers: []string{"crypto/tls", "log/syslog", "net", "net/rpc", "net/rpc/jsonrpc", "net/smtp", "net/textproto"},
+		triggers: []string{"crypto/tls", "log/syslog", "net", "net/http", "net/rpc", "net/rpc/jsonrpc", "net/smtp", "net/textproto"},
 		releases: []string{"Close", "Quit"},
 	},
 	{
+		name:     "opencl",
+		triggers: []string{"C.clC", "C.clE", "C.clL", "C.clR", "C.clS"},
+	},
+	{
 		name:     "os",
-		triggers: []string{"io/fs", "io/ioutil", "os", "os/exec", "os/signal"},
+		triggers: []string{"io/fs", "io/ioutil", "net", "os", "os/exec", "os/signal"},
 		releases: []string{"Close", "Wait"},
+	},
+	{
+		name:     "otel",
+		triggers: []string{"go.opentelemetry.io/otel/trace"},
+		releases: []string{"End"},
+	},
+	{
+		name:     "pgx",
+		triggers: []string{"github.com/jackc/pgx", "github.com/jackc/pgx/pgconn", "github.com/jackc/pgx/pgxpool"},
+		releases: []string{"Close", "Commit", "Hijack", "Release", "Rollback"},
 	},
 	{
 		name:     "runtime",
@@ -40,18 +102,33 @@ var packs = []*pack{
 		releases: []string{"Delete", "End", "Stop", "Unpin"},
 	},
 	{
+		name:     "semaphore",
+		triggers: []string{"golang.org/x/sync/semaphore"},
+		releases: []string{"Release"},
+	},
+	{
 		name:     "sql",
-		triggers: []string{"database/sql"},
-		releases: []string{"Close", "Commit", "Rollback"},
+		triggers: []string{"database/sql", "github.com/jmoiron/sqlx"},
+		releases: []string{"Close", "Commit", "Rollback", "Scan"},
 	},
 	{
 		name:     "std",
 		triggers: []string{"container/heap", "container/list", "container/ring", "errors", "fmt", "html/template", "log", "log/slog", "net/netip", "os", "reflect", "regexp", "syscall", "text/template"},
 	},
 	{
+		name:     "stream",
+		triggers: []string{"archive/tar", "archive/zip", "compress/flate", "compress/gzip", "compress/lzw", "compress/zlib", "debug/elf", "debug/macho", "debug/pe", "debug/plan9obj", "encoding/ascii85", "encoding/base32", "encoding/base64", "encoding/hex", "io", "mime/multipart", "mime/quotedprintable", "net/http/httputil", "net/smtp"},
+		releases: []string{"Close"},
+	},
+	{
 		name:     "sync",
 		triggers: []string{"chan", "sync", "sync/atomic"},
 		releases: []string{"Done", "RUnlock", "Unlock"},
+	},
+	{
+		name:     "syscall",
+		triggers: []string{"C.clo", "golang.org/x/sys/unix", "golang.org/x/sys/windows", "golang.org/x/sys/windows/registry", "syscall"},
+		releases: []string{"Close"},
 	},
 	{
 		name:     "testify",
@@ -60,5 +137,9 @@ var packs = []*pack{
 	{
 		name:     "testing",
 		triggers: []string{"interface", "testing"},
+	},
+	{
+		name:     "ur",
+		triggers: []string{"C.urA", "C.urC", "C.urD", "C.urE", "C.urK", "C.urL", "C.urM", "C.urP", "C.urQ", "C.urS", "C.urU", "C.urV"},
 	},
 }
