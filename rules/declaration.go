@@ -41,7 +41,10 @@ func (d Declaration) Check(sig *types.Signature) (types.Type, error) {
 		return nil, e.fits(sig)
 	}
 	_, handle, err := e.op.fit(p.Kind, sig)
-	return handle, err
+	if err != nil {
+		return nil, err
+	}
+	return handle, nil
 }
 
 // entry returns the rule that d states, and adds its traits to p.
@@ -136,10 +139,10 @@ func parseUses(text string) ([]string, error) {
 	return methods, nil
 }
 
-// CheckBuiltin returns an error, with the nearest spelling, unless a pack has a pair of that name.
-func CheckBuiltin(pair string) error {
-	if builtinPair(pair) != nil {
-		return nil
+// BuiltinKind returns the kind of a pack's pair, or an error with the nearest spelling.
+func BuiltinKind(pair string) (Kind, error) {
+	if p := builtinPair(pair); p != nil {
+		return p.Kind, nil
 	}
 	var valid []string
 	if p := packOfPair(pair); p != nil {
@@ -147,5 +150,5 @@ func CheckBuiltin(pair string) error {
 			valid = append(valid, rule.Name)
 		}
 	}
-	return fmt.Errorf("no pack or imported package has the pair %q%s", pair, suggestion(pair, valid))
+	return Resource, fmt.Errorf("no pack or imported package has the pair %q%s", pair, suggestion(pair, valid))
 }

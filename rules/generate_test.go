@@ -35,7 +35,7 @@ func embeddedPacks(t testing.TB) []*book {
 
 func TestGeneratedFiles(t *testing.T) {
 	books := embeddedPacks(t)
-	for file, want := range map[string][]byte{"packindex.go": packIndex(t, books)} {
+	for file, want := range map[string][]byte{"packindex.go": packIndex(t, books), "../docs/packs.md": packsDoc(books)} {
 		if *update {
 			if err := os.WriteFile(file, want, 0o644); err != nil {
 				t.Fatal(err)

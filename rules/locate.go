@@ -36,11 +36,11 @@ func locate(text string) *locator {
 
 func (l *locator) header(array bool) string {
 	path := l.key("", true)
-	for l.take("]") {
-	}
+	l.take("]")
 	if !array {
 		return path
 	}
+	l.take("]")
 	l.lengths[path]++
 	return l.enter(path, strconv.Itoa(l.lengths[path]-1))
 }

@@ -70,7 +70,7 @@ func setKey(d *rules.Declaration, key, value string) error {
 	switch {
 	case slices.Contains(flags, key):
 		return fmt.Errorf("%s is a flag: write it with no value", key)
-	case key == "":
+	case key == "" || strings.ContainsAny(key, "!<>"):
 		return errors.New(`a value with spaces needs quotes, as in ok="result == 0"`)
 	case i < 0:
 		return rules.Unknown("key", key, keys)

@@ -17,8 +17,21 @@ func resolve(pkg *types.Package, sites []*site, imported []rules.Declaration) {
 	sound := func() []*site {
 		return slices.DeleteFunc(slices.Clone(sites), func(s *site) bool { return s.err != nil })
 	}
-	for _, s := range sound() {
-		s.err = s.bind(pkg, imported)
+	locks := map[string]bool{}
+	for _, d := range imported {
+		locks[d.Pair] = locks[d.Pair] || d.Kind == rules.Lock.String()
+	}
+	isLock := func(pair string) bool {
+		kind, _ := rules.BuiltinKind(pair)
+		return locks[pair] || kind == rules.Lock
+	}
+	for _, statesKind := range []bool{true, false} {
+		for _, s := range sound() {
+			if (s.decl.Kind != "") == statesKind {
+				s.err = s.bind(pkg, imported, isLock)
+				locks[s.decl.Pair] = locks[s.decl.Pair] || s.decl.Kind == rules.Lock.String()
+			}
+		}
 	}
 	byPair := map[string][]*site{}
 	for _, s := range sound() {
@@ -32,7 +45,7 @@ func resolve(pkg *types.Package, sites []*site, imported []rules.Declaration) {
 }
 
 // bind fits the declaration to its function, and gives its pair a full name.
-func (s *site) bind(pkg *types.Package, imported []rules.Declaration) error {
+func (s *site) bind(pkg *types.Package, imported []rules.Declaration, isLock func(pair string) bool) error {
 	d, sig := &s.decl, s.fn.Signature()
 	d.Func = s.fn.FullName()
 	if d.Verb == rules.Takes && d.Value == "" {
@@ -44,40 +57,49 @@ func (s *site) bind(pkg *types.Package, imported []rules.Declaration) error {
 	for _, text := range []*string{&d.Value, &d.OK, &d.Owner, &d.Count} {
 		*text = numbered(*text, sig)
 	}
-	handle, err := d.Check(sig)
-	if err != nil || d.Verb == rules.Takes {
+	if d.Verb == rules.Takes {
+		_, err := d.Check(sig)
+		return err
+	}
+
+	// Where an acquire's handle is depends on the kind, which another declaration may state.
+	asLock := *d
+	asLock.Kind = rules.Lock.String()
+	if d.Verb == "acquire" && d.Kind == "" && identify(&asLock, sig, pkg) == nil && isLock(asLock.Pair) {
+		d.Pair, d.Extends = asLock.Pair, asLock.Extends
+	} else if err := identify(d, sig, pkg); err != nil {
 		return err
 	}
 	switch {
+	case !d.Extends:
+		return nil
+	case d.Kind != "" || d.Owed != "" || d.Uses != "" || d.ByCall || d.Repeat || d.Shared:
+		return fmt.Errorf("%s is defined elsewhere, so only its functions can be declared here", d.Pair)
+	case slices.ContainsFunc(imported, func(other rules.Declaration) bool { return other.Pair == d.Pair }):
+		return nil
+	}
+	_, err := rules.BuiltinKind(d.Pair)
+	return err
+}
+
+// identify checks d against sig, and sets its Pair to a full name and its Extends.
+func identify(d *rules.Declaration, sig *types.Signature, pkg *types.Package) error {
+	handle, err := d.Check(sig)
+	switch {
+	case err != nil:
+		return err
 	case d.Pair == "":
 		obj := namedType(handle)
 		if obj == nil {
 			return errors.New("name the pair, since the type of the handle has no name")
 		}
 		d.Pair, d.Extends = obj.Pkg().Path()+"."+obj.Name(), obj.Pkg() != pkg
-		if d.Extends && !slices.ContainsFunc(imported, func(other rules.Declaration) bool { return other.Pair == d.Pair }) {
-			return fmt.Errorf("name the pair, since package %s declares none for %s", obj.Pkg().Name(), obj.Name())
-		}
 	case token.IsIdentifier(strings.ReplaceAll(d.Pair, "-", "_")):
 		d.Pair = pkg.Path() + "." + d.Pair
 	default:
-		d.Extends = !strings.HasPrefix(d.Pair, pkg.Path()+".") || rules.CheckBuiltin(d.Pair) == nil
-		if err := checkForeign(d, imported); err != nil {
-			return err
-		}
-	}
-	if d.Extends && (d.Kind != "" || d.Owed != "" || d.Uses != "" || d.ByCall || d.Repeat || d.Shared) && d.Kind != "lock" {
-		return fmt.Errorf("%s is defined elsewhere, so only its functions can be declared here", d.Pair)
+		d.Extends = !strings.HasPrefix(d.Pair, pkg.Path()+".")
 	}
 	return nil
-}
-
-// checkForeign checks that a pair which d extends is built in or imported.
-func checkForeign(d *rules.Declaration, imported []rules.Declaration) error {
-	if !d.Extends || slices.ContainsFunc(imported, func(other rules.Declaration) bool { return other.Pair == d.Pair }) {
-		return nil
-	}
-	return rules.CheckBuiltin(d.Pair)
 }
 
 // checkPair checks that the declarations of one pair make a whole.

@@ -1,0 +1,115 @@
+package packtest
+
+import (
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pairlint/pairlint/rules"
+)
+
+// majors gives the version in go.mod of each module that the packs name without one.
+var majors = map[string]string{"github.com/apache/arrow-go": "/v18", "github.com/jackc/pgx": "/v5", "k8s.io/klog": "/v2"}
+
+func withMajor(path string) string {
+	for module, major := range majors {
+		if rest, ok := strings.CutPrefix(path, module); ok {
+			return module + major + rest
+		}
+	}
+	return path
+}
+
+func TestGoNames(t *testing.T) {
+	claims := slices.DeleteFunc(readClaims(t), func(c claim) bool { return c.pkg() == "" })
+	all, system := map[string]bool{}, map[string]bool{}
+	for _, c := range claims {
+		all[c.pkg()] = true
+		if c.pack == "syscall" {
+			system[c.pkg()] = true
+		}
+	}
+	functions := slices.Concat(goFunctions(t, "linux", all), goFunctions(t, "darwin", system), goFunctions(t, "windows", system))
+	byPackage := map[string][]function{}
+	for _, f := range functions {
+		pkg := claim{name: f.name}.pkg()
+		byPackage[pkg] = append(byPackage[pkg], f)
+	}
+	for _, c := range claims {
+		checkClaim(t, c, byPackage[c.pkg()])
+	}
+	checkHandles(t, functions, func(handle, release types.Type) bool {
+		return types.AssignableTo(handle, release) || types.AssignableTo(types.NewPointer(handle), release) ||
+			types.Identical(handle, types.NewPointer(release))
+	})
+	checkUses(t, functions)
+}
+
+// checkUses requires that each method in a pair's "uses" belongs to one of its handles.
+func checkUses(t *testing.T, functions []function) {
+	t.Helper()
+	handles := map[*rules.Pair][]types.Type{}
+	for _, f := range functions {
+		for _, op := range f.match.Ops {
+			if op.Role == rules.Acquire {
+				handles[op.Pair] = append(handles[op.Pair], typeOf(op.Value, f.sig))
+			}
+		}
+	}
+	for pair, list := range handles {
+		for _, method := range pair.Uses {
+			if !slices.ContainsFunc(list, func(handle types.Type) bool {
+				obj, _, _ := types.LookupFieldOrMethod(handle, true, nil, method)
+				return obj != nil
+			}) {
+				t.Errorf("no handle of %s has the method %s", pair.Name, method)
+			}
+		}
+	}
+}
+
+// goFunctions returns all the functions and methods that the packages have on one system.
+func goFunctions(t *testing.T, goos string, named map[string]bool) []function {
+	t.Helper()
+	var paths []string
+	for path := range named {
+		paths = append(paths, withMajor(path))
+	}
+	u := load(t, goos, paths...)
+	user := types.NewPackage("example.com/user", "user")
+	user.SetImports(slices.Collect(maps.Values(u)))
+	set := defaultSet(t, user)
+
+	var functions []function
+	for _, path := range slices.Sorted(maps.Keys(named)) {
+		pkg := u[withMajor(path)]
+		if pkg == nil {
+			continue // it is for another system
+		}
+		for _, name := range pkg.Scope().Names() {
+			switch obj := pkg.Scope().Lookup(name).(type) {
+			case *types.Func:
+				functions = append(functions, function{path + "." + name, obj.Signature(), set.Lookup(rules.Callee{Func: obj, Sig: obj.Signature()})})
+			case *types.TypeName:
+				functions = append(functions, methods(set, "("+path+"."+name+").", obj.Type())...)
+			}
+		}
+	}
+	return functions
+}
+
+func methods(set *rules.Set, prefix string, recv types.Type) []function {
+	if !types.IsInterface(recv) {
+		recv = types.NewPointer(recv)
+	}
+	var functions []function
+	for sel := range types.NewMethodSet(recv).Methods() {
+		fn := sel.Obj().(*types.Func)
+		callee := rules.Callee{Func: fn, Sig: fn.Signature(), Outer: []types.Type{recv}}
+		sig := types.NewSignatureType(types.NewParam(0, nil, "", recv), nil, nil, callee.Sig.Params(), callee.Sig.Results(), callee.Sig.Variadic())
+		functions = append(functions, function{prefix + fn.Name(), sig, set.Lookup(callee)})
+	}
+	return functions
+}

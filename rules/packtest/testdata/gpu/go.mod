@@ -1,0 +1,3 @@
+module gpu
+
+go 1.26.0
