@@ -15,7 +15,7 @@ func TestFaults(t *testing.T) {
 		"version = 2\nnew = 1":             "1: unsupported version 2",
 		`version = "1"`:                    `1: unsupported version "1"`,
 		"\npanic = 'all'":                  `2: unknown key "panic"; did you mean "panics"?`,
-		"panics = 'visable'":               `1: unknown panic level "visable"; did you mean "visible"?`,
+		"panics = 'visiblee'":              `1: unknown panic level "visiblee"; did you mean "visible"?`,
 		"tests = 'no'":                     "1: tests must be true or false",
 		"disable = [\n'leak',\n'sync.wg']": `3: unknown check, pack or pair "sync.wg"`,
 		"disable = ['panic-leaks']":        `did you mean "panic-leak"?`,
@@ -41,7 +41,7 @@ func TestFaults(t *testing.T) {
 		"[[func]]\nname = 'C.f'\npanics = ['x']":                   "3: panics must be true, false",
 		"[[func]]\nname = 'C.f'\nexits = true\nok = 'result == 0'": "4: in a func rule, ok is the condition of takes",
 
-		pair + "aquire = 'C.f'":                                       `4: unknown key "aquire"; did you mean "acquire"?`,
+		pair + "acquiree = 'C.f'":                                     `4: unknown key "acquiree"; did you mean "acquire"?`,
 		pair + "exclude = ['a']":                                      "4: the key \"exclude\" belongs at the top",
 		pair + "ok = 'always'":                                        "4: the key \"ok\" belongs with a function",
 		pair + "acquire = 7":                                          "4: acquire must be a function name",

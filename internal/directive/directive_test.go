@@ -157,7 +157,7 @@ func TestFindings(t *testing.T) {
 	const head = "package p\ntype T struct{}\n//pairlint:release owed=always\nfunc (*T) Free()\n"
 	const newT = "\nfunc New(n int) *T"
 	for text, want := range map[string]string{
-		"//pairlint:aquire" + newT:                          `unknown verb "aquire"; did you mean "acquire"?`,
+		"//pairlint:acquiree" + newT:                        `unknown verb "acquiree"; did you mean "acquire"?`,
 		"//pairlint: acquire" + newT:                        "no space",
 		"//pairlint:acquire valeu=result" + newT:            `did you mean "value"?`,
 		"//pairlint:acquire T repaet" + newT:                `did you mean "repeat"?`,

@@ -36,7 +36,7 @@ func TestSchemaAgreesWithTheDecoder(t *testing.T) {
 		"panics = 'some'":                                    false,
 		"[[override]]\npanics = 'none'":                      false,
 		"[[func]]\nname = 'C.f'\ntakes = 'result'":           false,
-		pair + "aquire = 'C.f'":                              false,
+		pair + "acquiree = 'C.f'":                            false,
 		pair + "acquire = 'f'":                               false,
 		pair + "acquire = { func = 'C.f', value = '*recv' }": false,
 	} {
