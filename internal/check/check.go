@@ -3,19 +3,100 @@
 package check
 
 import (
-	"golang.org/x/tools/go/analysis"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
 
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/directive"
+	"github.com/pairlint/pairlint/internal/explain"
 	"github.com/pairlint/pairlint/internal/finding"
+	"github.com/pairlint/pairlint/internal/flow"
 	"github.com/pairlint/pairlint/internal/source"
+	"github.com/pairlint/pairlint/internal/summary"
 	"github.com/pairlint/pairlint/rules"
 )
 
 // FactTypes returns the facts that an analyzer which calls [Run] must declare.
-func FactTypes() []analysis.Fact { return nil }
+func FactTypes() []analysis.Fact {
+	return []analysis.Fact{new(summary.Function), new(summary.Package), directive.Fact()}
+}
 
 // Run analyses the package of pass and exports its facts. It reports nothing
 // to the driver and filters nothing: the caller applies exclusions, disabled
 // checks and ignore comments.
 func Run(pass *analysis.Pass, src *source.Package, config *rules.Config) (*finding.Result, error) {
-	return &finding.Result{}, nil
+	declarations, malformed := directive.Collect(pass, src)
+	set, err := config.For(pass.Pkg, declarations)
+	if err != nil {
+		return nil, err
+	}
+	pkg, funcs := build(pass)
+	out := flow.Analyze(flow.Input{
+		SSA: pkg, Funcs: funcs, Rules: set, MaxLevel: config.MaxLevel(),
+		Level: func(pos token.Pos) rules.Level { return config.LevelFor(pass.Fset.Position(pos).Filename) },
+		Imported: func(fn *types.Func) *summary.Function {
+			if sum := new(summary.Function); fn.Pkg() != nil && pass.ImportObjectFact(fn, sum) {
+				return sum
+			}
+			return nil
+		},
+		Standard: func(other *types.Package) bool { return isStandard(pass, other) },
+		OtherRules: func(other *types.Package) bool {
+			var fact summary.Package
+			return pass.ImportPackageFact(other, &fact) && fact.Rules != config.Hash()
+		},
+	})
+	for fn, sum := range out.Summaries {
+		pass.ExportObjectFact(fn, sum)
+	}
+	pass.ExportPackageFact(&summary.Package{Rules: config.Hash(), Standard: isStandard(pass, pass.Pkg)})
+
+	result := explain.Result(src, out)
+	result.Findings = append(result.Findings, malformed...)
+	return result, nil
+}
+
+// build returns the SSA form of the package, and its declared functions in
+// source order. Unlike buildssa it does not end blocks at calls that never
+// return: the analysis must tell an exit from a panic.
+func build(pass *analysis.Pass) (*ssa.Package, []*ssa.Function) {
+	prog := ssa.NewProgram(pass.Fset, 0)
+	for _, imported := range pass.Pkg.Imports() {
+		prog.CreatePackage(imported, nil, nil, true)
+	}
+	pkg := prog.CreatePackage(pass.Pkg, pass.Files, pass.TypesInfo, false)
+	pkg.Build()
+
+	var funcs []*ssa.Function
+	for _, file := range pass.Files {
+		for _, decl := range file.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok {
+				if fn := prog.FuncValue(pass.TypesInfo.Defs[decl.Name].(*types.Func)); fn != nil {
+					funcs = append(funcs, fn)
+				}
+			}
+		}
+	}
+	return pkg, append(funcs, pkg.Func("init"))
+}
+
+// isStandard reports whether pkg belongs to the Go distribution. A module's
+// path needs no dot, so the path alone cannot tell.
+func isStandard(pass *analysis.Pass, pkg *types.Package) bool {
+	first, _, _ := strings.Cut(pkg.Path(), "/")
+	if strings.Contains(first, ".") || first == "command-line-arguments" {
+		return false
+	}
+	if fact := new(summary.Package); pkg != pass.Pkg && pass.ImportPackageFact(pkg, fact) {
+		return fact.Standard
+	}
+	if pass.Module == nil || pass.Module.Path == "" || pass.Module.Path == "std" || pass.Module.Path == "cmd" {
+		return true
+	}
+	own, _, _ := strings.Cut(pass.Module.Path, "/")
+	return pkg != pass.Pkg && first != own
 }

@@ -1,0 +1,176 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// reachSite runs the acquire that the run is about. It returns the branches
+// that follow this execution's handle, and whether s goes on without doing so.
+func (r *run) reachSite(s *state, c *call) ([]branch, bool) {
+	if s.ob.handle != nil {
+		return nil, r.reachSiteAgain(s, c)
+	}
+	if r.site.op != nil {
+		return r.acquireByRule(s.clone(), c), true
+	}
+	var branches []branch
+	for i := range r.site.acquire.Cases {
+		if b, ok := r.acquireBySummary(s.clone(), c, i); ok {
+			branches = append(branches, b)
+		}
+	}
+	return branches, true
+}
+
+// reachSiteAgain checks the handle of an earlier iteration, and reports whether the path goes on.
+func (r *run) reachSiteAgain(s *state, c *call) bool {
+	at := s.written(c.instr)
+	switch {
+	case s.ob.count == 0:
+		r.loopReleases = true
+	case !r.isHeldAnywhere(s):
+		r.lose(s, at, NextIteration)
+		return false
+	case r.site.keyed && r.designates(s, r.keyedHandle(branch{s: s}, c), ".") == surely:
+		r.lose(s, at, AcquiredAgain)
+	default:
+		s.note(Event{Kind: Repeats, Instr: at})
+	}
+	return true
+}
+
+func (r *run) keyedHandle(b branch, c *call) *term {
+	if r.site.op != nil {
+		return r.operand(b, c, r.site.op)
+	}
+	if handle := r.resolve(b.s, c, *r.site.acquire.On); handle != nil {
+		return handle
+	}
+	return r.constant(0)
+}
+
+func (r *run) newHandle(s *state, c *call) *term {
+	handle := s.newObject(mix(c.id, 12), nil)
+	handle.pinned = true
+	return handle
+}
+
+func (r *run) acquireByRule(s *state, c *call) []branch {
+	op := r.site.op
+	b := branch{s: s, results: r.unknownResults(c)}
+	r.forget(s, c.args, nil)
+	var handle *term
+	if r.site.keyed {
+		handle = r.keyedHandle(b, c)
+	} else {
+		handle = r.newHandle(s, c)
+		root, place := r.selectorPlace(b, c, op.Value)
+		if op.Value.Root == rules.Result {
+			b.results[op.Value.Index] = r.plant(s, root, place.Path, handle, true)
+		} else if s.rangeOf(root).IsZero() {
+			return nil
+		}
+	}
+	if !r.begin(s, c, handle) {
+		return nil
+	}
+	if !r.site.keyed && op.Value.Root != rules.Result {
+		root, place := r.selectorPlace(b, c, op.Value)
+		r.plant(s, root, place.Path, handle, false)
+	}
+	if op.Owner != nil {
+		s.ob.owner = r.selected(b, c, *op.Owner).identity()
+	}
+	if !r.movesOne(b, c, op) {
+		s.ob.vague, s.ob.unknown = true, "it moves a number of counts that is not followed"
+	}
+	if op.OK == nil {
+		return []branch{b}
+	}
+	status := r.selected(b, c, op.OK.Of)
+	status.pinned = status.kind == symbol
+	var branches []branch
+	if failed := b.fork(); r.isLock() && failed.s.assume(status, summary.Satisfying(negated[op.OK.Op], op.OK.Value)) {
+		failed.s.ob.count, failed.s.ob.failed = 0, true
+		failed.s.trace = &trace{Event: Event{Kind: Fails, Instr: failed.s.ob.at, Name: c.name()}}
+		branches = append(branches, failed)
+	}
+	if s.assume(status, summary.Satisfying(op.OK.Op, op.OK.Value)) {
+		branches = append(branches, b)
+	}
+	return branches
+}
+
+func (r *run) acquireBySummary(s *state, c *call, variant int) (branch, bool) {
+	yield := r.site.acquire.Cases[variant]
+	b := branch{s: s, results: r.unknownResults(c)}
+	if !r.guard(b, c, yield.Guard) {
+		return b, false
+	}
+	for _, cond := range yield.Guard {
+		if cond.Root == summary.Result {
+			b.results[cond.Index].pinned = true
+		}
+	}
+	r.forget(s, c.args, r.pkg.writesOf(c.callee))
+	var handle *term
+	if r.site.keyed {
+		handle = r.keyedHandle(b, c)
+	} else {
+		handle = r.newHandle(s, c)
+	}
+	if !r.begin(s, c, handle) {
+		return b, false
+	}
+	s.ob.variant, s.ob.vague = variant, len(yield.Holders) > 1
+	for _, holder := range yield.Holders {
+		if holder.Root == summary.Result && len(holder.Path) == 0 {
+			b.results[holder.Index] = handle
+		} else {
+			r.keep(b, c, holder, handle)
+		}
+	}
+	return b, true
+}
+
+// begin starts to follow handle, unless the call creates no obligation on this path.
+func (r *run) begin(s *state, c *call, handle *term) bool {
+	st := r.site
+	if st.keyed {
+		// A function that unlocks first was entered holding the lock.
+		if isNil(s, c, handle) || r.isLock() && s.balanceOf(handle, st.pair.Name) < 0 {
+			return false
+		}
+	}
+	at := s.written(c.instr)
+	s.ob = obligation{handle: handle.identity(), name: handle.lastField(), at: at, count: 1, loose: st.keyed && !r.isLock()}
+	s.note(Event{Kind: Acquired, Instr: at, Name: c.name()})
+	if st.borrows() {
+		s.ob.count = 0
+	}
+	if st.keyed && st.pair.Kind == rules.Refcount && r.isKeptElsewhere(s) {
+		r.handOver(s, false)
+	}
+	return true
+}
+
+// isKeptElsewhere reports whether the handle was stored out of sight before it was retained.
+func (r *run) isKeptElsewhere(s *state) bool {
+	return slices.ContainsFunc(s.memory, func(c cell) bool {
+		visible := c.object.rooted() && c.object.root.place.Root != summary.Global || c.object.local && !slices.Contains(s.shared, c.object)
+		return !visible && s.reaches(c.content)
+	})
+}
+
+// isNil reports whether the operand of a keyed acquire is nil, and else assumes
+// that it is not. A number, such as a device, can be 0.
+func isNil(s *state, c *call, handle *term) bool {
+	i := slices.Index(c.args, handle)
+	if i >= 0 && c.source(i) != nil && isInteger(c.source(i).Type()) {
+		return false
+	}
+	return !s.assume(handle, summary.NonZero())
+}

@@ -1,0 +1,76 @@
+package flow
+
+import "slices"
+
+// collect drops the registers, objects and facts that the rest of the path cannot read.
+func (r *run) collect(s *state) {
+	r.epoch++
+	for i := range s.frames {
+		f := &s.frames[i]
+		f.registers = slices.DeleteFunc(f.registers, func(reg register) bool {
+			if f.unwinding != nil {
+				return !reg.info.always
+			}
+			return !f.body.liveAt(reg.info, f.block, f.next)
+		})
+		for _, reg := range f.registers {
+			r.mark(s, reg.term)
+		}
+		for _, d := range f.defers {
+			r.mark(s, d.value)
+			r.markAll(s, d.args)
+		}
+	}
+	r.markAll(s, r.params)
+	r.markAll(s, r.free)
+	r.mark(s, r.recovered)
+	for _, c := range s.memory {
+		if c.object.rooted() || !c.object.local && r.isLive(c.object) {
+			r.mark(s, c.object)
+		}
+	}
+	r.mark(s, s.ob.handle)
+	dead := func(t *term) bool { return t.live != r.epoch }
+	s.memory = slices.DeleteFunc(s.memory, func(c cell) bool { return dead(c.object) })
+	s.facts = slices.DeleteFunc(s.facts, func(f fact) bool { return !r.isLive(f.of) })
+	s.balances = slices.DeleteFunc(s.balances, func(b balance) bool { return b.count == 0 })
+	if slices.ContainsFunc(s.shared, dead) {
+		s.shared = slices.DeleteFunc(slices.Clone(s.shared), dead)
+	}
+	if slices.ContainsFunc(s.volatile, dead) {
+		s.volatile = slices.DeleteFunc(slices.Clone(s.volatile), dead)
+	}
+}
+
+func (r *run) markAll(s *state, terms []*term) {
+	for _, t := range terms {
+		r.mark(s, t)
+	}
+}
+
+func (r *run) mark(s *state, t *term) {
+	for ; t != nil && t.live != r.epoch; t = t.base {
+		t.live = r.epoch
+		r.mark(s, t.index)
+		r.mark(s, t.size)
+		r.markAll(s, t.parts)
+		for _, e := range t.entries {
+			r.mark(s, e.index)
+			r.mark(s, e.value)
+		}
+		if t.kind == symbol || t.isPath() {
+			r.mark(s, s.content(t))
+		}
+	}
+}
+
+// isLive reports whether the rest of the path can come by t.
+func (r *run) isLive(t *term) bool {
+	switch {
+	case t.live == r.epoch, t.kind == constant, t.lastGlobal() != "":
+		return true
+	case t.base == nil:
+		return false
+	}
+	return r.isLive(t.base) && (t.index == nil || r.isLive(t.index))
+}

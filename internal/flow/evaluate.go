@@ -1,0 +1,283 @@
+package flow
+
+import (
+	exact "go/constant"
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/summary"
+)
+
+// value returns the term that v has in the top frame.
+func (r *run) value(s *state, v ssa.Value) *term {
+	switch v := v.(type) {
+	case *ssa.Const:
+		return r.literal(v)
+	case *ssa.Global:
+		return r.global(globalName(v))
+	case *ssa.Function:
+		return &term{kind: closure, fn: v, shape: hashString(v.Name())}
+	}
+	if t := s.top().lookup(v); t != nil {
+		return t
+	}
+	return r.fresh(s, v)
+}
+
+func (r *run) values(s *state, vs []ssa.Value) []*term {
+	terms := make([]*term, len(vs))
+	for i, v := range vs {
+		terms[i] = r.value(s, v)
+	}
+	return terms
+}
+
+func (r *run) literal(c *ssa.Const) *term {
+	if c.Value == nil {
+		return r.constant(0)
+	}
+	switch c.Value.Kind() {
+	case exact.Bool:
+		return r.boolean(exact.BoolVal(c.Value))
+	case exact.String:
+		text := exact.StringVal(c.Value)
+		if text == "" {
+			return r.constant(0)
+		}
+		t := r.constant(int64(hashString(text)>>2) | 1<<61)
+		t.size = r.constant(int64(len(text)))
+		return t
+	case exact.Int:
+		if n, ok := exact.Int64Val(c.Value); ok {
+			return r.constant(n)
+		}
+	}
+	return newSymbol(9)
+}
+
+// evaluate returns the value of an instruction that is not a call.
+func (r *run) evaluate(s *state, v ssa.Value) *term {
+	switch v := v.(type) {
+	case *ssa.Alloc:
+		return r.allocate(s, v)
+	case *ssa.MakeMap, *ssa.MakeChan:
+		return r.allocate(s, v)
+	case *ssa.MakeSlice:
+		t := r.allocate(s, v)
+		t.size = r.value(s, v.Len)
+		return t
+	case *ssa.MakeClosure:
+		fn := v.Fn.(*ssa.Function)
+		return &term{kind: closure, fn: fn, parts: r.values(s, v.Bindings), shape: hashString(fn.Name())}
+	case *ssa.MakeInterface:
+		x := r.value(s, v.X)
+		if isTypeParam(v.X.Type()) {
+			return x
+		}
+		return &term{kind: box, base: x, dynamic: v.X.Type(), shape: s.top().body.info(v).id}
+	case *ssa.ChangeInterface, *ssa.ChangeType, *ssa.MultiConvert, *ssa.SliceToArrayPointer, *ssa.Range:
+		var operands [1]*ssa.Value
+		return r.value(s, *v.(ssa.Instruction).Operands(operands[:0])[0])
+	case *ssa.Convert:
+		if (basicInfo(v.Type())|basicInfo(v.X.Type()))&(types.IsString|types.IsFloat|types.IsComplex) == 0 {
+			return r.value(s, v.X)
+		}
+	case *ssa.Extract:
+		if t := r.value(s, v.Tuple); t.kind == tuple {
+			return t.parts[v.Index]
+		}
+	case *ssa.UnOp:
+		return r.unary(s, v)
+	case *ssa.BinOp:
+		return r.binary(s, v)
+	case *ssa.TypeAssert:
+		return r.assert(s, v)
+	default:
+		return r.selection(s, v)
+	}
+	return r.fresh(s, v)
+}
+
+func (r *run) allocate(s *state, v ssa.Value) *term {
+	t := s.newObject(s.top().body.info(v).id, r.constant(0))
+	t.origin = v
+	return t
+}
+
+// selection returns the value of an instruction that selects a part of another.
+func (r *run) selection(s *state, v ssa.Value) *term {
+	switch v := v.(type) {
+	case *ssa.FieldAddr:
+		return addressOf(r.value(s, v.X), r.pkg.fieldStep(v.X.Type(), v.Field), nil)
+	case *ssa.Field:
+		return r.project(s, r.value(s, v.X), r.pkg.fieldStep(v.X.Type(), v.Field), nil)
+	case *ssa.IndexAddr:
+		x := r.value(s, v.X)
+		return addressOf(x, elementStep, r.index(s, x, v.Index))
+	case *ssa.Index:
+		if x := r.value(s, v.X); basicInfo(v.X.Type())&types.IsString == 0 {
+			return r.project(s, x, elementStep, r.index(s, x, v.Index))
+		}
+	case *ssa.Slice:
+		return r.slice(s, v)
+	case *ssa.Lookup:
+		m := r.value(s, v.X)
+		if m.kind == constant {
+			m = r.fresh(s, v)
+		}
+		t := r.load(s, addressOf(m, elementStep, r.value(s, v.Index).unbox()))
+		if t.kind == constant {
+			t = r.fresh(s, v) // callees add to maps unseen
+		}
+		switch {
+		case !v.CommaOk:
+			return t
+		case s.reaches(t):
+			return pack([]*term{t, r.boolean(true)})
+		}
+		return pack([]*term{t, r.fresh(s, v)})
+	case *ssa.Next:
+		if m := r.value(s, v.Iter); !v.IsString && m.kind != constant {
+			index := anyIndex()
+			parts := []*term{r.fresh(s, v), r.load(s, addressOf(m, keyStep, index)), r.load(s, addressOf(m, elementStep, index))}
+			for i, part := range parts {
+				if part.kind == constant {
+					parts[i] = r.fresh(s, v)
+				}
+			}
+			return pack(parts)
+		}
+	}
+	return r.fresh(s, v)
+}
+
+// index returns the term for an index into container. It is a constant only if
+// the source says so: a loop variable stands for every index.
+func (r *run) index(s *state, container *term, v ssa.Value) *term {
+	t := r.value(s, v)
+	if _, literal := v.(*ssa.Const); t.kind == constant && (!literal || container.kind == view && container.n != 0) {
+		return r.looseIndex(t.n)
+	}
+	return t
+}
+
+func (r *run) slice(s *state, v *ssa.Slice) *term {
+	x := r.value(s, v.X)
+	if x.isZero() && v.High == nil {
+		return x
+	}
+	if x.kind == constant || basicInfo(v.Type())&types.IsString != 0 {
+		return r.fresh(s, v)
+	}
+	t := &term{kind: view, base: x.unbox(), shape: x.shape}
+	if v.Low != nil && !r.value(s, v.Low).isZero() || x.kind == view && x.n != 0 {
+		t.n = 1
+	}
+	array, isArray := pointee(v.X.Type()).Underlying().(*types.Array)
+	switch {
+	case v.Low != nil:
+	case v.High != nil:
+		t.size = r.value(s, v.High)
+	case isArray:
+		t.size = r.constant(array.Len())
+	default:
+		t.size = r.lengthOf(x)
+	}
+	return t
+}
+
+func (r *run) unary(s *state, v *ssa.UnOp) *term {
+	x := r.value(s, v.X)
+	switch v.Op {
+	case token.NOT:
+		return r.not(x)
+	case token.ARROW:
+		r.receive(s, v, v.X)
+	case token.MUL:
+		if x.kind == constant {
+			break
+		}
+		r.access(s, v, x)
+		t := r.load(s, x)
+		if _, ok := v.X.(*ssa.Global); ok && isError(v.Type()) && t.kind == deref && !r.pkg.reassigned[v.X] {
+			s.assume(t, summary.NonZero()) // a sentinel
+		}
+		return t
+	}
+	return r.fresh(s, v)
+}
+
+func (r *run) binary(s *state, v *ssa.BinOp) *term {
+	x, y := r.value(s, v.X), r.value(s, v.Y)
+	info := basicInfo(v.X.Type())
+	switch {
+	case info&(types.IsFloat|types.IsComplex) != 0:
+	case v.Op == token.EQL || v.Op == token.NEQ:
+		if x.kind != aggregate && y.kind != aggregate {
+			return r.compare(v.Op, x, y)
+		}
+	case info&types.IsInteger == 0:
+	case isComparison(v.Op):
+		return r.compare(v.Op, x, y)
+	case v.Op == token.ADD && isKind(v.Type(), types.Uintptr) && x.object().local:
+		return addressOf(x.object(), elementStep, anyIndex())
+	case v.Op == token.ADD && y.kind == constant && y.n > 0:
+		// Only the sign of a counter is kept, so that loops converge.
+		t := r.fresh(s, v)
+		if lo := s.rangeOf(x).Lo; lo >= -1 {
+			s.assume(t, summary.AtLeast(min(lo, 0)+1))
+		}
+		return t
+	case v.Op == token.AND && x.kind == constant && y.kind == constant:
+		return r.constant(x.n & y.n)
+	case (v.Op == token.AND || v.Op == token.REM) && x.kind != constant:
+		return x.derive(operation, nil, y, v.Op)
+	}
+	return r.fresh(s, v)
+}
+
+func (r *run) assert(s *state, v *ssa.TypeAssert) *term {
+	x := r.value(s, v.X)
+	ok := r.hasType(s, x, v.AssertedType)
+	if r.pkg.hasRelease(v.AssertedType) && s.ob.handle != nil && x.identity() == s.ob.handle {
+		r.asserts = true
+	}
+	r.log.asserted(x, v.AssertedType)
+	if !v.CommaOk {
+		r.assertionPanic(s, v, x, ok)
+	}
+	t := x
+	switch {
+	case s.rangeOf(ok).IsZero():
+		t = r.constant(0)
+	case (x.kind == box || x.kind == wrap) && !types.IsInterface(v.AssertedType):
+		t = x.base
+	case !types.IsInterface(v.AssertedType) && !canHold(v.AssertedType, x.rooted()):
+		t = r.fresh(s, v)
+	}
+	if v.CommaOk {
+		return pack([]*term{t, ok})
+	}
+	return t
+}
+
+// hasType returns the term for whether x can be asserted to t.
+func (r *run) hasType(s *state, x *term, t types.Type) *term {
+	iface, toInterface := t.Underlying().(*types.Interface)
+	switch {
+	case s.rangeOf(x).IsZero():
+		return r.boolean(false)
+	case isTypeParam(t):
+	case x.kind == box && toInterface:
+		return r.boolean(types.Implements(x.dynamic, iface))
+	case x.kind == box:
+		return r.boolean(types.Identical(x.dynamic, t))
+	case x.typeName != "" && x.typeName == types.TypeString(t, nil):
+		return r.boolean(true)
+	case toInterface && s.ob.handle != nil && s.reaches(x) && r.pkg.hasRelease(t) && iface.NumMethods() == 1:
+		return r.boolean(true) // if c, ok := r.(io.Closer); ok
+	}
+	return x.derive(hasType, &summary.Step{Name: types.TypeString(t, nil)}, nil, 0)
+}

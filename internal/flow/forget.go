@@ -1,0 +1,149 @@
+package flow
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/pairlint/pairlint/internal/summary"
+)
+
+// maxWrites bounds the names in a writeSet.
+const maxWrites = 64
+
+// A writeSet names the fields and globals that a function can assign. The
+// empty name stands for whatever a pointer or slice refers to.
+type writeSet struct {
+	all   bool
+	names map[string]bool
+}
+
+func (w *writeSet) has(name string) bool { return w == nil || w.all || w.names[name] }
+
+func (w *writeSet) add(name string) {
+	switch {
+	case w.all:
+	case len(w.names) >= maxWrites:
+		w.all, w.names = true, nil
+	case w.names == nil:
+		w.names = map[string]bool{name: true}
+	default:
+		w.names[name] = true
+	}
+}
+
+func (w *writeSet) addAll(o *writeSet) {
+	if o.all {
+		w.all, w.names = true, nil
+	}
+	for name := range o.names {
+		w.add(name)
+	}
+}
+
+// forget drops what a call can have changed. A nil writes is that of a callee
+// whose body is out of sight, which is taken to change only what its arguments
+// point to. Pointers that are not nil keep their values, so that a lock has
+// the same access path before and after.
+func (r *run) forget(s *state, args []*term, writes *writeSet) {
+	for _, variable := range s.volatile {
+		r.forgetAt(s, variable, nil)
+	}
+	var objects []*term
+	for _, arg := range args {
+		if arg = arg.unbox(); arg.object().kind == constant {
+			continue
+		}
+		objects = append(objects, arg)
+		if s.content(arg.object()) != nil {
+			r.forgetAt(s, arg, writes)
+		}
+	}
+	if writes != nil && !writes.all && len(writes.names) == 0 {
+		return
+	}
+	if writes != nil {
+		for i, c := range s.memory {
+			if !c.object.local || slices.Contains(s.shared, c.object) {
+				s.memory[i].content = r.blurred(s, c.content, c.object.lastGlobal(), writes)
+			}
+		}
+	}
+	for _, f := range s.facts {
+		address, name := addressOfPath(f.of)
+		if address == nil || !writes.has(name) || !r.forgettable(s, f.of, writes) {
+			continue
+		}
+		if writes == nil && !slices.ContainsFunc(objects, address.derivesFrom) {
+			continue
+		}
+		if r.load(s, address) == f.of {
+			r.write(s, address, newSymbol(f.of.shape))
+		}
+	}
+}
+
+func (t *term) lastGlobal() string {
+	if t.place != nil {
+		return t.place.Global
+	}
+	return ""
+}
+
+// addressOfPath returns where t was loaded from, and the name under which a write to it is listed.
+func addressOfPath(t *term) (address *term, name string) {
+	switch t.kind {
+	case deref:
+		return t.base, t.base.lastGlobal()
+	case field, element:
+		if outer, _ := addressOfPath(t.base); outer != nil {
+			return addressOf(outer, t.step, t.index), t.step.Name
+		}
+	}
+	return nil, ""
+}
+
+func (r *run) forgetAt(s *state, address *term, writes *writeSet) {
+	name := ""
+	if address.kind == fieldAddr {
+		name = address.step.Name
+	}
+	old := r.load(s, address)
+	if content := r.blurred(s, old, name, writes); content != old {
+		r.write(s, address, content)
+	}
+}
+
+// blurred returns t without the scalars that writes can change.
+func (r *run) blurred(s *state, t *term, name string, writes *writeSet) *term {
+	if t.kind != aggregate {
+		// A zero may be a whole struct, any field of which can be written.
+		changes := writes.has(name) || t.isZero() && name == "" && len(writes.names) > 0
+		if changes && !t.isPath() && r.forgettable(s, t, writes) {
+			return newSymbol(mix(t.shape, 6))
+		}
+		return t
+	}
+	c := &term{kind: aggregate, base: r.blurred(s, t.base, name, writes), entries: slices.Clone(t.entries), shape: t.shape}
+	for i, e := range c.entries {
+		c.entries[i].value = r.blurred(s, e.value, e.step.Name, writes)
+	}
+	return c
+}
+
+// forgettable reports whether t is a flag, a status or a nil, as opposed to something with an identity.
+func (r *run) forgettable(s *state, t *term, writes *writeSet) bool {
+	if t.kind == constant || t.kind == operation {
+		return true
+	}
+	if t.kind != symbol && !t.isPath() || t.local || s.ob.handle != nil && s.ob.handle.derivesFrom(t) {
+		return false
+	}
+	if known := s.rangeOf(t); known.IsZero() || known.Equal(summary.Any()) {
+		return known.IsZero()
+	}
+	if t.typ == nil {
+		return false
+	}
+	basic, ok := t.typ.Underlying().(*types.Basic)
+	return isError(t.typ) || ok && basic.Kind() != types.UnsafePointer && (basic.Info()&types.IsInteger == 0 || writes != nil && !writes.all)
+}

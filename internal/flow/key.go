@@ -1,0 +1,255 @@
+package flow
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/summary"
+)
+
+func bit(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// point identifies the place in the code that s is at.
+func (s *state) point() uint64 {
+	var h uint64
+	for i := range s.frames {
+		f := &s.frames[i]
+		if f.unwinding != nil {
+			h = mix(h, f.body.id+1)
+		} else {
+			h = mix(mix(h, f.body.id), uint64(f.block.Index)<<24|uint64(f.next))
+		}
+	}
+	return h
+}
+
+// key hashes what two states must agree on to be merged: the obligation, its
+// holders, the deferred calls that bear on it, and the tracked values. The parts
+// are summed, so their order does not count.
+func (r *run) key(s *state) uint64 {
+	h := mix(s.ob.hash(), bit(s.failedTest)|bit(s.panicked != nil)<<1)
+	for i := range s.frames {
+		h += mix(uint64(i), r.frameKey(s, &s.frames[i]))
+	}
+	for _, c := range s.memory {
+		h += r.cellKey(s, c)
+	}
+	for _, i := range r.tracked.guards {
+		h += mix(uint64(i), r.describe(s, r.params[i], exactly))
+	}
+	if r.recovered != nil {
+		h += mix(7, hashRange(s.rangeOf(r.recovered)))
+	}
+	for _, f := range s.facts {
+		if r.watches(f.of) {
+			h += mix(f.of.shape, hashRange(f.in))
+		}
+	}
+	for _, b := range s.balances {
+		if r.site != nil && r.site.keyed && b.name == r.site.name {
+			h += mix(b.handle.shape, uint64(b.count)+hashString(b.pair))
+		}
+	}
+	return h
+}
+
+func (r *run) frameKey(s *state, f *frame) uint64 {
+	h := bit(f.recovered) | bit(f.entering && s.ob.count > 0)<<1
+	if u := f.unwinding; u != nil {
+		h = mix(h, uint64(u.way))
+		if r.log != nil {
+			h = mix(h, hashString(u.cause.Class()))
+		}
+	}
+	for _, reg := range f.registers {
+		if part := r.valueKey(s, reg.term, r.tracked.values[reg.info.value]); part != 0 {
+			h += mix(reg.info.id, part)
+		}
+	}
+	var order, panics uint64
+	for _, d := range f.defers {
+		if r.deferMatters(s, d) {
+			order = mix(order, d.id+r.operandsKey(s, d)+panics)
+			panics = 0
+		} else if d.panics {
+			panics = 1
+		}
+	}
+	return h + order + panics<<2
+}
+
+func (r *run) operandsKey(s *state, d *call) uint64 {
+	var h uint64
+	if d.value != nil {
+		h = r.valueKey(s, d.value, untracked)
+	}
+	for i, arg := range d.args {
+		h = mix(h, r.valueKey(s, arg, r.tracked.values[d.source(i)]))
+	}
+	return h
+}
+
+func (r *run) valueKey(s *state, t *term, how precision) uint64 {
+	var h uint64
+	switch {
+	case t.kind == tuple:
+		for _, part := range t.parts {
+			if key := r.valueKey(s, part, how); key != 0 || h != 0 {
+				h = mix(h, key)
+			}
+		}
+		return h
+	case t.pinned:
+		h = t.shape
+	case s.ob.follows() && (s.reaches(t) || s.ob.handle.derivesFrom(t.unbox())):
+		h = t.shape + uint64(t.kind) + 1
+	case t.kind == closure && len(t.parts) > 0:
+		h = t.shape
+	}
+	if how != untracked {
+		h = mix(h, r.describe(s, t, how))
+	}
+	return h
+}
+
+func (r *run) cellKey(s *state, c cell) uint64 {
+	how := untracked
+	if c.object.origin != nil {
+		how = r.tracked.values[c.object.origin]
+	}
+	if !c.object.local && r.tracked.names[c.object.lastGlobal()] {
+		how = exactly
+	}
+	h := r.contentKey(s, c.content, how)
+	if h == 0 {
+		return 0
+	}
+	return mix(c.object.shape, h+bit(slices.Contains(s.shared, c.object)))
+}
+
+func (r *run) contentKey(s *state, t *term, how precision) uint64 {
+	if t.kind != aggregate {
+		return r.valueKey(s, t, how)
+	}
+	var fields, elements uint64
+	for _, e := range t.entries {
+		how := untracked
+		if r.tracked.names[e.step.Name] {
+			how = exactly
+		}
+		switch part := r.contentKey(s, e.value, how); {
+		case part == 0:
+		case e.step.Kind == summary.Field:
+			fields += mix(hashString(e.step.Name), part)
+		default:
+			elements |= 1 << (mix(part, 8) % 64) // a set, so that a growing slice converges
+		}
+	}
+	return fields + elements + r.valueKey(s, t.base, untracked)
+}
+
+// describe hashes what is known of a tracked value.
+func (r *run) describe(s *state, t *term, how precision) uint64 {
+	if t.kind == aggregate {
+		return r.contentKey(s, t, how)
+	}
+	known := s.rangeOf(t)
+	h := hashRange(known)
+	switch {
+	case how == roughly && t.kind != constant:
+		h = hashRange(known.Truth()) + bit(t.local)
+		if t.rooted() && t.depth <= 2 {
+			h = mix(h, t.shape)
+		}
+		return h
+	case t.kind == closure, t.kind == box && how == exactly:
+		return mix(h, t.shape)
+	}
+	for ; t.isTest(); t = t.base {
+		if known.Lo != known.Hi {
+			h = mix(h, t.shape)
+		}
+	}
+	t.watched = r.epoch
+	return h
+}
+
+// watches reports whether a fact about t belongs in the key.
+func (r *run) watches(t *term) bool {
+	switch t.kind {
+	case field, element:
+		return r.tracked.names[t.step.Name]
+	case deref:
+		return t.base.watched == r.epoch || r.tracked.names[t.base.lastGlobal()]
+	case length, hasType:
+		return t.base.watched == r.epoch || r.watches(t.base)
+	case operation:
+		return t.base.watched == r.epoch || t.index.watched == r.epoch || r.watches(t.base) || r.watches(t.index)
+	}
+	return false
+}
+
+func hashRange(in summary.Range) uint64 {
+	h := mix(uint64(in.Lo), uint64(in.Hi))
+	for _, n := range in.Not {
+		h = mix(h, uint64(n))
+	}
+	return h
+}
+
+// novel reports whether s brings something to its point that no state did
+// before, although it is not in the key: a deferred call, or while logging a
+// parameter in a new variable. Admitting such states costs one state for each
+// thing, not one for each combination.
+func (r *run) novel(s *state, point uint64) bool {
+	novel := false
+	see := func(feature uint64) {
+		if feature = mix(point, feature); !r.seen[feature] {
+			r.seen[feature], novel = true, true
+		}
+	}
+	for i := range s.frames {
+		f := &s.frames[i]
+		for _, d := range f.defers {
+			see(d.id + bit(s.ob.handle != nil))
+		}
+		if r.log == nil {
+			continue
+		}
+		for _, reg := range f.registers {
+			if _, isParam := reg.info.value.(*ssa.Parameter); !isParam {
+				features(reg.term, reg.info.id, see)
+			}
+		}
+	}
+	if r.log != nil {
+		for _, c := range s.memory {
+			features(c.content, c.object.shape, see)
+		}
+	}
+	return novel
+}
+
+func features(t *term, where uint64, see func(uint64)) {
+	switch t = t.unbox(); {
+	case t.kind == aggregate:
+		for _, e := range t.entries {
+			features(e.value, mix(where, hashString(e.step.Name)), see)
+		}
+	case t.kind == wrap:
+		features(t.base, where, see)
+	case t.kind == tuple, t.kind == union:
+		for _, part := range t.parts {
+			features(part, where, see)
+		}
+	case t.kind == closure && len(t.parts) > 0, t.local,
+		(t.rooted() || t.kind == field) && t.depth <= 2 && canHold(t.typ, t.depth == 0):
+		see(mix(where, t.shape))
+	}
+}

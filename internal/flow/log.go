@@ -1,0 +1,226 @@
+package flow
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// A log collects what any path of a function does to values that it did not
+// make. It finds the subjects that are worth a run of their own, and feeds the
+// package's record of what becomes of each field. A nil log ignores everything.
+type log struct {
+	pkg     *Package
+	fn      *ssa.Function
+	records []*record
+	byPlace map[string]*record
+	uses    uint64
+	writes  writeSet
+	locks   map[string]*lockUse // by the field or global that names the lock
+}
+
+// A record is what happens to the value at one place.
+type record struct {
+	place    summary.Place
+	typ      types.Type
+	releases []string // keys
+	retains  []string // keys
+	asserts  bool
+	effect   summary.Effect // without the counts
+}
+
+// A lockUse lists where a function acquires and releases one lock or counted handle.
+type lockUse struct {
+	acquires map[ssa.Instruction]bool // true if a rule names the callee
+	releases map[ssa.Instruction]string
+}
+
+func (p *Package) newLog(fn *ssa.Function) *log {
+	return &log{pkg: p, fn: fn, byPlace: map[string]*record{}, locks: map[string]*lockUse{}}
+}
+
+// record returns the record for t, or nil if a caller cannot reach t. If t lies
+// too deep, it is that of a value on the way, and exact is false.
+func (l *log) record(t *term) (rec *record, exact bool) {
+	place, ok := t.toPlace()
+	if !ok {
+		return nil, false
+	}
+	exact = place.Depth() <= maxDepth
+	if !exact {
+		for place.Depth() > 2 {
+			place.Path = place.Path[:len(place.Path)-1]
+		}
+		place.Address = false
+	}
+	name := place.String()
+	if rec = l.byPlace[name]; rec == nil {
+		rec = &record{place: place}
+		l.byPlace[name] = rec
+		l.records = append(l.records, rec)
+	}
+	if rec.typ == nil && exact {
+		rec.typ = t.unbox().typ
+	}
+	return rec, exact
+}
+
+func (l *log) lock(t *term) *lockUse {
+	name := t.lastField()
+	if l.locks[name] == nil {
+		l.locks[name] = &lockUse{acquires: map[ssa.Instruction]bool{}, releases: map[ssa.Instruction]string{}}
+	}
+	return l.locks[name]
+}
+
+func (l *log) released(s *state, c *call, t *term, key string) {
+	if l == nil {
+		return
+	}
+	if stored := s.stored(t); key[0] == '.' && isVariable(t) && stored != nil {
+		t = stored.identity() // a method of a parameter that is passed by value
+	}
+	if t = t.unbox(); t.kind == elemAddr && t.index.isZero() {
+		t = t.base
+	}
+	l.pkg.fields.note(t, fate{release: key})
+	l.lock(t).releases[c.instr] = key
+	rec, exact := l.record(t)
+	switch {
+	case rec == nil:
+	case !exact:
+		rec.effect.Escapes = rec.effect.Escapes || l.pkg.isRealRelease(key) && key != summary.Call && !t.isAddress()
+	case !slices.Contains(rec.releases, key):
+		rec.releases = append(rec.releases, key)
+	}
+}
+
+// releasedUnseen notes that what t holds is released by a call that hides how.
+func (l *log) releasedUnseen(r *run, s *state, t *term) {
+	r.giveAway(s, t, false, func(leaf *term, _ bool) { l.pkg.fields.note(leaf, fate{release: summary.Take}) })
+}
+
+func (l *log) retained(c *call, t *term, pair *rules.Pair) {
+	if l != nil {
+		l.retainedByKey(c, t, pairKey(pair))
+		l.lock(t).acquires[c.instr] = true
+	}
+}
+
+func (l *log) retainedByKey(c *call, t *term, key string) {
+	if l == nil {
+		return
+	}
+	l.lock(t).acquires[c.instr] = false
+	if rec, exact := l.record(t); exact && !slices.Contains(rec.retains, key) {
+		rec.retains = append(rec.retains, key)
+	}
+}
+
+// matters reports whether it can matter to a caller where t goes.
+func matters(t *term) bool {
+	return (t.isPath() || t.place != nil) && canHold(t.typ, t.depth == 0) && (t.kind != fieldAddr || canHold(pointeeOf(t.typ), false))
+}
+
+func pointeeOf(t types.Type) types.Type {
+	if t == nil {
+		return nil
+	}
+	return pointee(t)
+}
+
+// kept notes that t goes somewhere, and returns its record if a caller must know.
+func (l *log) kept(t *term) *record {
+	if l == nil || !matters(t) {
+		return nil
+	}
+	if !l.pkg.onlyBorrows(t.typ) {
+		l.pkg.fields.note(t, fate{})
+	}
+	if t.rooted() && t.root.place.Root == summary.Global {
+		return nil
+	}
+	rec, exact := l.record(t)
+	if !exact {
+		return nil
+	}
+	return rec
+}
+
+func (l *log) escaped(t *term, global bool) {
+	if rec := l.kept(t); rec != nil {
+		rec.effect.Escapes, rec.effect.Global = true, rec.effect.Global || global
+	}
+}
+
+func (l *log) lent(t *term) {
+	if rec := l.kept(t); rec != nil {
+		rec.effect.Lent = true
+	}
+}
+
+func (l *log) held(h holding) {
+	if path, _ := h.value.steps(); h.at.Root != summary.Result && h.value.rooted() && h.value.root.place.Index == h.at.Index {
+		if prefix, _ := comparePaths(path, h.at.Path); prefix && h.value.root.place.Root == h.at.Root {
+			return // it stays where it was, as in s.xs = append(s.xs, x)
+		}
+	}
+	if rec := l.kept(h.value); rec != nil {
+		rec.effect = rec.effect.Unite(effectOf([]holding{h}))
+	}
+}
+
+// asserted notes a type assertion, which may be made in order to release.
+func (l *log) asserted(t *term, to types.Type) {
+	if l != nil && l.pkg.hasRelease(to) {
+		l.handedOn(t)
+	}
+}
+
+func (l *log) handedOn(t *term) {
+	if l == nil {
+		return
+	}
+	if l.pkg.onlyBorrows(t.unbox().typ) {
+		l.pkg.fields.note(t, fate{asserted: true})
+	}
+	if rec, exact := l.record(t); exact {
+		rec.asserts = true
+	}
+}
+
+func (l *log) used(t *term) {
+	if l == nil {
+		return
+	}
+	if place := t.object().place; place != nil && place.Root == summary.Param && place.Index < 64 {
+		l.uses |= 1 << place.Index
+	}
+}
+
+func (l *log) wrote(address, value *term) {
+	if l == nil {
+		return
+	}
+	if address = address.unbox(); address.kind == fieldAddr && value.isZero() {
+		l.pkg.fields.note(address, fate{cleared: true})
+	}
+	if value.kind != aggregate {
+		l.writes.add(address.name() + address.lastGlobal())
+		return
+	}
+	l.writes.add("")
+	for _, e := range value.entries {
+		l.writes.add(e.step.Name)
+	}
+}
+
+func (l *log) called(writes *writeSet) {
+	if l != nil && writes != nil {
+		l.writes.addAll(writes)
+	}
+}

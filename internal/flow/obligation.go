@@ -1,0 +1,233 @@
+package flow
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/finding"
+	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// maxCount bounds the counts that are followed.
+const maxCount = 6
+
+// An obligation is the state of the one handle that a run follows. For a
+// subject, the count starts at 1, the caller's.
+type obligation struct {
+	handle  *term           // nil before the acquire
+	name    string          // the field or global that names a lock
+	owner   *term           // what the release must name too
+	at      ssa.Instruction // the acquire, as the function that owes the release sees it
+	variant int             // which case of the acquire was taken
+	count   int
+
+	failed     bool // the acquire did not succeed
+	vague      bool // some step may have concerned another handle, so misuse is not reported
+	loose      bool // whatever it is part of holds it too
+	escaped    bool
+	global     bool
+	taken      bool // it was released by giving it to a new owner
+	reacquired bool // the count has been 0, and the rest belongs to a later acquire
+	delegated  bool // a goroutine was started, or a value sent, since the acquire
+	unknown    string
+
+	loans    []loan
+	joined   []ssa.Instruction // later acquires that added to the count
+	released ssa.Instruction
+}
+
+// A loan is a call that cannot be resolved and was given the handle.
+type loan struct {
+	call   ssa.Instruction
+	failed bool // it returned an error
+}
+
+func (o *obligation) follows() bool { return o.handle != nil && (o.count > 0 || !o.vague) }
+
+func (o *obligation) hash() uint64 {
+	if o.handle == nil {
+		return 0
+	}
+	h := uint64(o.variant)<<16 | uint64(o.count+maxCount)<<9 | bit(o.failed) | bit(o.vague)<<1 | bit(o.escaped)<<2 | bit(o.global)<<3 |
+		bit(o.taken)<<4 | bit(o.reacquired)<<5 | bit(o.delegated)<<6 | bit(o.unknown != "")<<7 | 1<<8
+	if o.at != nil {
+		h = mix(h, uint64(o.at.Pos()))
+	}
+	if n := len(o.loans); n > 0 && o.count > 0 {
+		h = mix(h, uint64(o.loans[n-1].call.Pos())<<1|bit(o.loans[n-1].failed))
+	}
+	if o.handle.depth <= maxDepth {
+		h = mix(h, o.handle.shape)
+	}
+	return h
+}
+
+func (r *run) startSubject(s *state) {
+	handle := r.resolve(s, &call{args: r.params, free: r.free}, *r.subject)
+	s.ob = obligation{handle: handle.identity(), name: handle.lastField(), count: 1}
+	// A caller asks only about a handle that it holds.
+	s.assume(handle, summary.AtLeast(1))
+	for t := handle; t.isPath(); t = t.base {
+		if t.kind == deref {
+			s.assume(t.base, summary.AtLeast(1))
+		}
+	}
+}
+
+func (r *run) isLock() bool { return r.site != nil && r.site.pair.Kind == rules.Lock }
+
+// counts reports whether key names a release of the handle.
+func (r *run) counts(key string) bool {
+	if r.site != nil {
+		return r.pkg.isReleaseOf(r.site.pair, key)
+	}
+	return key == r.release
+}
+
+// addsTo reports whether an acquire or retain of pair adds to the handle's count.
+func (r *run) addsTo(pair *rules.Pair) bool {
+	if r.site != nil {
+		return pair == r.site.pair
+	}
+	return r.pkg.isReleaseOf(pair, r.release)
+}
+
+// decrement releases the handle.
+func (r *run) decrement(s *state, c *call, key string, vague bool) {
+	ob := &s.ob
+	at := s.written(c.instr)
+	vague = vague || c.role == goroutine
+	ob.vague = ob.vague || vague
+	switch {
+	case r.site == nil:
+		ob.count = max(ob.count-1, -1)
+		return
+	case r.site.borrows():
+		r.misuse(s, c, finding.WrongRelease, Borrowed)
+	case ob.failed && ob.count == 0 && !ob.reacquired:
+		r.misuse(s, c, finding.WrongRelease, NotAcquired)
+	case ob.count == 0 && r.site.countsFromZero() && !r.site.pair.Repeat:
+		r.misuse(s, c, finding.DoubleRelease, AlreadyReleased)
+	}
+	if ob.count == 0 {
+		return
+	}
+	if ob.count--; r.site.pair.Shared {
+		ob.count = 0
+	}
+	ob.released, ob.taken = at, key == summary.Take
+	r.releases = true
+	for _, l := range ob.loans {
+		r.vouched[l], r.vouched[loan{l.call, true}] = true, true
+	}
+	s.note(Event{Kind: Released, Instr: at, Name: c.name(), Taken: ob.taken})
+}
+
+// increment retains the handle, or locks it again.
+func (r *run) increment(s *state, c *call, vague bool) {
+	ob := &s.ob
+	ob.vague = ob.vague || vague
+	if r.site != nil {
+		if ob.count == 0 {
+			ob.reacquired = true
+		} else if r.site.pair.Kind == rules.Resource {
+			return
+		}
+		if at := s.written(c.instr); ob.count > 0 && (at == ob.at || slices.Contains(ob.joined, at)) && (r.isLock() || inCountedLoop(s)) {
+			ob.vague = true // how often the loop runs is not followed
+			return
+		}
+		ob.joined = append(slices.Clip(ob.joined), s.written(c.instr))
+		s.note(Event{Kind: Retained, Instr: s.written(c.instr), Name: c.name()})
+	}
+	if ob.count == maxCount {
+		ob.vague, ob.unknown = true, "its count depends on a loop"
+		return
+	}
+	ob.count++
+}
+
+// inCountedLoop reports whether the top frame is in a loop that runs a given
+// number of times. Another loop may undo its work exactly.
+func inCountedLoop(s *state) bool {
+	f := s.top()
+	for header := f.block; header != nil; header = header.Idom() {
+		if loop := f.body.loop(header); loop == nil || header != f.block && !loop.has(f.block) {
+			continue
+		}
+		if test, ok := header.Instrs[len(header.Instrs)-1].(*ssa.If); header.Comment == "rangeint.body" || ok && isCounterTest(test.Cond) {
+			return true
+		}
+	}
+	return false
+}
+
+func isCounterTest(cond ssa.Value) bool {
+	switch cond := cond.(type) {
+	case *ssa.BinOp:
+		return isInteger(cond.X.Type())
+	case *ssa.Extract:
+		_, ok := cond.Tuple.(*ssa.Next)
+		return ok
+	}
+	return false
+}
+
+// handOver passes one count to something out of sight.
+func (r *run) handOver(s *state, global bool) {
+	ob := &s.ob
+	ob.vague, ob.escaped, ob.global = true, true, ob.global || global
+	if r.site != nil && ob.count > 0 {
+		ob.count--
+		r.releases = true
+	}
+}
+
+// adjust changes the balance of a handle that is not the tracked one.
+func (r *run) adjust(s *state, handle *term, pair string, by int) {
+	if r.site == nil {
+		return
+	}
+	for i := range s.balances {
+		if b := &s.balances[i]; b.handle == handle.identity() && b.pair == pair {
+			b.count = max(-2, min(2, b.count+by))
+			return
+		}
+	}
+	const maxBalances = 8
+	if len(s.balances) == maxBalances {
+		s.balances = s.balances[1:]
+	}
+	s.balances = append(s.balances, balance{handle.identity(), handle.lastField(), pair, by})
+}
+
+func (s *state) balanceOf(handle *term, pair string) int {
+	for _, b := range s.balances {
+		if b.handle == handle.identity() && b.pair == pair {
+			return b.count
+		}
+	}
+	return 0
+}
+
+// moveAcquire makes the call of a named literal the acquire, when the literal
+// acquired the handle and returns with it.
+func (r *run) moveAcquire(s *state, done frame) {
+	if s.ob.count == 0 || s.ob.at == nil || !isWithin(s.ob.at.Parent(), done.body.fn) {
+		return
+	}
+	if call, ok := done.caller.(*ssa.Call); ok && call.Pos() > done.body.fn.Syntax().End() {
+		s.ob.at = call
+	}
+}
+
+func isWithin(fn, outer *ssa.Function) bool {
+	for ; fn != nil; fn = fn.Parent() {
+		if fn == outer {
+			return true
+		}
+	}
+	return false
+}

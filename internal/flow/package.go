@@ -1,0 +1,226 @@
+package flow
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/cgo"
+	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// An Input is what the analysis of one package needs.
+type Input struct {
+	SSA   *ssa.Package
+	Funcs []*ssa.Function // the declared functions and the initializer, without their literals
+	Rules *rules.Set
+
+	// Level returns the panic level for findings at pos. MaxLevel is the highest anywhere.
+	Level    func(pos token.Pos) rules.Level
+	MaxLevel rules.Level
+
+	// Imported returns the summary of another package's function, or nil.
+	Imported func(*types.Func) *summary.Function
+	// Standard reports whether a package is part of the standard library.
+	Standard func(*types.Package) bool
+	// OtherRules reports whether a package was analysed under another rule file.
+	OtherRules func(*types.Package) bool
+}
+
+// An Output is the result for one package.
+type Output struct {
+	Verdicts  []Verdict
+	Summaries map[*types.Func]*summary.Function // as importers need them
+	Faults    []Fault
+	Steps     int
+}
+
+// A Fault is a panic of the analysis itself. The function's obligations are not judged.
+type Fault struct {
+	Func    *ssa.Function
+	Message string
+}
+
+// A Package is the state of the analysis of one package.
+type Package struct {
+	in    Input
+	out   Output
+	ssa   *ssa.Package
+	rules *rules.Set
+	steps int
+
+	functions map[*ssa.Function]*function
+	reader    *function // the one whose summary is being computed
+	stale     []*function
+	fields    fieldIndex
+
+	callers    map[*ssa.Function][]ssa.CallInstruction
+	lockUsers  map[string][]*ssa.Function
+	buffered   map[string]bool    // the fields and globals that are given a buffered channel
+	reassigned map[ssa.Value]bool // the globals that are assigned outside the initializer
+
+	send, receive *callee
+
+	bodies      map[*ssa.Function]*body
+	families    map[*ssa.Function]*family
+	byFunction  map[*ssa.Function]*callee
+	byObject    map[calleeKey]*callee
+	byCall      map[*ssa.CallCommon]*callee
+	imported    map[*types.Func]*summary.Function
+	fieldSteps  map[*types.Var]*summary.Step
+	fieldOwners map[*types.Var]types.Type
+	releasable  map[types.Type]bool
+	handleTypes map[types.Type]bool
+}
+
+// Analyze summarizes the functions of a package, and then judges their obligations.
+func Analyze(in Input) Output {
+	p := newPackage(in)
+	var all []*ssa.Function
+	for _, fn := range in.Funcs {
+		if cgo.Name(fn.Name()) == "" && !cgo.IsGlue(fn.Name()) && len(fn.Blocks) > 0 {
+			all = p.index(all, fn)
+		}
+	}
+	for _, fn := range all {
+		if fn.Synthetic == "" && !p.family(fn).runsInPlace(fn) {
+			p.local(fn)
+		}
+	}
+	p.refresh()
+	for _, fn := range all {
+		if f := p.functions[fn]; f != nil && !p.family(fn).runsInPlace(fn) {
+			for name := range f.locks {
+				p.lockUsers[name] = append(p.lockUsers[name], fn)
+			}
+		}
+	}
+	for _, fn := range all {
+		if !p.family(fn).runsInPlace(fn) {
+			p.check(fn)
+		}
+	}
+	for _, fn := range all {
+		if obj, ok := fn.Object().(*types.Func); ok && (obj.Exported() || obj.Signature().Recv() != nil) {
+			if sum := p.exported(p.functions[fn]); !sum.IsZero() {
+				p.out.Summaries[obj] = sum
+			}
+		}
+	}
+	p.out.Steps = p.steps
+	return p.out
+}
+
+func newPackage(in Input) *Package {
+	p := &Package{
+		in: in, ssa: in.SSA, rules: in.Rules,
+		out:       Output{Summaries: map[*types.Func]*summary.Function{}},
+		functions: map[*ssa.Function]*function{},
+		fields:    fieldIndex{pkg: in.SSA.Pkg, fates: map[*types.Var][]fate{}},
+		callers:   map[*ssa.Function][]ssa.CallInstruction{}, lockUsers: map[string][]*ssa.Function{},
+		buffered: map[string]bool{}, reassigned: map[ssa.Value]bool{},
+		bodies: map[*ssa.Function]*body{}, families: map[*ssa.Function]*family{},
+		byFunction: map[*ssa.Function]*callee{}, byObject: map[calleeKey]*callee{}, byCall: map[*ssa.CallCommon]*callee{},
+		imported:   map[*types.Func]*summary.Function{},
+		fieldSteps: map[*types.Var]*summary.Step{}, fieldOwners: map[*types.Var]types.Type{},
+		releasable: map[types.Type]bool{}, handleTypes: map[types.Type]bool{},
+	}
+	p.send, p.receive = p.channelCallee("chan.send"), p.channelCallee("chan.recv")
+	return p
+}
+
+// index notes the calls and stores of fn and its literals, and adds them all to a list.
+func (p *Package) index(all []*ssa.Function, fn *ssa.Function) []*ssa.Function {
+	for _, b := range fn.Blocks {
+		for _, instr := range b.Instrs {
+			switch instr := instr.(type) {
+			case ssa.CallInstruction:
+				if callee := instr.Common().StaticCallee(); callee != nil {
+					if callee.Origin() != nil && callee.Parent() == nil {
+						callee = callee.Origin()
+					}
+					p.callers[callee] = append(p.callers[callee], instr)
+				}
+			case *ssa.Store:
+				if name, ok := locationName(instr.Addr); ok && isBuffered(instr.Val) {
+					p.buffered[name] = true
+				}
+				if _, ok := instr.Addr.(*ssa.Global); ok && fn.Synthetic == "" {
+					p.reassigned[instr.Addr] = true
+				}
+			}
+		}
+	}
+	all = append(all, fn)
+	for _, literal := range fn.AnonFuncs {
+		all = p.index(all, literal)
+	}
+	return all
+}
+
+// contain runs work, and turns a panic in it into a fault of fn.
+func (p *Package) contain(fn *ssa.Function, work func()) {
+	defer func() {
+		if v := recover(); v != nil && !slices.ContainsFunc(p.out.Faults, func(f Fault) bool { return f.Func == fn }) {
+			p.out.Faults = append(p.out.Faults, Fault{fn, fmt.Sprintf("%v\n%s", v, innermostFrames(debug.Stack()))})
+		}
+	}()
+	work()
+}
+
+// innermostFrames cuts a stack trace down to the first frames below the panic, without their addresses.
+func innermostFrames(stack []byte) string {
+	_, below, _ := strings.Cut(string(stack), "\npanic(")
+	var frames []string
+	for line := range strings.Lines(below) {
+		if place, ok := strings.CutPrefix(line, "\t"); ok && len(frames) < 7 {
+			place, _, _ = strings.Cut(strings.TrimSpace(place), " ")
+			frames = append(frames, "\t"+place[strings.LastIndexByte(place, '/')+1:])
+		}
+	}
+	return strings.Join(frames, "\n")
+}
+
+func (p *Package) isStandard(pkg *types.Package) bool { return pkg == nil || p.in.Standard(pkg) }
+
+// panicsKnown reports whether a callee's summary lists all its panics. Those of the standard library list none.
+func (p *Package) panicsKnown(c *callee) bool {
+	if c.obj == nil {
+		return !p.isStandard(p.ssa.Pkg)
+	}
+	return !p.isStandard(c.obj.Pkg())
+}
+
+func (p *Package) hadOtherRules(c *callee) bool {
+	return c.obj != nil && c.obj.Pkg() != p.ssa.Pkg && !p.isStandard(c.obj.Pkg()) && p.in.OtherRules(c.obj.Pkg())
+}
+
+func (p *Package) levelFor(q question) rules.Level {
+	switch {
+	case q.site != nil:
+		return p.in.Level(q.site.instr.Pos())
+	case p.isStandard(p.ssa.Pkg):
+		return rules.None
+	}
+	return p.in.MaxLevel
+}
+
+func (p *Package) inTest(fn *ssa.Function) bool {
+	return strings.HasSuffix(p.ssa.Prog.Fset.Position(fn.Pos()).Filename, "_test.go")
+}
+
+// endsProcess reports whether leaving fn that way ends the process.
+func (p *Package) endsProcess(fn *ssa.Function, way summary.Way) bool {
+	if fn.Parent() != nil || fn.Signature.Recv() != nil {
+		return false
+	}
+	name := fn.Name()
+	return name == "main" && p.ssa.Pkg.Name() == "main" || name == "TestMain" && p.inTest(fn) ||
+		way == summary.Panics && (name == "init" || strings.HasPrefix(name, "init#"))
+}

@@ -1,0 +1,245 @@
+package flow
+
+import (
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// The budgets. They count steps, so that results are repeatable.
+const (
+	baseSteps      = 20_000 // for one run, and:
+	stepsPerInstr  = 200
+	statesPerPoint = 512
+	seededStates   = 48 // statesPerPoint while values are tracked only to get guards
+	maxRounds      = 10
+	summaryRounds  = 3
+	maxFrames      = 8
+)
+
+// A question says what a run is to find out about a function. With neither a
+// site nor a subject, it asks for the ways out and logs what is done to parameters.
+type question struct {
+	fn      *ssa.Function
+	site    *site          // follow the handle that this acquires
+	subject *summary.Place // follow the value that the caller has here
+	release string         // count this release of the subject
+}
+
+// A run explores the paths of one function once, with a fixed set of tracked values.
+type run struct {
+	question
+	pkg     *Package
+	level   rules.Level
+	tracked *tracking
+	log     *log // nil if a handle is followed
+
+	params    []*term
+	free      []*term
+	recovered *term
+	constants map[int64]*term
+	indices   map[int64]*term
+	globals   map[string]*term
+
+	queues   [][]*state // by the number of doubts
+	seen     map[uint64]bool
+	crowding map[uint64]int
+	merged   bool // some state was dropped in favour of another
+	epoch    uint32
+	steps    int
+	over     bool // a budget ran out
+
+	outcomes []*outcome
+	byKey    map[uint64]*outcome
+	seenOnSomePath
+	again   bool // the tracking changed during the run
+	nesting int  // of closures whose summaries are being applied
+	walking []*term
+}
+
+// seenOnSomePath holds what other paths tell of the function's intent.
+type seenOnSomePath struct {
+	vouched      map[loan]bool // the calls after which the handle was released
+	releases     bool          // the handle was released or handed over
+	loopReleases bool          // it was released before its acquire ran again
+	asserts      bool          // it was converted to a type with a release
+}
+
+// inherit keeps the paths that an earlier run was sure of.
+func (r *run) inherit(earlier *run) {
+	r.seenOnSomePath = earlier.seenOnSomePath
+	for _, o := range earlier.outcomes {
+		if len(o.doubts) == 0 {
+			r.record(o)
+		}
+	}
+}
+
+// explore answers q. It merges states that agree on the tracked values, so a
+// path that it reaches is consistent, but others may have been merged away. If
+// an outcome is reached only past a contradiction, it tracks the contradicted
+// conditions and runs again.
+func (p *Package) explore(q question, log *log) *run {
+	rounds := summaryRounds
+	if q.site != nil {
+		rounds = maxRounds
+	}
+	tracked := p.newTracking(q.fn, true)
+	var r *run
+	for {
+		previous := r
+		r = p.newRun(q, tracked, log)
+		if previous != nil && q.site != nil {
+			r.inherit(previous)
+		}
+		r.drain()
+		p.steps += r.steps
+		if r.over && tracked.seeded {
+			tracked = p.newTracking(q.fn, false)
+			continue
+		}
+		if rounds--; r.over || rounds == 0 || !r.refine() {
+			return r
+		}
+	}
+}
+
+func (r *run) refine() bool {
+	changed := r.again
+	for _, o := range r.outcomes {
+		if o.matters(r) {
+			for _, v := range o.doubts {
+				changed = r.tracked.add(v, exactly) || changed
+			}
+		}
+	}
+	return changed
+}
+
+func (p *Package) newRun(q question, tracked *tracking, log *log) *run {
+	r := &run{
+		question: q, pkg: p, tracked: tracked, log: log, level: p.levelFor(q),
+		constants: map[int64]*term{}, indices: map[int64]*term{}, globals: map[string]*term{},
+		seen: map[uint64]bool{}, crowding: map[uint64]int{}, byKey: map[uint64]*outcome{},
+	}
+	r.vouched = map[loan]bool{}
+	s := &state{frames: []frame{{body: p.body(q.fn), block: q.fn.Blocks[0]}}}
+	input := func(v ssa.Value, root summary.Root, i int) *term {
+		t := r.fresh(s, v)
+		t.place = &summary.Place{Root: root, Index: i}
+		s.top().set(v, t)
+		return t
+	}
+	for i, v := range q.fn.Params {
+		r.params = append(r.params, input(v, summary.Param, i))
+	}
+	for i, v := range q.fn.FreeVars {
+		r.free = append(r.free, input(v, summary.Free, i))
+	}
+	if q.subject != nil {
+		r.startSubject(s)
+	}
+	r.enqueue(s)
+	return r
+}
+
+// fresh returns a new unknown value for v, which belongs to the top frame.
+func (r *run) fresh(s *state, v ssa.Value) *term {
+	t := newSymbol(s.top().body.info(v).id)
+	t.origin = v
+	return t
+}
+
+func (r *run) global(name string) *term {
+	t := r.globals[name]
+	if t == nil {
+		t = newSymbol(hashString(name))
+		t.place = &summary.Place{Root: summary.Global, Global: name}
+		r.globals[name] = t
+	}
+	return t
+}
+
+func (r *run) enqueue(s *state) {
+	for len(r.queues) <= len(s.doubts) {
+		r.queues = append(r.queues, nil)
+	}
+	r.queues[len(s.doubts)] = append(r.queues[len(s.doubts)], s)
+}
+
+// drain runs the states breadth first, so that paths are short, and those with
+// fewer doubts first, so that a doubtful state never displaces a sure one.
+func (r *run) drain() {
+	budget := baseSteps + stepsPerInstr*r.pkg.family(r.fn).size
+	for doubts := 0; doubts < len(r.queues); doubts++ {
+		if doubts > 0 && !r.merged {
+			return // every path was followed
+		}
+		for len(r.queues[doubts]) > 0 {
+			s := r.queues[doubts][0]
+			r.queues[doubts][0] = nil
+			r.queues[doubts] = r.queues[doubts][1:]
+			if s.pending {
+				if s.pending = false; !r.admit(s) {
+					continue
+				}
+			}
+			for r.step(s) {
+				r.steps++
+			}
+			if r.steps++; r.over || r.steps > budget {
+				r.over = true
+				return
+			}
+		}
+	}
+}
+
+// merge queues s at a point where paths can meet.
+func (r *run) merge(s *state) {
+	s.pending = true
+	r.enqueue(s)
+}
+
+// admit reports whether s differs in a way that matters from the states that were at its point before.
+func (r *run) admit(s *state) bool {
+	s.forked = false
+	r.collect(s)
+	point := s.point()
+	key := mix(point, r.key(s))
+	if novel := r.novel(s, point); r.seen[key] {
+		r.merged = r.merged || !novel
+		return novel
+	}
+	r.seen[key] = true
+	limit := statesPerPoint
+	if r.tracked.seeded {
+		limit = seededStates
+	}
+	if r.crowding[point]++; r.crowding[point] > limit {
+		r.over = true
+	}
+	return true
+}
+
+// require makes s assume that t, the value of v, is in a range, and reports
+// whether the path can go on. Past a contradiction it can, in doubt, unless v is tracked.
+func (r *run) require(s *state, t *term, in summary.Range, v ssa.Value) bool {
+	if s.assume(t, in) {
+		return true
+	}
+	if v == nil || t.isPinned() || r.tracked.covers(v) {
+		return false
+	}
+	s.doubts = append(s.doubts, v)
+	return true
+}
+
+// isPinned reports whether t tests only a result of the tracked acquire. Every key says where those are.
+func (t *term) isPinned() bool {
+	for t.isTest() {
+		t = t.base
+	}
+	return t.pinned
+}

@@ -1,0 +1,250 @@
+package flow
+
+import (
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/summary"
+)
+
+// step runs one instruction, and reports whether s goes straight on. If not,
+// the path has ended or its continuations are queued.
+func (r *run) step(s *state) bool {
+	f := s.top()
+	if f.unwinding != nil {
+		return r.unwindFrame(s)
+	}
+	instr := f.block.Instrs[f.next]
+	f.next++
+	r.runtimePanic(s, instr)
+	switch instr := instr.(type) {
+	case *ssa.Jump:
+		r.jump(s, f.block.Succs[0])
+	case *ssa.If:
+		r.branch(s, instr)
+	case *ssa.Return:
+		return r.leave(s, instr, r.values(s, instr.Results))
+	case *ssa.Panic:
+		// The builder's own panics have no position, and no path reaches them.
+		if instr.Pos().IsValid() {
+			r.startUnwinding(s, instr, summary.Panics, r.cause(instr, summary.Explicit))
+		}
+	case *ssa.RunDefers:
+		if len(f.defers) == 0 {
+			return true
+		}
+		f.next--
+		return r.runDeferred(s)
+	case *ssa.Defer:
+		r.deferCall(s, instr)
+		return true
+	case *ssa.Go:
+		return r.spawn(s, r.prepare(s, instr))
+	case *ssa.Call:
+		if s.forked {
+			f.next--
+			r.merge(s)
+			return false
+		}
+		return r.perform(s, r.prepare(s, instr))
+	case *ssa.Select:
+		r.selectCase(s, instr)
+	case *ssa.Send:
+		return r.send(s, instr, instr.Chan, instr.X)
+	default:
+		r.execute(s, instr)
+		return true
+	}
+	return false
+}
+
+// execute runs an instruction that has one successor.
+func (r *run) execute(s *state, instr ssa.Instruction) {
+	switch instr := instr.(type) {
+	case *ssa.Store:
+		address := r.value(s, instr.Addr)
+		r.access(s, instr, address)
+		r.overwrite(s, instr, address, r.value(s, instr.Val))
+	case *ssa.MapUpdate:
+		m, key := r.value(s, instr.Map), r.value(s, instr.Key)
+		r.store(s, addressOf(m, elementStep, key.unbox()), r.value(s, instr.Value))
+		if canHold(instr.Key.Type(), false) {
+			r.store(s, addressOf(m, keyStep, key.unbox()), key)
+		}
+	case ssa.Value:
+		t := r.evaluate(s, instr)
+		s.top().set(instr, t)
+	}
+}
+
+// overwrite stores, and notes it on the path if a holder was there.
+func (r *run) overwrite(s *state, instr *ssa.Store, address, value *term) {
+	if s.ob.count > 0 && r.site != nil && !r.site.keyed && address.kind != elemAddr &&
+		s.reaches(r.load(s, address)) && !s.reaches(value) {
+		s.note(Event{Kind: Overwritten, Instr: instr})
+	}
+	r.store(s, address, value)
+}
+
+func (r *run) branch(s *state, instr *ssa.If) {
+	cond := r.value(s, instr.Cond)
+	block := s.top().block
+	known := s.rangeOf(cond)
+	for i, want := range []summary.Range{summary.NonZero(), isFalse} {
+		open := !known.Meet(want).IsEmpty()
+		if !open && (cond.isPinned() || r.tracked.covers(instr.Cond)) || i == 1 && r.skipsElements(s, block) {
+			continue
+		}
+		next := s
+		if i == 0 {
+			next = s.clone()
+		}
+		r.require(next, cond, want, instr.Cond)
+		if known.Has(0) && !known.IsZero() {
+			next.note(Event{Kind: Branch, Instr: instr, Taken: i == 0})
+		}
+		r.jump(next, block.Succs[i])
+	}
+}
+
+func (r *run) jump(s *state, to *ssa.BasicBlock) {
+	f := s.top()
+	if len(s.frames) == 1 && r.site != nil && s.ob.handle == nil && r.site.ahead != nil && !r.site.ahead.has(to) {
+		return // the acquire is behind
+	}
+	edge := slices.Index(to.Preds, f.block)
+	var incoming []*term
+	for _, instr := range to.Instrs {
+		phi, ok := instr.(*ssa.Phi)
+		if !ok {
+			break
+		}
+		incoming = append(incoming, r.value(s, phi.Edges[edge]))
+	}
+	// A register of this block holds the previous iteration's value.
+	f.registers = slices.DeleteFunc(f.registers, func(reg register) bool {
+		return !reg.info.always && !reg.info.liveIn.has(to)
+	})
+	for i, t := range incoming {
+		f.set(to.Instrs[i].(*ssa.Phi), t)
+	}
+	f.entering = f.body.loop(to) != nil && !to.Dominates(f.block)
+	f.block, f.next = to, len(incoming)
+	if len(to.Preds) > 1 || s.forked && len(s.doubts) > 0 {
+		r.merge(s)
+		return
+	}
+	s.forked = false
+	r.enqueue(s)
+}
+
+// skipsElements reports whether the false edge of block would pass by a loop
+// over a slice or map that is known to hold the handle, and so is not empty.
+func (r *run) skipsElements(s *state, block *ssa.BasicBlock) bool {
+	f := s.top()
+	header := block
+	switch {
+	case s.ob.count <= 0:
+		return false
+	case block.Succs[0].Comment == "rangeint.body" && !block.Succs[0].Dominates(block):
+		header = block.Succs[0]
+	case !f.entering || f.body.loop(block).has(block.Succs[1]):
+		return false
+	}
+	loop := f.body.loop(header)
+	for _, b := range f.body.fn.Blocks {
+		if b != header && !loop.has(b) {
+			continue
+		}
+		for _, instr := range b.Instrs {
+			if container := r.peek(s, indexed(instr)); container != nil && s.hasHandleAsElement(container) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// indexed returns the container of which instr visits some element, or nil.
+func indexed(instr ssa.Instruction) ssa.Value {
+	switch instr := instr.(type) {
+	case *ssa.IndexAddr:
+		return instr.X
+	case *ssa.Index:
+		return instr.X
+	case *ssa.Lookup:
+		return instr.X
+	case *ssa.Next:
+		return instr.Iter
+	}
+	return nil
+}
+
+// peek returns the value that v would have if it were computed now, where that takes only loads.
+func (r *run) peek(s *state, v ssa.Value) *term {
+	if v == nil {
+		return nil
+	}
+	if t := s.top().lookup(v); t != nil {
+		return t
+	}
+	switch v := v.(type) {
+	case *ssa.Global:
+		return r.value(s, v)
+	case *ssa.UnOp:
+		if address := r.peek(s, v.X); address != nil && v.Op == token.MUL {
+			return r.load(s, address)
+		}
+	case *ssa.FieldAddr:
+		if pointer := r.peek(s, v.X); pointer != nil {
+			return addressOf(pointer, r.pkg.fieldStep(v.X.Type(), v.Field), nil)
+		}
+	case *ssa.Convert:
+		return r.peek(s, v.X)
+	case *ssa.ChangeType:
+		return r.peek(s, v.X)
+	}
+	return nil
+}
+
+// leave returns from the top frame.
+func (r *run) leave(s *state, at ssa.Instruction, results []*term) bool {
+	if len(s.frames) == 1 {
+		r.finish(s, at, summary.Returns, results)
+		return false
+	}
+	done := *s.top()
+	s.frames = s.frames[:len(s.frames)-1]
+	switch done.role {
+	case loopBody:
+		if s.rangeOf(results[0]).Has(1) {
+			s.top().next--
+		}
+	case goroutine:
+		s.ob.vague = true
+		r.loosen(s, done.body.fn, done.bindings)
+	case called:
+		s.top().set(done.caller.(ssa.Value), pack(results))
+		r.moveAcquire(s, done)
+	}
+	if len(done.body.fn.Blocks) == 1 && done.role != loopBody {
+		return true
+	}
+	if done.role == called {
+		// The caller is about to test the results: merging now would lose them.
+		s.forked = true
+		r.enqueue(s)
+	} else {
+		r.merge(s)
+	}
+	return false
+}
+
+func pack(results []*term) *term {
+	if len(results) == 1 {
+		return results[0]
+	}
+	return &term{kind: tuple, parts: results}
+}

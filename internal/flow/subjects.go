@@ -1,0 +1,299 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// applySubjects applies what a callee's summary says of the values that it is given.
+func (r *run) applySubjects(b branch, c *call, sum *summary.Function) []branch {
+	// The summary names the values as they were at the call.
+	values := make([]*term, len(sum.Subjects))
+	for i := range sum.Subjects {
+		values[i] = r.subjectValue(b.s, c, &sum.Subjects[i])
+	}
+	r.noteUnknownRules(b.s, c)
+	writes := r.pkg.writesOf(c.callee)
+	r.log.called(writes)
+	r.forget(b.s, c.args, writes)
+	for _, arg := range c.args {
+		if arg = arg.unbox(); arg.kind == closure {
+			r.loosen(b.s, arg.fn, arg.parts)
+		}
+	}
+	branches := []branch{b}
+	for i, v := range values {
+		if v == nil {
+			continue
+		}
+		subject := &sum.Subjects[i]
+		// Each release of a place has a subject of its own, and all list the same holders.
+		keeps := r.speaksFor(sum.Subjects, i)
+		var next []branch
+		for _, b := range branches {
+			next = append(next, r.applySubject(b, c, subject, v, keeps)...)
+		}
+		branches = next
+	}
+	return branches
+}
+
+func (r *run) subjectValue(s *state, c *call, subject *summary.Subject) *term {
+	if subject.Place.Root == summary.Param && c.borrowed(subject.Place.Index) {
+		return nil
+	}
+	vague := s.ob.vague
+	v := r.resolve(s, c, subject.Place)
+	s.ob.vague = vague
+	if v == nil || v.unbox().kind == constant {
+		return nil
+	}
+	return v
+}
+
+// speaksFor reports whether subject i is the one of its place that says where the value is kept.
+func (r *run) speaksFor(subjects []summary.Subject, i int) bool {
+	first := -1
+	for j := range subjects {
+		if !subjects[j].Place.Equal(subjects[i].Place) {
+			continue
+		}
+		if subjects[j].Release != "" && r.counts(subjects[j].Release) {
+			return j == i
+		}
+		if first < 0 {
+			first = j
+		}
+	}
+	return first == i
+}
+
+// noteUnknownRules makes the handle undecided if it goes to a package that was
+// analysed under other rules, which may not have known its pair.
+func (r *run) noteUnknownRules(s *state, c *call) {
+	if r.site != nil && !r.site.pair.Builtin && s.ob.count > 0 && r.pkg.hadOtherRules(c.callee) && slices.ContainsFunc(c.args, s.reaches) {
+		s.ob.unknown = "it is passed to " + c.name() + ", whose package was analysed without this rule file"
+	}
+}
+
+func (r *run) applySubject(b branch, c *call, subject *summary.Subject, v *term, keeps bool) []branch {
+	if subject.Asserts {
+		r.log.handedOn(v)
+		r.asserts = r.asserts || b.s.ob.handle != nil && v.identity() == b.s.ob.handle
+	}
+	var cases []summary.Case
+	for _, candidate := range subject.Cases {
+		if (candidate.Way == b.way() || c.role == goroutine) && r.fits(b, c, candidate.Guard) {
+			cases = append(cases, candidate)
+		}
+	}
+	concerns := b.s.ob.handle != nil && (r.designates(b.s, v, subject.Release) != other || b.s.reaches(v))
+	if !concerns || len(cases) == 0 || c.role == goroutine {
+		if len(cases) == 0 {
+			cases = subject.Cases
+		}
+		r.applyEffect(b, c, subject, v, unite(cases), keeps)
+		return []branch{b}
+	}
+	var branches []branch
+	for i, chosen := range cases {
+		next := b
+		if i < len(cases)-1 {
+			next = b.fork()
+		}
+		if r.guard(next, c, chosen.Guard) {
+			r.applyEffect(next, c, subject, v, chosen.Effect, keeps)
+			branches = append(branches, next)
+		}
+	}
+	return branches
+}
+
+// unite returns an effect that may be any of the cases'.
+func unite(cases []summary.Case) summary.Effect {
+	e := cases[0].Effect
+	for _, c := range cases[1:] {
+		e = e.Unite(c.Effect)
+	}
+	return e
+}
+
+func (r *run) applyEffect(b branch, c *call, subject *summary.Subject, v *term, e summary.Effect, keeps bool) {
+	s := b.s
+	vague := e.Vague || subject.Place.Has(summary.Element)
+	for range -e.Delta {
+		r.releaseValue(s, c, v, subject.Release, nil, vague)
+	}
+	for range e.Delta {
+		r.retainByKey(s, c, v, subject.Release, vague)
+	}
+	if e.Clears && s.ob.handle != nil && v.identity() == s.ob.handle && subject.Place.Depth() > 0 && !subject.Place.Has(summary.Element) {
+		home := subject.Place
+		home.Address = true
+		r.write(s, r.resolve(s, c, home), r.constant(0))
+	}
+	if !keeps || r.isOwnMethod(c, subject) && (c.callee.has(rules.Acquire) || len(e.Holders) == 0) {
+		return
+	}
+	if e.Escapes && !r.isOwnMethod(c, subject) {
+		r.escape(s, v, e.Global)
+	}
+	if e.Lent && !r.isOwnMethod(c, subject) {
+		r.lend(s, v, loan{call: s.written(c.instr)})
+	}
+	if len(e.Holders) > 0 && r.worthKeeping(s, v) {
+		for _, holder := range e.Holders {
+			r.keep(b, c, holder, v)
+		}
+	}
+}
+
+// isOwnMethod reports whether the subject is the receiver of a method of a
+// handle. What its library does with it inside is no hand-over.
+func (r *run) isOwnMethod(c *call, subject *summary.Subject) bool {
+	place := subject.Place
+	return c.isMethod() && place.Root == summary.Param && place.Index == 0 && place.Depth() == 0 && r.pkg.isHandleType(c.callee.sig.Recv().Type())
+}
+
+// retainByKey adds a count that a callee's summary lists under the key of its release.
+func (r *run) retainByKey(s *state, c *call, v *term, key string, vague bool) {
+	r.log.retainedByKey(c, v, key)
+	counts := r.counts(key) || r.site == nil && key[0] == '=' && r.pkg.rules.Pair(key[1:]) != nil && r.addsTo(r.pkg.rules.Pair(key[1:]))
+	switch {
+	case !counts:
+	case r.designates(s, v, key) != surely:
+		if r.site != nil {
+			r.adjust(s, v, r.site.pair.Name, 1)
+		}
+	case vague && s.ob.count > 0:
+		s.ob.vague = true
+	default:
+		r.increment(s, c, vague)
+	}
+}
+
+// worthKeeping reports whether it matters where a callee puts v.
+func (r *run) worthKeeping(s *state, v *term) bool {
+	inner := v.unbox()
+	if r.log != nil {
+		return inner.kind != symbol || inner.local || inner.place != nil
+	}
+	return inner.kind == closure || inner.object().local || s.reaches(v) || s.ob.handle != nil && s.ob.handle.derivesFrom(inner)
+}
+
+// keep puts v where a callee's summary says that it is kept.
+func (r *run) keep(b branch, c *call, holder summary.Place, v *term) {
+	s := b.s
+	if holder.Root != summary.Result {
+		if root := r.rootOf(c, holder); root != nil {
+			r.plant(s, root, holder.Path, v, false)
+		}
+		return
+	}
+	if holder.Index >= len(b.results) || s.rangeOf(b.results[holder.Index]).IsZero() {
+		return
+	}
+	result := b.results[holder.Index]
+	if len(holder.Path) == 0 && !s.reaches(v) && result != v {
+		// The result is v only sometimes, or the summary would have said so.
+		if r.log != nil {
+			b.results[holder.Index] = oneOf([]*term{result, v})
+		}
+		return
+	}
+	b.results[holder.Index] = r.plant(s, result, holder.Path, v, !result.rooted())
+}
+
+// callLater takes a function value to be called at some time, with unknown arguments.
+func (r *run) callLater(s *state, at *call, fn *term) {
+	r.loosen(s, fn.fn, fn.parts)
+	c := &call{instr: at.instr, role: goroutine}
+	r.bind(c, fn)
+	r.mayPerform(s, c)
+	for _, subject := range r.pkg.summaryOf(c.callee).Subjects {
+		// It also acts on what the variable is given from now on.
+		if root := r.rootOf(c, subject.Place); root != nil {
+			s.share(root.object())
+		}
+	}
+}
+
+// mayPerform applies the effects of a call that may happen, without forking.
+func (r *run) mayPerform(s *state, c *call) {
+	const maxNesting = 4
+	if r.nesting >= maxNesting {
+		return
+	}
+	r.nesting++
+	defer func() { r.nesting-- }()
+	b := branch{s: s}
+	for i := range c.callee.Ops {
+		if op := &c.callee.Ops[i]; op.Role == rules.Release && r.releaseValue(s, c, r.operand(b, c, op), r.pkg.releaseKey(c.callee, op), op, true) {
+			return
+		}
+	}
+	if c.isMethod() && len(c.args) > 0 && r.mayBeRelease(c) && r.releaseValue(s, c, c.args[0].unboxFor(c), "."+c.callee.method, nil, true) {
+		return
+	}
+	subjects := r.pkg.summaryOf(c.callee).Subjects
+	for i := range subjects {
+		if v := r.subjectValue(s, c, &subjects[i]); v != nil {
+			e := unite(subjects[i].Cases)
+			e.Vague, e.Clears, e.Delta = true, false, min(e.Delta, 0)
+			e.Escapes = e.Escapes || slices.ContainsFunc(e.Holders, func(p summary.Place) bool { return r.rootOf(c, p) == nil })
+			r.applyEffect(b, c, &subjects[i], v, e, r.speaksFor(subjects, i))
+		}
+	}
+}
+
+// unboxFor strips the box from a receiver unless c dispatches on it.
+func (t *term) unboxFor(c *call) *term {
+	if c.callee.abstract {
+		return t
+	}
+	return t.unbox()
+}
+
+// A forecast says what a call could do to the handle.
+type forecast struct{ releases, acquires, keeps bool }
+
+// foresee returns what c could do to the handle, and leaves s as it is.
+func (r *run) foresee(s *state, c *call) forecast {
+	var does forecast
+	if c.callee == nil || s.ob.handle == nil {
+		return does
+	}
+	subjects := r.pkg.summaryOf(c.callee).Subjects
+	if len(subjects)+len(c.callee.Ops) == 0 && c.callee.Func == nil && (!c.isMethod() || !r.mayBeRelease(c)) {
+		return does
+	}
+	trial := s.clone()
+	trial.ob.count, trial.ob.vague, trial.ob.escaped, trial.ob.loans = 1, true, false, nil
+	seen := r.seenOnSomePath
+	r.mayPerform(trial, c)
+	r.seenOnSomePath = seen
+	does.releases = trial.ob.count < 1 && !trial.ob.escaped
+	does.keeps = trial.ob.escaped || len(trial.ob.loans) > 0 || len(c.callee.rule().Takes) > 0 && slices.ContainsFunc(c.args, s.reaches)
+	for i := range c.callee.Ops {
+		if op := &c.callee.Ops[i]; op.Role != rules.Release && isKeyed(op) {
+			does.acquires = does.acquires || r.designates(s, r.operand(branch{s: s}, c, op), ".") == surely
+		}
+	}
+	for i := range subjects {
+		if v := r.subjectValue(s, c, &subjects[i]); v != nil && s.reaches(v) {
+			does.keeps = true
+		}
+	}
+	return does
+}
+
+func (r *run) releasesHandle(s *state, c *call) bool { return r.foresee(s, c).releases }
+
+// mayRelease reports whether calling the closure fn could release the handle.
+func (r *run) mayRelease(s *state, fn *term) bool {
+	c := &call{instr: s.ob.at, role: goroutine}
+	r.bind(c, fn)
+	return r.releasesHandle(s, c)
+}

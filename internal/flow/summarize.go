@@ -1,0 +1,340 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// The bounds on the size of a summary.
+const (
+	maxCases    = 6
+	maxPanics   = 4
+	maxSubjects = 40
+	maxHolders  = 4
+)
+
+// summarize finds the ways out of fn and what it does to its inputs.
+func (p *Package) summarize(fn *ssa.Function) (*summary.Function, *log) {
+	log := p.newLog(fn)
+	r := p.explore(question{fn: fn}, log)
+	sum := &summary.Function{Recovers: r.recovered != nil, Uses: log.uses}
+	if r.over {
+		// Some of it was not seen, so it may do anything with what it is given.
+		for _, input := range slices.Concat(r.params, r.free) {
+			log.escaped(input, false)
+		}
+		p.fields.distrust(fn)
+	} else {
+		sum.Exits = p.exitsOf(r)
+		sum.Results = p.resultsOf(r)
+	}
+	for _, rec := range log.records {
+		sum.Subjects = append(sum.Subjects, p.subjectsOf(fn, rec)...)
+	}
+	sum.Subjects = fewer(sum.Subjects)
+	return sum, log
+}
+
+// defersRecover reports whether fn can return after a panic that the analysis does not see.
+func (p *Package) defersRecover(fn *ssa.Function) bool {
+	if fn.Recover == nil {
+		return false
+	}
+	for _, b := range fn.Blocks {
+		for _, instr := range b.Instrs {
+			if d, ok := instr.(*ssa.Defer); ok && p.summaryOf(p.staticCallee(&d.Call)).Recovers {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (p *Package) exitsOf(r *run) []summary.Exit {
+	var returning, unwinding []summary.Exit
+	for _, o := range r.outcomes {
+		exit := summary.Exit{Way: o.way, Guard: o.guard, FailsTest: o.failedTest}
+		if o.way == summary.Returns {
+			returning = addExit(returning, exit, maxCases)
+			continue
+		}
+		exit.Panic = &o.unwind.cause
+		if len(o.doubts) == 0 && (exit.Panic.Depth < visibleDepth || r.level > rules.Visible) {
+			unwinding = addExit(unwinding, exit, 2*maxPanics)
+		}
+	}
+	if p.defersRecover(r.fn) {
+		returning = []summary.Exit{{}}
+	}
+	slices.SortStableFunc(unwinding, func(a, b summary.Exit) int {
+		return cmp.Or(cmp.Compare(a.Panic.Level, b.Panic.Level), cmp.Compare(a.Panic.Depth, b.Panic.Depth))
+	})
+	exits := slices.Concat(returning, unwinding[:min(len(unwinding), maxPanics)])
+	switch {
+	case len(exits) == 0:
+		return []summary.Exit{{Way: summary.Stops}}
+	case len(exits) == 1 && exits[0].Way == summary.Returns && len(exits[0].Guard) == 0 && !exits[0].FailsTest:
+		return nil
+	}
+	return exits
+}
+
+// addExit adds an exit to a list, merging guards where that loses nothing, or where the list is full.
+func addExit(exits []summary.Exit, exit summary.Exit, limit int) []summary.Exit {
+	last := -1
+	for i, old := range exits {
+		if old.Way != exit.Way || old.FailsTest != exit.FailsTest || old.Panic.Class() != exit.Panic.Class() {
+			continue
+		}
+		if merged, ok := old.Guard.Merge(exit.Guard); ok {
+			old.Guard = merged
+			return addExit(slices.Delete(exits, i, i+1), old, limit)
+		}
+		if last < 0 || sameResults(old.Guard, exit.Guard) {
+			last = i
+		}
+	}
+	if len(exits) < limit || last < 0 {
+		return append(exits, exit)
+	}
+	exits[last].Guard = exits[last].Guard.Join(exit.Guard)
+	return exits
+}
+
+func sameResults(a, b summary.Guard) bool {
+	return !slices.ContainsFunc(a, func(c summary.Cond) bool {
+		return c.Root == summary.Result && !c.Range.Truth().Equal(b.Of(c.Root, c.Index).Truth())
+	})
+}
+
+func (p *Package) resultsOf(r *run) []summary.Value {
+	if !r.tracked.seeded || p.defersRecover(r.fn) {
+		return nil
+	}
+	results := make([]summary.Value, r.fn.Signature.Results().Len())
+	informative := false
+	for i := range results {
+		if !reportsOn(r.fn.Signature.Results().At(i).Type()) && r.merged {
+			continue
+		}
+		results[i] = commonResult(r.outcomes, i)
+		if r.merged && slices.ContainsFunc(returns(r.fn), func(ret *ssa.Return) bool {
+			_, direct := returned(ret, i).(*ssa.MakeInterface)
+			return !direct && !isConstant(returned(ret, i))
+		}) {
+			results[i].Type = ""
+		}
+		informative = informative || results[i] != summary.Value{}
+	}
+	if !informative {
+		return nil
+	}
+	return results
+}
+
+func commonResult(outcomes []*outcome, i int) summary.Value {
+	var common summary.Value
+	var same *summary.Place
+	seen, seenNonNil := false, false
+	for _, o := range outcomes {
+		if o.way != summary.Returns {
+			continue
+		}
+		v := o.results[i]
+		if !seen {
+			same, seen = v.Same, true
+		} else if same != nil && (v.Same == nil || !same.Equal(*v.Same)) {
+			same = nil
+		}
+		switch {
+		case o.nilResults[i]:
+		case !seenNonNil:
+			common, seenNonNil = v, true
+		case v.Type != common.Type:
+			common.Type = ""
+			fallthrough
+		default:
+			common.Fresh = common.Fresh && v.Fresh
+		}
+	}
+	common.Same = same
+	return common
+}
+
+// subjectsOf turns a record into one subject for each release of its place.
+func (p *Package) subjectsOf(fn *ssa.Function, rec *record) []summary.Subject {
+	keys := slices.Clone(rec.releases)
+	for _, key := range rec.retains {
+		if !slices.ContainsFunc(keys, func(release string) bool { return p.undoes(release, key) }) {
+			keys = append(keys, key)
+		}
+	}
+	if len(keys) == 0 {
+		keys = []string{""}
+	}
+	var subjects []summary.Subject
+	for _, key := range keys {
+		subject := summary.Subject{Place: rec.place, Release: key, Asserts: rec.asserts, Cases: p.casesOf(fn, rec, key)}
+		for i := range subject.Cases {
+			e := &subject.Cases[i].Effect
+			if len(e.Holders) > maxHolders {
+				e.Holders, e.Escapes = nil, true
+			}
+			if p.onlyBorrows(rec.typ) && !rec.asserts {
+				e.Escapes, e.Lent = e.Global, false
+			}
+		}
+		if slices.ContainsFunc(subject.Cases, func(c summary.Case) bool { return !c.IsZero() }) {
+			subjects = append(subjects, subject)
+		}
+	}
+	return subjects
+}
+
+// undoes reports whether the release key undoes the retain that is listed under another.
+func (p *Package) undoes(release, retain string) bool {
+	if retain[0] == '=' {
+		pair := p.rules.Pair(retain[1:])
+		return pair != nil && release != summary.Take && p.isReleaseOf(pair, release)
+	}
+	return release == retain
+}
+
+// casesOf says on which ways out the recorded effects happen. Only a run can
+// tell; where the answer could not help a caller, they may happen on all.
+func (p *Package) casesOf(fn *ssa.Function, rec *record, key string) []summary.Case {
+	released := slices.Contains(rec.releases, key)
+	retained := slices.ContainsFunc(rec.retains, func(retain string) bool { return retain == key || p.undoes(key, retain) })
+	may := rec.effect
+	if may.Vague = true; released != retained {
+		may.Delta = 1 - 2*int(bit(released))
+	}
+	anyWay := []summary.Case{{Effect: may}}
+	decisive := p.isRealRelease(key) && (key != summary.Call || rec.place.Depth() == 0) ||
+		rec.place.Depth() == 0 && !may.IsZero() && reportsFailure(fn)
+	if !decisive || rec.place.Has(summary.Element) {
+		return anyWay
+	}
+	r := p.explore(question{fn: fn, subject: &rec.place, release: key}, nil)
+	if r.over {
+		return anyWay
+	}
+	var cases []summary.Case
+	for _, o := range r.outcomes {
+		if o.way == summary.Returns || len(o.doubts) == 0 {
+			cases = append(cases, summary.Case{Way: o.way, Guard: o.guard, Effect: o.effect()})
+		}
+	}
+	if rec.place.Depth() > 0 && !rec.place.Address && !retained {
+		releaseDespiteFailure(fn, rec.place, cases)
+	}
+	return settle(cases)
+}
+
+func reportsFailure(fn *ssa.Function) bool {
+	results := fn.Signature.Results()
+	return errorIndex(fn.Signature) >= 0 || results.Len() > 0 && isBool(results.At(results.Len()-1).Type())
+}
+
+// effect returns what a path did to the subject.
+func (o *outcome) effect() summary.Effect {
+	e := effectOf(o.holdings)
+	e.Delta, e.Vague, e.Clears = o.ob.count-1, o.ob.vague, o.clears
+	e.Escapes, e.Global, e.Lent = e.Escapes || o.ob.escaped, o.ob.global, len(o.ob.loans) > 0
+	switch {
+	case e.Delta > 0 && (e.Escapes || len(e.Holders) > 0) && !o.ob.handle.isAddress():
+		// What it keeps, it keeps with a count of its own: the caller's is only borrowed.
+		return summary.Effect{}
+	case e.Delta < 0:
+		e.Lent = false
+	case e.Delta == 0:
+		e.Vague = false
+	}
+	return e
+}
+
+// releaseDespiteFailure takes a function that releases a field of its receiver,
+// or that does so unless it fails, to release it on every return: a release
+// counts even when it fails, and the caller has no other way.
+func releaseDespiteFailure(fn *ssa.Function, place summary.Place, cases []summary.Case) {
+	fails := func(c summary.Case) bool { return isFailure(fn.Signature, c.Guard) }
+	ofReceiver := fn.Signature.Recv() != nil && place.Root == summary.Param && place.Index == 0
+	if !slices.ContainsFunc(cases, func(c summary.Case) bool { return c.Way == summary.Returns && c.Delta < 0 && !fails(c) }) {
+		return
+	}
+	for i := range cases {
+		if c := &cases[i]; c.Way == summary.Returns && c.Delta == 0 && (ofReceiver || fails(*c)) {
+			c.Delta, c.Vague = -1, true
+		}
+	}
+}
+
+// settle makes cases that a caller cannot tell apart agree, and merges those that agree.
+func settle(cases []summary.Case) []summary.Case {
+	settled := make([]summary.Case, 0, len(cases))
+	for _, c := range cases {
+		own := c.Effect
+		for _, o := range cases {
+			// A panic is reported where it starts, so each way of unwinding stands.
+			if o.Way == c.Way && c.Way == summary.Returns && !o.Equal(own) && o.Guard.Overlaps(c.Guard) {
+				c.Effect = c.Unite(o.Effect)
+			}
+		}
+		settled = addCase(settled, c)
+	}
+	if len(settled) == 0 {
+		return nil
+	}
+	if len(settled) > 2*maxCases {
+		e := unite(settled)
+		return []summary.Case{{Effect: e}}
+	}
+	return settled
+}
+
+func addCase(cases []summary.Case, c summary.Case) []summary.Case {
+	for i, old := range cases {
+		if old.Way != c.Way || !old.Equal(c.Effect) {
+			continue
+		}
+		merged, ok := old.Guard.Merge(c.Guard)
+		if !ok && sameResults(old.Guard, c.Guard) && len(cases) >= maxCases {
+			merged, ok = old.Guard.Join(c.Guard), true
+		}
+		if ok {
+			c.Guard = merged
+			return addCase(slices.Delete(cases, i, i+1), c)
+		}
+	}
+	return append(cases, c)
+}
+
+// fewer bounds a list of subjects. Releases stay first; the rest are taken to
+// escape with the first field on their way.
+func fewer(subjects []summary.Subject) []summary.Subject {
+	if len(subjects) <= maxSubjects {
+		return subjects
+	}
+	rank := func(s summary.Subject) int {
+		return s.Place.Depth() + maxDepth*int(bit(s.Place.Depth() > 0 && unite(s.Cases).Delta == 0))
+	}
+	slices.SortStableFunc(subjects, func(a, b summary.Subject) int { return cmp.Compare(rank(a), rank(b)) })
+	kept := slices.Clone(subjects[:maxSubjects])
+	for _, s := range subjects[maxSubjects:] {
+		place := s.Place
+		if i := slices.IndexFunc(place.Path, func(s summary.Step) bool { return s.Kind == summary.Field }); i >= 0 {
+			place.Path, place.Address = place.Path[:i+1], false
+		}
+		if i := slices.IndexFunc(kept, func(k summary.Subject) bool { return k.Place.Equal(place) }); i < 0 {
+			kept = append(kept, summary.Subject{Place: place, Cases: []summary.Case{{Effect: summary.Effect{Escapes: true}}}})
+		} else {
+			kept[i].Cases = []summary.Case{{Effect: unite(kept[i].Cases).Unite(summary.Effect{Escapes: true})}}
+		}
+	}
+	return kept
+}

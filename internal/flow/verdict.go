@@ -1,0 +1,200 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/finding"
+	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// A judgement weighs the outcomes of the last run for one site.
+type judgement struct {
+	*run
+	verdict Verdict
+	yields  []*outcome        // those that pass the obligation to the caller
+	joined  []ssa.Instruction // later acquires whose surplus count is reported here
+}
+
+// judge decides the obligation of one site of fn.
+func (p *Package) judge(fn *ssa.Function, st *site) *judgement {
+	p.locate(st, fn)
+	j := &judgement{run: p.explore(question{fn: fn, site: st}, nil)}
+	j.verdict.Obligation = Obligation{Func: fn, At: st.instr, Pair: st.pair, Callee: st.callee.name, Op: st.op}
+	if len(st.pair.Releases) > 0 {
+		first := st.pair.Releases[0]
+		j.verdict.ReleasesReceiver = p.rules.ReleasedByMethod(st.pair, first[strings.LastIndexByte(first, '.')+1:])
+	}
+	if a := st.acquire; a != nil {
+		j.verdict.On, j.verdict.Release = a.On, a.Release
+		if holders := a.Cases[0].Holders; len(holders) > 0 {
+			j.verdict.Holder = &holders[0]
+		}
+	}
+	j.judgeMisuse()
+	if !slices.ContainsFunc(j.verdict.Reports, func(r Report) bool { return r.Check == finding.WrongRelease && r.Reason != NotAcquired }) {
+		j.judgeLeaks()
+	}
+	if j.over {
+		j.undecided("the function is past the analysis budget")
+	}
+	if len(j.verdict.Reports) > 0 {
+		j.verdict.Undecided = ""
+	}
+	return j
+}
+
+func (j *judgement) undecided(reason string) {
+	if j.verdict.Undecided == "" {
+		j.verdict.Undecided = reason
+	}
+}
+
+func (j *judgement) report(o *outcome, check string, reason Reason) *Report {
+	r := Report{Obligation: j.verdict.Obligation, Check: check, Reason: reason, End: o.at, EndCallee: o.callee, Path: o.trace.events()}
+	r.At = o.ob.at
+	if u := o.panicked; u != nil {
+		r.Panic = &Event{Kind: Unwinds, Instr: u.at, Panic: &u.cause, Goexit: u.way == summary.Goexits}
+	}
+	j.verdict.Reports = append(j.verdict.Reports, r)
+	return &j.verdict.Reports[len(j.verdict.Reports)-1]
+}
+
+func (j *judgement) judgeMisuse() {
+	for _, o := range j.outcomes {
+		switch {
+		case o.check == "" || len(o.doubts) > 0 || j.isExcused(o):
+		case o.check == finding.UseAfterRelease && j.site.pair.Uses != nil && j.pkg.inTest(j.fn):
+			// Tests check that a closed handle gives an error.
+		case o.reason == NotAcquired && j.site.pair.Owed != rules.Always:
+		default:
+			j.report(o, o.check, o.reason)
+		}
+	}
+}
+
+// isExcused reports whether the path fails a test, and so owes only locks.
+func (j *judgement) isExcused(o *outcome) bool {
+	return (o.failedTest || o.way != summary.Returns) && j.pkg.inTest(j.fn) && (!j.isLock() || j.site.pair.Owed != rules.Always)
+}
+
+// A debt is an outcome on which the handle is still owed.
+type debt struct {
+	*outcome
+	why   Reason
+	field *summary.Step
+}
+
+func (j *judgement) judgeLeaks() {
+	var debts []debt
+	for _, o := range j.outcomes {
+		if o.check == "" && o.ob.count > 0 && !o.ob.reacquired && j.site.pair.Owed != rules.Never {
+			if d, owed := j.debtOf(o); owed {
+				debts = append(debts, d)
+			}
+		}
+	}
+	if j.site.keyed {
+		debts = j.lessIntended(debts)
+	}
+	debts = slices.DeleteFunc(debts, func(d debt) bool { return !j.isOwed(d.outcome) || !j.isCertain(d) })
+	// An ordinary path outranks one through a panic, and a loop is named before the exit after it.
+	rank := func(d debt) int { return 2*int(bit(d.panicked != nil)) + int(bit(d.why != NextIteration)) }
+	slices.SortStableFunc(debts, func(a, b debt) int { return rank(a) - rank(b) })
+	var reported []ssa.Instruction
+	for _, d := range debts {
+		j.joined = append(j.joined, d.ob.joined...)
+		if slices.Contains(reported, d.ob.at) {
+			continue
+		}
+		reported = append(reported, d.ob.at)
+		check := finding.Leak
+		if d.panicked != nil {
+			check = finding.PanicLeak
+		}
+		if r := j.report(d.outcome, check, d.why); d.field != nil {
+			r.Field, r.Owner = d.field.Var(), j.pkg.fieldOwners[d.field.Var()]
+		}
+	}
+}
+
+// debtOf reports whether the counts that are left exceed the holders that can release them.
+func (j *judgement) debtOf(o *outcome) (debt, bool) {
+	d := debt{outcome: o, why: o.reason}
+	var holders []holding
+	for _, h := range o.holdings {
+		if j.isLock() && !h.at.Has(summary.Wrap) {
+			continue
+		}
+		if outlook, i := j.pkg.prospectOf(h.at.Path, j.site.pair); outlook == stranded && h.value.identity() == o.ob.handle {
+			d.why, d.field = Stranded, &h.at.Path[i]
+		} else {
+			holders = append(holders, h)
+		}
+	}
+	switch {
+	case len(holders) == 0:
+		return d, true
+	case j.site.pair.Kind == rules.Refcount && len(holders) < o.ob.count && !o.ob.vague:
+		return debt{outcome: o}, true
+	case j.isBesideError(o, holders):
+		return debt{outcome: o, why: BesideError}, true
+	}
+	yield := *o
+	yield.holdings = holders
+	j.yields = append(j.yields, &yield)
+	return d, false
+}
+
+// isBesideError reports whether the handle is only in results that callers drop, since an error comes with them.
+func (j *judgement) isBesideError(o *outcome, holders []holding) bool {
+	i := errorIndex(j.fn.Signature)
+	if i < 0 || j.isLock() || slices.ContainsFunc(holders, func(h holding) bool {
+		return h.at.Root != summary.Result || h.at.Index == i || h.value.identity() != o.ob.handle || h.at.Has(summary.Wrap) && h.at.Depth() == 0
+	}) {
+		return false
+	}
+	if !o.guard.Of(summary.Result, i).Has(0) {
+		return !j.pkg.callersRelease(j.fn)
+	}
+	return false
+}
+
+// isOwed reports whether the pair asks for a release on a path that ends so.
+func (j *judgement) isOwed(o *outcome) bool {
+	pair := j.site.pair
+	leaves := o.reason == Exit
+	switch {
+	case j.isExcused(o), o.reason == AcquiredAgain && !j.loopReleases:
+		return false
+	case pair.Owed == rules.OnSuccess:
+		return o.panicked == nil && (!leaves || !mayFail(j.fn, o))
+	case pair.Owed == rules.IfPaired && (!j.releases || o.ob.delegated):
+		return false
+	}
+	return !leaves || !j.pkg.endsProcess(j.fn, o.way)
+}
+
+// isCertain reports whether nothing out of sight can have taken the handle on the path.
+func (j *judgement) isCertain(d debt) bool {
+	for _, l := range d.ob.loans {
+		if !j.vouched[l] {
+			j.undecided("it is passed to a call that cannot be resolved")
+			return false
+		}
+	}
+	switch {
+	case d.ob.unknown != "":
+		j.undecided(d.ob.unknown)
+	case len(d.doubts) > 0:
+		j.undecided("its paths depend on too many conditions")
+	case j.site.acquire != nil && j.site.acquire.Maybe && j.releases:
+		j.undecided(j.site.callee.name + " yields a new handle only sometimes")
+	default:
+		return true
+	}
+	return false
+}

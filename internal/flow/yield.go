@@ -1,0 +1,160 @@
+package flow
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/summary"
+)
+
+// maxAcquires bounds the obligations that one function passes to its callers.
+const maxAcquires = 8
+
+// addYields adds the obligations that a site passes to the callers of its function.
+func (j *judgement) addYields(acquires []summary.Acquire) []summary.Acquire {
+	for _, o := range j.yields {
+		if o.way != summary.Returns || len(o.doubts) > 0 || o.ob.unknown != "" || len(o.ob.loans) > 0 || o.ob.escaped || o.failedTest {
+			continue
+		}
+		a, ok := j.acquireOf(o)
+		if !ok {
+			continue
+		}
+		i := slices.IndexFunc(acquires, func(old summary.Acquire) bool { return sameAcquire(old, a) })
+		if i >= 0 {
+			acquires[i].Cases = addYield(acquires[i].Cases, a.Cases[0])
+			acquires[i].Maybe = acquires[i].Maybe || a.Maybe
+		} else if len(acquires) < maxAcquires {
+			acquires = append(acquires, a)
+		}
+	}
+	return acquires
+}
+
+// acquireOf describes an outcome to callers, if they can follow it.
+func (j *judgement) acquireOf(o *outcome) (summary.Acquire, bool) {
+	a := summary.Acquire{Pair: j.site.pair.Name, Maybe: j.site.acquire != nil && j.site.acquire.Maybe}
+	yield := summary.Yield{Guard: o.guard}
+	inResult := false
+	for _, h := range o.holdings {
+		if j.isLock() && !h.at.Has(summary.Wrap) {
+			continue
+		}
+		if outlook, _ := j.pkg.prospectOf(h.at.Path, j.site.pair); h.opaque || outlook != releasable || h.value.identity() != o.ob.handle {
+			return a, false
+		}
+		yield.Holders = append(yield.Holders, h.at)
+		if h.at.Root == summary.Result {
+			inResult = true
+			a.Maybe = a.Maybe || len(h.at.Path) == 0 && returnsExisting(j.fn, h.at.Index)
+			a.Release = j.pkg.releaseOffered(j.fn, h.at)
+		}
+	}
+	if len(yield.Holders) == 0 || j.isLock() {
+		on, ok := o.ob.handle.toPlace()
+		if ok && !on.Has(summary.Element) && on.Depth() <= maxDepth {
+			a.On = &on
+		} else if len(yield.Holders) == 0 {
+			return a, false
+		}
+		if len(yield.Holders) == 0 {
+			yield.Holders = j.hiddenReleasers()
+		}
+	}
+	if i := errorIndex(j.fn.Signature); i >= 0 && (inResult || !j.tracked.seeded) {
+		if !yield.Guard.Of(summary.Result, i).Has(0) {
+			return a, false
+		}
+		yield.Guard = slices.DeleteFunc(slices.Clone(yield.Guard), func(c summary.Cond) bool { return c.Root == summary.Result && c.Index == i })
+		yield.Guard = append(yield.Guard, summary.Cond{Root: summary.Result, Index: i, Range: isFalse})
+	}
+	a.Cases = []summary.Yield{yield}
+	return a, len(yield.Holders) <= maxHolders
+}
+
+// hiddenReleasers returns the results of interface type, whose methods may release a lock that is returned held.
+func (j *judgement) hiddenReleasers() []summary.Place {
+	var holders []summary.Place
+	for i := range j.fn.Signature.Results().Len() {
+		t := j.fn.Signature.Results().At(i).Type()
+		if methods := j.pkg.releasingMethods(t); isInterfaceOrFunc(t) && len(methods) > 0 {
+			holders = append(holders, summary.Place{Root: summary.Result, Index: i}.Then(summary.Step{Kind: summary.Wrap, Methods: methods}))
+		}
+	}
+	return holders
+}
+
+func sameAcquire(a, b summary.Acquire) bool {
+	return a.Pair == b.Pair && (a.On == nil) == (b.On == nil) && (a.On == nil || a.On.Equal(*b.On)) &&
+		slices.EqualFunc(a.Cases[0].Holders, b.Cases[0].Holders, summary.Place.Equal)
+}
+
+func addYield(cases []summary.Yield, y summary.Yield) []summary.Yield {
+	for i, old := range cases {
+		if merged, ok := old.Guard.Merge(y.Guard); ok {
+			y.Guard = merged
+			return addYield(slices.Delete(cases, i, i+1), y)
+		}
+	}
+	if len(cases) == maxCases {
+		return cases
+	}
+	return append(cases, y)
+}
+
+// returnsExisting reports whether result i of fn can be a value that it was given or found, such as os.Stdin.
+func returnsExisting(fn *ssa.Function, i int) bool {
+	seen := map[ssa.Value]bool{}
+	var existing func(v ssa.Value) bool
+	existing = func(v ssa.Value) bool {
+		if seen[v] {
+			return false
+		}
+		seen[v] = true
+		switch v := v.(type) {
+		case *ssa.Phi:
+			return slices.ContainsFunc(v.Edges, existing)
+		case *ssa.MakeInterface:
+			return existing(v.X)
+		case *ssa.ChangeInterface:
+			return existing(v.X)
+		case *ssa.UnOp:
+			_, isGlobal := v.X.(*ssa.Global)
+			_, isField := v.X.(*ssa.FieldAddr)
+			return isGlobal || isField
+		case *ssa.Parameter, *ssa.Lookup:
+			return true
+		}
+		return false
+	}
+	found := 0
+	all := returns(fn)
+	for _, ret := range all {
+		found += int(bit(existing(returned(ret, i))))
+	}
+	nonNil := len(slices.DeleteFunc(all, func(ret *ssa.Return) bool { return isConstant(returned(ret, i)) }))
+	return found > 0 && (found < nonNil || len(seen) > nonNil+1)
+}
+
+// releaseOffered names the call with which a caller releases the handle at a place in a result.
+func (p *Package) releaseOffered(fn *ssa.Function, at summary.Place) string {
+	if len(at.Path) == 0 {
+		return ""
+	}
+	if first := at.Path[0]; first.Kind == summary.Wrap {
+		return preferredRelease(p, first.Methods)
+	}
+	t := fn.Signature.Results().At(at.Index).Type()
+	return preferredRelease(p, slices.DeleteFunc(p.releasingMethods(t), func(key string) bool { return !p.methodReleases(t, key, at.Path) }))
+}
+
+func preferredRelease(p *Package, keys []string) string {
+	if i := slices.IndexFunc(keys, p.isRealRelease); i >= 0 {
+		return keys[i]
+	}
+	if len(keys) > 0 {
+		return keys[0]
+	}
+	return ""
+}

@@ -1,0 +1,203 @@
+// Package summary defines what a caller needs to know of a function, in a form
+// that crosses packages as an analysis fact.
+package summary
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pairlint/pairlint/rules"
+)
+
+// A Function is the summary of one function. The zero value describes one that
+// returns, panics nowhere in sight, and borrows all that it is given.
+type Function struct {
+	// Exits lists the ways out. If it is empty the function simply returns.
+	Exits []Exit
+	// Results is empty or has one entry for each result.
+	Results  []Value
+	Subjects []Subject
+	Acquires []Acquire
+	// Recovers says that it calls recover, and so stops a panic when deferred.
+	Recovers bool
+	// Uses has a bit for each parameter that must be live.
+	Uses uint64
+}
+
+// AFact marks Function as an analysis fact.
+func (*Function) AFact() {}
+
+// IsZero reports whether f says no more than the zero value.
+func (f *Function) IsZero() bool {
+	return len(f.Exits)+len(f.Results)+len(f.Subjects)+len(f.Acquires) == 0 && !f.Recovers && f.Uses == 0
+}
+
+func (f *Function) String() string {
+	var b strings.Builder
+	for _, e := range f.Exits {
+		fmt.Fprintf(&b, "exit %d if %v fails=%t %s; ", e.Way, e.Guard, e.FailsTest, e.Panic.Class())
+	}
+	for i, v := range f.Results {
+		fmt.Fprintf(&b, "result%d fresh=%t same=%v type=%s; ", i, v.Fresh, v.Same, v.Type)
+	}
+	for _, s := range f.Subjects {
+		fmt.Fprintf(&b, "%v %s asserts=%t %+v; ", s.Place, s.Release, s.Asserts, s.Cases)
+	}
+	for _, a := range f.Acquires {
+		fmt.Fprintf(&b, "acquires %s %v %+v; ", a.Pair, a.On, a.Cases)
+	}
+	fmt.Fprintf(&b, "recovers=%t uses=%b", f.Recovers, f.Uses)
+	return b.String()
+}
+
+// A Package is the fact that records which rules a package was analysed under.
+type Package struct {
+	Rules    string
+	Standard bool // it is part of the standard library
+}
+
+// AFact marks Package as an analysis fact.
+func (*Package) AFact() {}
+
+func (p *Package) String() string { return "rules " + p.Rules }
+
+// A Way is how control leaves a function.
+type Way uint8
+
+// The ways out.
+const (
+	Returns Way = iota
+	Panics
+	Goexits
+	Stops // the process ends, or the function blocks for ever
+)
+
+// An Exit is one way out, and when it is taken.
+type Exit struct {
+	Way       Way
+	Guard     Guard
+	FailsTest bool
+	Panic     *Panic // for Panics and Goexits
+}
+
+// A Cause is the kind of thing that starts a panic or Goexit.
+type Cause uint8
+
+// The causes.
+const (
+	Explicit  Cause = iota // a call of panic
+	Assertion              // an unchecked type assertion
+	Callback               // a function that a caller supplied
+	Contract               // a function that a rule says so of
+	Unknown                // a call that cannot be resolved, or is not shown to be safe
+	Runtime                // an index, dereference or division
+)
+
+// A Panic says where unwinding starts, as seen from some function.
+type Panic struct {
+	Cause Cause
+	Level rules.Level // the lowest at which it counts
+	Depth int         // calls between that function and the cause
+	Chain []string    // the functions called on the way, outermost first
+	At    string      // "file.go:40"
+
+	// Calls, if not nil, is a function value: the panic happens only if it can panic.
+	Calls *Place
+	// Asserts, if not nil, is an interface value: the panic happens only if its
+	// type is not known to be Type. An empty Type stands for an interface.
+	Asserts *Place
+	Type    string
+}
+
+// Class is equal for panics that a caller treats alike.
+func (p *Panic) Class() string {
+	if p == nil {
+		return ""
+	}
+	return fmt.Sprint(p.Level, p.Depth, p.Calls, p.Asserts, p.Type)
+}
+
+// A Value says what every non-nil value of a result has in common.
+type Value struct {
+	Fresh bool   // it points to an object that nothing else refers to
+	Same  *Place // it is always this
+	Type  string // the dynamic type of an interface value
+}
+
+// The releases that are not named after a function. A release by method is "."
+// and the method's name, whatever the receiver's type.
+const (
+	Call = "()"    // calling the handle
+	Take = "takes" // giving it to a new owner that the rules name
+)
+
+// A Subject is a value that the caller can reach, and what becomes of it.
+type Subject struct {
+	Place Place
+	// Release names the release that the cases count, if there is one.
+	Release string
+	// Asserts says that the value is converted to a type that has a release.
+	Asserts bool
+	Cases   []Case
+}
+
+// A Case is what has become of a [Subject] on one way out.
+type Case struct {
+	Way   Way
+	Guard Guard
+	Effect
+}
+
+// An Effect is what a function does to a value.
+type Effect struct {
+	Delta   int     // retains and locks, less releases
+	Vague   bool    // Delta may not have happened
+	Escapes bool    // it is handed over to something out of the caller's sight
+	Global  bool    // that something is a package-level variable
+	Lent    bool    // it is passed to a call that cannot be resolved
+	Clears  bool    // its place no longer holds it
+	Holders []Place // where it is kept
+}
+
+// IsZero reports whether the value is only borrowed.
+func (e Effect) IsZero() bool { return e.Delta == 0 && !e.Escapes && !e.Lent && len(e.Holders) == 0 }
+
+// Equal reports whether e and o are the same effect.
+func (e Effect) Equal(o Effect) bool {
+	return e.Delta == o.Delta && e.Vague == o.Vague && e.Escapes == o.Escapes && e.Global == o.Global &&
+		e.Lent == o.Lent && e.Clears == o.Clears && slices.EqualFunc(e.Holders, o.Holders, Place.Equal)
+}
+
+// Unite returns the effect of doing either e or o: all that either does may have happened.
+func (e Effect) Unite(o Effect) Effect {
+	e.Vague = e.Vague || o.Vague || e.Delta != o.Delta
+	if e.Delta == 0 || o.Delta != 0 && o.Delta < e.Delta {
+		e.Delta = o.Delta
+	}
+	e.Escapes, e.Global, e.Lent, e.Clears = e.Escapes || o.Escapes, e.Global || o.Global, e.Lent || o.Lent, e.Clears && o.Clears
+	for _, holder := range o.Holders {
+		if !slices.ContainsFunc(e.Holders, holder.Equal) {
+			e.Holders = append(slices.Clip(e.Holders), holder)
+		}
+	}
+	return e
+}
+
+// An Acquire is an obligation that a function passes to its caller.
+type Acquire struct {
+	Pair string
+	// On, if not nil, is the existing value that is locked, retained or marked.
+	On    *Place
+	Cases []Yield
+	// Maybe says that the result can also be a handle that is only borrowed.
+	Maybe bool
+	// Release names the call that releases it, if that is not the pair's own.
+	Release string
+}
+
+// A Yield is one way in which a function returns with an obligation.
+type Yield struct {
+	Guard   Guard
+	Holders []Place
+}
