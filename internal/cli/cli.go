@@ -53,6 +53,10 @@ func (c *command) run(ctx context.Context, args []string) (int, error) {
 	switch verb {
 	case explainVerb:
 		return Clean, c.explain(args)
+	case rulesVerb:
+		return c.listRules(ctx, args)
+	case initVerb:
+		return Clean, c.writeStarter(ctx, args)
 	case hookVerb:
 		return c.hook(ctx, args)
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/pairlint/pairlint/internal/changes"
 	"github.com/pairlint/pairlint/internal/format"
@@ -115,21 +114,19 @@ func (c *command) newFilter(ctx context.Context) (func([]report.Finding) ([]repo
 
 // analyse returns the files of target and their findings. It adds all else to t.
 func (c *command) analyse(ctx context.Context, target target, config *rules.Config, t *tally) (files []string, found []report.Finding) {
-	for _, record := range c.vet(ctx, vettool.Lint, target, config, &t.Report) {
-		files = append(files, record.Files...)
+	out := c.vet(ctx, vettool.Lint, target, config, &t.Report)
+	t.packages += out.Packages
+	for _, record := range out.Records {
 		found = append(found, record.Findings...)
 		t.stats.Add(record.Stats)
-		if !strings.HasSuffix(record.Package, "_test") {
-			t.packages++
-		}
 	}
 	report.Sort(found)
 	report.Fingerprint(t.Root, found)
-	return files, found
+	return out.Files, found
 }
 
 // vet has go vet do a job on target, and adds its errors and warnings to r.
-func (c *command) vet(ctx context.Context, job vettool.Job, target target, config *rules.Config, r *report.Report) []*vettool.Record {
+func (c *command) vet(ctx context.Context, job vettool.Job, target target, config *rules.Config, r *report.Report) *govet.Outcome {
 	progress, stop := c.console.track()
 	defer stop()
 	out, err := govet.Run{
@@ -138,12 +135,11 @@ func (c *command) vet(ctx context.Context, job vettool.Job, target target, confi
 		Stderr: c.console, Progress: progress,
 	}.Do(ctx)
 	if err != nil {
-		r.Errors = append(r.Errors, err.Error())
-		return nil
+		out = &govet.Outcome{Errors: []string{err.Error()}}
 	}
 	r.Errors = append(r.Errors, out.Errors...)
 	r.Warnings = append(r.Warnings, out.Warnings...)
-	return out.Records
+	return out
 }
 
 // conclude prints all that is not a finding.
@@ -154,7 +150,7 @@ func (c *command) conclude(t *tally) error {
 		}
 	}
 	c.complain(&t.Report)
-	if t.stale > 0 {
+	if t.stale > 0 && len(t.Errors) == 0 {
 		c.console.say(fmt.Sprintf("the baseline has %s no longer found; -write-baseline tightens it", report.Count(t.stale, "finding")))
 	}
 	if c.console.terminal && t.packages > 0 {

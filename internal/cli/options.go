@@ -33,7 +33,7 @@ var (
 	flagsOf = map[string][]string{
 		"":          lintFlags,
 		hookVerb:    slices.DeleteFunc(slices.Clone(lintFlags), func(name string) bool { return name == "write-baseline" }),
-		rulesVerb:   {"C", "config", "tags", "all"},
+		rulesVerb:   {"C", "config", "tags"},
 		initVerb:    {"C", "tags"},
 		explainVerb: {},
 		helpVerb:    {},
@@ -43,8 +43,8 @@ var (
 // options hold the flags. After parse, their paths are absolute.
 type options struct {
 	settings.Options
-	dir, tags, format, newFromRev      string
-	writeBaseline, stats, all, version bool
+	dir, tags, format, newFromRev string
+	writeBaseline, stats, version bool
 }
 
 func (o *options) flagSet() *flag.FlagSet {
@@ -64,7 +64,6 @@ func (o *options) flagSet() *flag.FlagSet {
 	})
 	fs.StringVar(&o.newFromRev, "new-from-rev", "", "")
 	fs.BoolVar(&o.stats, "stats", false, "")
-	fs.BoolVar(&o.all, "all", false, "")
 	fs.BoolVar(&o.version, "version", false, "")
 	return fs
 }

@@ -27,7 +27,7 @@ func GitHub(w io.Writer, r *report.Report) error {
 			extent += fmt.Sprintf(",endColumn=%d", f.End.Column)
 		}
 		fmt.Fprintf(out, "::error file=%s,line=%d,%s,title=pairlint %s::%s\n",
-			githubProperty.Replace(slashed(f.Start, r.Root).File), f.Start.Line, extent, f.Check,
+			report.Printable(githubProperty.Replace(slashed(f.Start, r.Root).File)), f.Start.Line, extent, f.Check,
 			githubData.Replace(report.Printable(f.Message)+f.PathText(r.Root)))
 	}
 	return out.Flush()

@@ -8,7 +8,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
@@ -34,7 +33,9 @@ type Run struct {
 type Outcome struct {
 	// Records has one for each package that was asked for and analysed, with its
 	// test files, and one for its external tests.
-	Records []*vettool.Record
+	Records  []*vettool.Record
+	Packages int      // that were asked for and load
+	Files    []string // of those packages
 	// Errors say what could not be analysed; Warnings what was left out on request.
 	Errors, Warnings []string
 }
@@ -70,6 +71,7 @@ func (r Run) Do(ctx context.Context) (*Outcome, error) {
 	}
 
 	t := newTargets(pkgs)
+	out.Packages, out.Files = len(t.paths), t.files
 	out.Errors = append(out.Errors, t.loadErrors...)
 	if len(t.paths) > 0 {
 		if err := r.analyse(ctx, build, t, out); err != nil {
@@ -101,13 +103,12 @@ func (r Run) analyse(ctx context.Context, build gocmd.Build, t *targets, out *Ou
 	if !ok && len(t.missing()) == 0 {
 		out.Errors = append(out.Errors, "go vet failed")
 	}
-	faults := map[string]bool{}
-	for _, path := range slices.Sorted(maps.Keys(t.records)) {
-		out.Records = append(out.Records, t.records[path])
-		for _, fault := range t.records[path].Faults {
-			faults[fault] = true
-		}
+	out.Records = t.answers()
+	var faults []string
+	for _, record := range out.Records {
+		faults = append(faults, record.Faults...)
 	}
-	out.Errors = append(out.Errors, slices.Sorted(maps.Keys(faults))...)
+	slices.Sort(faults)
+	out.Errors = append(out.Errors, slices.Compact(faults)...)
 	return nil
 }

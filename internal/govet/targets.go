@@ -1,6 +1,8 @@
 package govet
 
 import (
+	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -14,16 +16,17 @@ type targets struct {
 	broken     []string // of those that do not
 	loadErrors []string
 
-	// tests has a key for each unit that must answer, and one of its test files.
-	tests   map[string]string
-	records map[string]*vettool.Record
+	files []string // of those that load
+
+	// records has a key for each unit that must answer.
+	records map[vettool.UnitID]*vettool.Record
 
 	pending map[string]bool // every listed package that has not answered, dependencies too
 	total   int
 }
 
 func newTargets(pkgs []gocmd.Package) *targets {
-	t := &targets{tests: map[string]string{}, records: map[string]*vettool.Record{}, pending: map[string]bool{}}
+	t := &targets{records: map[vettool.UnitID]*vettool.Record{}, pending: map[string]bool{}}
 	for _, p := range pkgs {
 		if p.ImportPath == "unsafe" { // has no unit
 			continue
@@ -43,14 +46,15 @@ func newTargets(pkgs []gocmd.Package) *targets {
 
 func (t *targets) add(p *gocmd.Package) {
 	t.paths = append(t.paths, p.ImportPath)
-	switch {
-	case len(p.TestGoFiles) > 0:
-		t.tests[p.ImportPath] = p.TestGoFiles[0]
-	case len(p.GoFiles)+len(p.CgoFiles) > 0:
-		t.tests[p.ImportPath] = ""
+	own := slices.Concat(p.GoFiles, p.CgoFiles, p.TestGoFiles)
+	if len(own) > 0 {
+		t.records[vettool.UnitID{Package: p.ImportPath, Folder: filepath.Base(p.Dir), Tested: len(p.TestGoFiles) > 0}] = nil
 	}
 	if len(p.XTestGoFiles) > 0 {
-		t.tests[p.ImportPath+"_test"] = p.XTestGoFiles[0]
+		t.records[vettool.UnitID{Package: p.ImportPath + "_test", Folder: filepath.Base(p.Dir), Tested: true}] = nil
+	}
+	for _, name := range append(own, p.XTestGoFiles...) {
+		t.files = append(t.files, filepath.Join(p.Dir, name))
 	}
 }
 
@@ -68,19 +72,26 @@ func (t *targets) addBroken(p *gocmd.Package) {
 // take keeps r if it is the unit that go vet checks for a target. The same
 // package comes again, without its tests, where another one imports it.
 func (t *targets) take(r *vettool.Record) {
-	delete(t.pending, r.Package)
-	test, wanted := t.tests[r.Package]
-	hasTests := slices.ContainsFunc(r.Files, func(file string) bool { return filepath.Base(file) == test })
-	if wanted && (test == "" || hasTests || len(r.Files) == 0) {
-		t.records[r.Package] = r
+	delete(t.pending, r.Unit.Package)
+	if _, wanted := t.records[r.Unit]; wanted {
+		t.records[r.Unit] = r
 	}
+}
+
+// answers returns the records that have come, in a fixed order.
+func (t *targets) answers() []*vettool.Record {
+	records := slices.DeleteFunc(slices.Collect(maps.Values(t.records)), func(r *vettool.Record) bool { return r == nil })
+	slices.SortFunc(records, func(a, b *vettool.Record) int {
+		return cmp.Or(cmp.Compare(a.Unit.Package, b.Unit.Package), cmp.Compare(a.Unit.Folder, b.Unit.Folder))
+	})
+	return records
 }
 
 func (t *targets) missing() []string {
 	var paths []string
-	for path := range t.tests {
-		if t.records[path] == nil {
-			paths = append(paths, path)
+	for unit, record := range t.records {
+		if record == nil {
+			paths = append(paths, unit.Package)
 		}
 	}
 	slices.Sort(paths)

@@ -10,15 +10,15 @@ import (
 func line(file *token.File, pos token.Pos) int { return file.PositionFor(pos, false).Line }
 
 // ignoreScope returns the lines that a //pairlint:ignore covers: a whole
-// function from its doc comment, its own line after code, and else the first
-// line after its group of comments.
+// function from its doc comment or first line, its own line after code, and
+// else the first line after its group of comments.
 func ignoreScope(file *token.File, syntax *ast.File, group *ast.CommentGroup, c *ast.Comment) (first, last int) {
+	first = line(file, c.Pos())
 	for _, decl := range syntax.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Doc == group {
+		if fn, ok := decl.(*ast.FuncDecl); ok && (fn.Doc == group || line(file, fn.Pos()) == first) {
 			return line(file, group.Pos()), line(file, fn.End())
 		}
 	}
-	first = line(file, c.Pos())
 	if followsCode(file, syntax, c) {
 		return first, first
 	}

@@ -39,7 +39,6 @@ type Linter struct {
 
 // A Result is the outcome for one package.
 type Result struct {
-	Files    []string // the user's files that were analysed
 	Findings []Finding
 	Stats    report.Stats
 	// Faults say what could not be analysed, here or in any dependency.
@@ -78,9 +77,6 @@ func (l *Linter) analyse(pass *analysis.Pass, r *Result) (err error) {
 	src, err := source.Load(pass.Fset, pass.Files)
 	if err != nil {
 		return fmt.Errorf("package %s: %w", pass.Pkg.Path(), err)
-	}
-	for _, f := range src.Files {
-		r.Files = append(r.Files, f.Name)
 	}
 	if len(src.Files) > 0 {
 		r.clause = src.Files[0].Original.Package

@@ -20,7 +20,7 @@ const (
 	BaselineEnv = "PAIRLINT_BASELINE"
 )
 
-// Off, in place of a path, asks for no file.
+// Off stands in place of a path, and asks for no file.
 const Off = "off"
 
 // Options are what the user said. An empty field asks for the default.

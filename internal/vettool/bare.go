@@ -3,8 +3,6 @@ package vettool
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -13,7 +11,7 @@ import (
 )
 
 // bare prepares a unit of a go vet that the user started.
-func bare(u *unit, options settings.Options, fix bool) (func(*analysis.Pass) error, error) {
+func bare(u *unit, options settings.Options, fix bool) (*analysis.Analyzer, error) {
 	if options.Config != "" || options.Baseline != "" {
 		return nil, fmt.Errorf("go vet would miss edits to a file that a flag names; set %s or %s instead", settings.ConfigEnv, settings.BaselineEnv)
 	}
@@ -42,7 +40,7 @@ func bare(u *unit, options settings.Options, fix bool) (func(*analysis.Pass) err
 		}
 	}
 	linter := &lint.Linter{Settings: *s}
-	return func(pass *analysis.Pass) error {
+	return newAnalyzer(lint.FactTypes(), func(pass *analysis.Pass) error {
 		result := linter.Run(pass)
 		for _, f := range result.Findings {
 			d := f.Diagnostic()
@@ -52,12 +50,11 @@ func bare(u *unit, options settings.Options, fix bool) (func(*analysis.Pass) err
 		}
 		result.ReportFaults(pass)
 		return nil
-	}, nil
+	}), nil
 }
 
 // neverTarget reports whether the unit is a package without the test files that
 // it has. go vet checks the variant with them, which would repeat each finding.
 func (u *unit) neverTarget() bool {
-	isTest := func(name string) bool { return strings.HasSuffix(name, "_test.go") }
-	return !slices.ContainsFunc(u.GoFiles, isTest) && alwaysTested(u.Dir)
+	return !u.tested() && alwaysTested(u.Dir)
 }

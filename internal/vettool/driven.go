@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -13,6 +14,8 @@ import (
 	"github.com/pairlint/pairlint/internal/lint"
 	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/settings"
+	"github.com/pairlint/pairlint/internal/source"
+	"github.com/pairlint/pairlint/internal/survey"
 	"github.com/pairlint/pairlint/rules"
 )
 
@@ -27,7 +30,8 @@ type Job string
 
 // The jobs.
 const (
-	Lint Job = "lint"
+	Lint   Job = "lint"   // fills Findings and Stats
+	Survey Job = "survey" // fills Survey
 )
 
 // A Request is a job with all that the units need for it.
@@ -53,17 +57,26 @@ func (r *Request) Env() []string {
 	return []string{dirEnv + "=" + r.Dir, settings.ConfigEnv + "=" + cmp.Or(r.Rules.Path, settings.Off)}
 }
 
+// A UnitID tells the units of a run apart.
+type UnitID struct {
+	Package string
+	// Folder is the last element of the directory. It tells the external tests
+	// of p from a package in a directory p_test.
+	Folder string
+	Tested bool // the unit has test files
+}
+
 // A Record is what one unit writes to the standard output of go vet.
 type Record struct {
-	Package  string
-	Files    []string
+	Unit     UnitID
 	Findings []report.Finding
 	Stats    report.Stats
+	Survey   *survey.Survey
 	Faults   []string
 }
 
 // driven prepares a unit that the pairlint command asked for.
-func driven(u *unit, flags toolFlags) (func(*analysis.Pass) error, error) {
+func driven(u *unit, flags toolFlags) (*analysis.Analyzer, error) {
 	dir := os.Getenv(dirEnv)
 	config, err := flags.LoadRules(dir)
 	if err != nil {
@@ -76,12 +89,31 @@ func driven(u *unit, flags toolFlags) (func(*analysis.Pass) error, error) {
 	// The cache does not tell a target from a dependency, so each unit says
 	// all that it knows, and the command picks.
 	u.VetxOnly = false
-	return func(pass *analysis.Pass) error {
-		result := linter.Run(pass)
-		record := Record{Package: u.ImportPath, Files: result.Files, Stats: result.Stats, Faults: result.Faults}
-		for _, f := range result.Findings {
-			record.Findings = append(record.Findings, f.Finding)
-		}
+	facts, fill := lint.FactTypes(), lintInto
+	if Job(flags.job) == Survey {
+		facts, fill = survey.FactTypes(), surveyInto
+	}
+	return newAnalyzer(facts, func(pass *analysis.Pass) error {
+		record := &Record{Unit: UnitID{u.ImportPath, filepath.Base(u.Dir), u.tested()}}
+		fill(record, pass, linter)
 		return json.NewEncoder(os.Stdout).Encode(record)
-	}, nil
+	}), nil
+}
+
+func lintInto(r *Record, pass *analysis.Pass, linter *lint.Linter) {
+	result := linter.Run(pass)
+	r.Stats, r.Faults = result.Stats, result.Faults
+	for _, f := range result.Findings {
+		r.Findings = append(r.Findings, f.Finding)
+	}
+}
+
+func surveyInto(r *Record, pass *analysis.Pass, linter *lint.Linter) {
+	src, err := source.Load(pass.Fset, pass.Files)
+	if err == nil {
+		r.Survey, err = survey.Run(pass, src, linter.Rules)
+	}
+	if err != nil {
+		r.Faults = []string{err.Error()}
+	}
 }

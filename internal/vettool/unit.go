@@ -47,6 +47,11 @@ func (u *unit) own() bool {
 	return u.ModulePath != "" && !settings.Foreign(u.Dir, u.ImportPath, u.ModuleVersion)
 }
 
+// tested reports whether the unit has test files.
+func (u *unit) tested() bool {
+	return slices.ContainsFunc(u.GoFiles, func(name string) bool { return strings.HasSuffix(name, "_test.go") })
+}
+
 // relocateCgo makes cgo's output point at the originals in this checkout. With
 // -trimpath the go command reuses output that it made in another one.
 func (u *unit) relocateCgo() error {

@@ -11,7 +11,7 @@ import (
 	"errors"
 	"flag"
 	"os"
-	"strings"
+	"path/filepath"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/unitchecker"
@@ -26,11 +26,7 @@ func Invoked(args []string) bool {
 		return false
 	}
 	last := args[len(args)-1]
-	if len(args) == 1 && (last == "-flags" || last == "-V=full") {
-		return true
-	}
-	info, err := os.Stat(last)
-	return strings.HasSuffix(last, ".cfg") && err == nil && info.Mode().IsRegular()
+	return len(args) == 1 && (last == "-flags" || last == "-V=full") || filepath.Base(last) == "vet.cfg"
 }
 
 // toolFlags are the flags that the go command forwards. Their values are part
@@ -70,11 +66,11 @@ func Main(args []string) error {
 	if err != nil {
 		return err
 	}
-	var run func(*analysis.Pass) error
+	var analyzer *analysis.Analyzer
 	if flags.job != "" {
-		run, err = driven(u, flags)
+		analyzer, err = driven(u, flags)
 	} else {
-		run, err = bare(u, flags.Options, *fix)
+		analyzer, err = bare(u, flags.Options, *fix)
 	}
 	if err != nil {
 		return err
@@ -92,11 +88,15 @@ func Main(args []string) error {
 		}
 	}
 	os.Args = append(os.Args, path)
-	unitchecker.Main(&analysis.Analyzer{
-		Name: "pairlint", Doc: lint.Doc, FactTypes: lint.FactTypes(),
-		Run: func(pass *analysis.Pass) (any, error) { return nil, run(pass) },
-	})
+	unitchecker.Main(analyzer)
 	return errors.New("unitchecker returned")
+}
+
+func newAnalyzer(facts []analysis.Fact, run func(*analysis.Pass) error) *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name: "pairlint", Doc: lint.Doc, FactTypes: facts,
+		Run: func(pass *analysis.Pass) (any, error) { return nil, run(pass) },
+	}
 }
 
 func printFlags(fs *flag.FlagSet) error {

@@ -1,0 +1,7 @@
+package app
+
+import "example.com/m/res"
+
+func helper() {
+	res.Open()
+}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/pairlint/pairlint/internal/report"
+	"github.com/pairlint/pairlint/internal/survey"
+	"github.com/pairlint/pairlint/internal/vettool"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// listRules does "pairlint rules".
+func (c *command) listRules(ctx context.Context, patterns []string) (int, error) {
+	config, err := c.LoadRules(c.dir)
+	if err != nil {
+		return 0, err
+	}
+	s, complete := c.survey(ctx, patterns, config)
+	table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "PAIR\tKIND\tCALLS\tFROM")
+	for _, row := range s.Census(config) {
+		from := c.console.shorten(strings.Join(row.Origins, ", "))
+		fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", report.Printable(row.Pair), row.Kind, row.Sites, report.Printable(from))
+	}
+	if err := table.Flush(); err != nil {
+		return 0, err
+	}
+	if !complete {
+		c.console.say("the counts are incomplete")
+		return Incomplete, nil
+	}
+	unmatched, err := s.Unmatched(config)
+	for _, name := range unmatched {
+		c.console.say(fmt.Sprintf("warning: %s:%d: %s matches no call", config.Path, name.Line, name.Text))
+	}
+	return Clean, err
+}
+
+// survey reads the packages, and prints why if it could not read them all.
+func (c *command) survey(ctx context.Context, patterns []string, config *rules.Config) (s *survey.Survey, complete bool) {
+	var problems report.Report
+	s = survey.New()
+	for _, record := range c.vet(ctx, vettool.Survey, target{dir: c.dir, patterns: patterns}, config, &problems).Records {
+		if record.Survey != nil {
+			s.Add(record.Survey)
+		}
+	}
+	c.complain(&problems)
+	return s, len(problems.Errors) == 0
+}
