@@ -206,6 +206,7 @@ func (r *run) merge(s *state) {
 func (r *run) admit(s *state) bool {
 	s.forked = false
 	r.collect(s)
+	r.steps += (len(s.facts) + len(s.memory) + len(s.top().registers)) / 8
 	point := s.point()
 	key := mix(point, r.key(s))
 	if novel := r.novel(s, point); r.seen[key] {

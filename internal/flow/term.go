@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 	"slices"
@@ -61,6 +62,7 @@ type term struct {
 
 	typ      types.Type // of the first SSA value that had it, if any did
 	derived  []*term
+	cut *term // stands for it as a base, if its path is recursive
 	live     uint32 // the last collection that reached it
 	watched  uint32 // the last key that a tracked value put it in
 	visiting bool
@@ -113,6 +115,11 @@ func (t *term) derive(kind termKind, step *summary.Step, index *term, op token.T
 			return d
 		}
 	}
+	if (kind == deref || kind == operation) && t.isRecursive() {
+		// A walk along a list or tree starts afresh, so that loops converge.
+		t.cut = cmp.Or(t.cut, newSymbol(mix(13, hashString(t.name()))))
+		return t.cut.derive(kind, step, index, op)
+	}
 	d := &term{kind: kind, base: t, step: step, index: index, op: op, root: t.root, depth: t.depth}
 	d.shape = mix(mix(t.shape, uint64(kind)), hashString(name))
 	switch kind {
@@ -123,6 +130,18 @@ func (t *term) derive(kind termKind, step *summary.Step, index *term, op token.T
 	}
 	t.derived = append(t.derived, d)
 	return d
+}
+
+// isRecursive reports whether t's path has come round to a field that it has been through, or is very long.
+func (t *term) isRecursive() bool {
+	const maxLinks = 20
+	links := 0
+	for above := t.base; above != nil && (above.isPath() || above.kind == operation); above = above.base {
+		if links++; links > maxLinks || t.kind == field && above.kind == field && t.step.Var() != nil && above.step.Var() == t.step.Var() {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *term) name() string {
