@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -47,11 +46,11 @@ func publish(ts *testscript.TestScript, checkout, dir string) {
 		switch {
 		case err != nil:
 			return err
-		case e.IsDir() && name != "." && (e.Name()[0] == '.' || e.Name() == "testdata" || name == "bin"):
+		case e.IsDir() && name != "." && (e.Name()[0] == '.' || name == "bin"):
 			return fs.SkipDir
 		case e.IsDir():
 			return os.MkdirAll(filepath.Join(dir, name), 0o777)
-		case name == ".git" || strings.HasSuffix(name, "_test.go"):
+		case name == ".git" || !e.Type().IsRegular():
 			return nil
 		}
 		return os.WriteFile(filepath.Join(dir, name), []byte(ts.ReadFile(filepath.Join(checkout, name))), 0o666)

@@ -150,7 +150,8 @@ func (c *command) conclude(t *tally) error {
 		}
 	}
 	c.complain(&t.Report)
-	if t.stale > 0 && len(t.Errors) == 0 {
+	// A finding is not gone if this run could not have found it.
+	if t.stale > 0 && len(t.Errors) == 0 && c.Panics == "" {
 		c.console.say(fmt.Sprintf("the baseline has %s no longer found; -write-baseline tightens it", report.Count(t.stale, "finding")))
 	}
 	if c.console.terminal && t.packages > 0 {
