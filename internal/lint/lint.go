@@ -4,8 +4,10 @@ package lint
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"go/token"
+	"io/fs"
 	"runtime/debug"
 	"slices"
 
@@ -75,6 +77,9 @@ func (l *Linter) analyse(pass *analysis.Pass, r *Result) (err error) {
 		}
 	}()
 	src, err := source.Load(pass.Fset, pass.Files)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%w; run without -trimpath, which reuses cgo's output from other checkouts", err)
+	}
 	if err != nil {
 		return fmt.Errorf("package %s: %w", pass.Pkg.Path(), err)
 	}
