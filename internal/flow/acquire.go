@@ -93,12 +93,13 @@ func (r *run) acquireByRule(s *state, c *call) []branch {
 	status := r.selected(b, c, op.OK.Of)
 	status.pinned = status.kind == symbol
 	var branches []branch
-	if failed := b.fork(); r.isLock() && failed.s.assume(status, summary.Satisfying(negated[op.OK.Op], op.OK.Value)) {
+	success, failure := outcomesOf(op.OK, status)
+	if failed := b.fork(); r.isLock() && failed.s.assume(status, failure) {
 		failed.s.ob.count, failed.s.ob.failed = 0, true
 		failed.s.trace = &trace{Event: Event{Kind: Fails, Instr: failed.s.ob.at, Name: c.name()}}
 		branches = append(branches, failed)
 	}
-	if s.assume(status, summary.Satisfying(op.OK.Op, op.OK.Value)) {
+	if s.assume(status, success) {
 		branches = append(branches, b)
 	}
 	return branches
@@ -146,7 +147,7 @@ func (r *run) begin(s *state, c *call, handle *term) bool {
 		}
 	}
 	at := s.written(c.instr)
-	s.ob = obligation{handle: handle.identity(), name: handle.lastField(), at: at, count: 1, loose: st.keyed && !r.isLock()}
+	s.ob = obligation{handle: handle.identity(), name: handle.lastField(), field: handle.unbox().step, at: at, count: 1, loose: st.keyed && !r.isLock()}
 	s.note(Event{Kind: Acquired, Instr: at, Name: c.name()})
 	if st.borrows() {
 		s.ob.count = 0

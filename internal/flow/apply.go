@@ -28,7 +28,7 @@ func (r *run) applyCall(b branch, c *call) []branch {
 	var done []branch
 	for _, ruled := range r.applyRules(b, c) {
 		switch {
-		case ruled.handled || c.callee.c != "":
+		case ruled.handled || c.callee.c != "" || r.isFullyRuled(c) && !r.holdsInside(ruled.s, c):
 			r.forget(ruled.s, c.args, r.pkg.writesOf(c.callee))
 			done = append(done, ruled.branch)
 		case c.callee.abstract:
@@ -38,6 +38,34 @@ func (r *run) applyCall(b branch, c *call) []branch {
 		}
 	}
 	return done
+}
+
+// isFullyRuled reports whether the rules say all that matters of a callee. Only
+// a release can do more: outside the standard library, it may also release the
+// handles that its operand holds.
+func (r *run) isFullyRuled(c *call) bool {
+	return slices.ContainsFunc(c.callee.Ops, func(op rules.Op) bool {
+		return op.Pair.Kind == rules.Lock || op.Role == rules.Retain ||
+			op.Role == rules.Release && c.callee.fn == nil && r.pkg.isStandard(c.callee.pkg())
+	})
+}
+
+// holdsInside reports whether the receiver of a call holds the handle, as a tls.Conn holds its connection.
+func (r *run) holdsInside(s *state, c *call) bool {
+	if !c.isMethod() || r.isLock() || !c.callee.has(rules.Release) {
+		return false
+	}
+	recv := c.args[0].unbox()
+	return recv.kind == wrap || recv.object().local && s.content(recv.object()) != nil && (r.log != nil || s.reaches(recv))
+}
+
+// outcomesOf returns the values for which a rule's condition holds, and those for which it does not.
+func outcomesOf(cond *rules.Cond, t *term) (ok, failed summary.Range) {
+	op, n := cond.Op, cond.Value
+	if t.typ != nil && isBool(t.typ) && n == 1 {
+		op, n = negated[op], 0
+	}
+	return summary.Satisfying(op, n), summary.Satisfying(negated[op], n)
 }
 
 // A ruled branch has had the rules for its callee applied.
@@ -53,7 +81,7 @@ func (r *run) applyRules(b branch, c *call) []ruled {
 		for i := range all {
 			if cond != nil {
 				t := r.selected(all[i].branch, c, cond.Of)
-				ok, failed := summary.Satisfying(cond.Op, cond.Value), summary.Satisfying(negated[cond.Op], cond.Value)
+				ok, failed := outcomesOf(cond, t)
 				if !all[i].s.admits(t, ok) {
 					continue
 				}
@@ -101,7 +129,11 @@ func (r *run) applyRules(b branch, c *call) []ruled {
 
 // mayBeRelease reports whether a method could release its receiver although no rule names it.
 func (r *run) mayBeRelease(c *call) bool {
-	return r.pkg.rules.IsReleaseMethod(c.callee.method) || c.callee.abstract && len(c.callee.Ops) == 0 && closesByShape(c.callee.sig)
+	if r.pkg.rules.IsReleaseMethod(c.callee.method) {
+		// A concrete Close may be that of a handle which is known by its interface.
+		return c.callee.abstract || r.site != nil && !r.isLock() || errorIndex(c.callee.sig) >= 0
+	}
+	return c.callee.abstract && len(c.callee.Ops) == 0 && closesByShape(c.callee.sig)
 }
 
 func (r *run) applyRelease(b branch, c *call, op *rules.Op, key string) bool {

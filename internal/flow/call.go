@@ -236,7 +236,7 @@ func (r *run) iterate(s *state, c *call) {
 // the spot, to find the paths on which it does not.
 func (r *run) spawn(s *state, c *call) bool {
 	c.role = goroutine
-	s.ob.delegated = s.ob.handle != nil
+	r.delegate(s)
 	if r.site != nil && s.ob.count > 0 && r.canEnter(s, c) && r.releasesHandle(s, c) {
 		r.enter(s, c, c.callee.fn, c.free, c.args)
 		return true

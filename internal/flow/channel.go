@@ -60,7 +60,7 @@ func (r *run) send(s *state, instr ssa.Instruction, ch, value ssa.Value) bool {
 	if r.pkg.isSemaphore(ch) {
 		return r.perform(s, r.channelCall(s, instr, r.pkg.send, ch))
 	}
-	s.ob.delegated = s.ob.handle != nil
+	r.delegate(s)
 	r.escape(s, r.value(s, value), false)
 	return true
 }

@@ -86,6 +86,20 @@ func (s *state) hasHandleAsElement(container *term) bool {
 	})
 }
 
+// holdsInElement reports whether t leads, in at most depth steps, to a container with the handle in an element.
+func (s *state) holdsInElement(t *term, depth int) bool {
+	switch {
+	case depth < 0 || t.kind == constant:
+		return false
+	case s.hasHandleAsElement(t):
+		return true
+	case t.kind == aggregate:
+		return slices.ContainsFunc(t.entries, func(e entry) bool { return s.holdsInElement(e.value, depth-1) })
+	}
+	content := s.stored(t)
+	return content != nil && s.holdsInElement(content, depth-1)
+}
+
 // isHeldAnywhere reports whether the rest of the path can come by the handle.
 func (r *run) isHeldAnywhere(s *state) bool {
 	c := s.clone()
@@ -151,7 +165,7 @@ func (r *run) giveAway(s *state, t *term, wrapped bool, visit func(leaf *term, w
 			r.giveAway(s, part, wrapped, visit)
 		}
 	case closure:
-		s.ob.delegated = s.ob.handle != nil
+		r.delegate(s)
 		r.callLater(s, &call{instr: s.current()}, t)
 	default:
 		visit(t, wrapped)

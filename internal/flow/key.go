@@ -37,8 +37,16 @@ func (r *run) key(s *state) uint64 {
 	for i := range s.frames {
 		h += mix(uint64(i), r.frameKey(s, &s.frames[i]))
 	}
+	// A loop can make many objects and facts that are alike. They count once.
+	parts := r.scratch[:0]
+	add := func(part uint64) {
+		if part != 0 && !slices.Contains(parts, part) {
+			parts = append(parts, part)
+			h += part
+		}
+	}
 	for _, c := range s.memory {
-		h += r.cellKey(s, c)
+		add(r.cellKey(s, c))
 	}
 	for _, i := range r.tracked.guards {
 		h += mix(uint64(i), r.describe(s, r.params[i], exactly))
@@ -48,14 +56,15 @@ func (r *run) key(s *state) uint64 {
 	}
 	for _, f := range s.facts {
 		if r.watches(f.of) {
-			h += mix(f.of.shape, hashRange(f.in))
+			add(mix(f.of.shape, hashRange(f.in)))
 		}
 	}
 	for _, b := range s.balances {
 		if r.site != nil && r.site.keyed && b.name == r.site.name {
-			h += mix(b.handle.shape, uint64(b.count)+hashString(b.pair))
+			add(mix(b.handle.shape, uint64(b.count)+hashString(b.pair)))
 		}
 	}
+	r.scratch = parts
 	return h
 }
 
@@ -109,8 +118,10 @@ func (r *run) valueKey(s *state, t *term, how precision) uint64 {
 		h = t.shape
 	case s.ob.follows() && (s.reaches(t) || s.ob.handle.derivesFrom(t.unbox())):
 		h = t.shape + uint64(t.kind) + 1
-	case t.kind == closure && len(t.parts) > 0:
+	case t.kind == closure && len(t.parts) > 0 && r.site != nil && r.site.keyed && r.mayRelease(s, t):
 		h = t.shape
+	case t.kind == closure && len(t.parts) > 0 && s.ob.handle == nil && r.site != nil && !r.site.keyed:
+		h = t.shape // it may capture the variable that gets the handle
 	}
 	if how != untracked {
 		h = mix(h, r.describe(s, t, how))
@@ -231,6 +242,9 @@ func (r *run) novel(s *state, point uint64) bool {
 	if r.log != nil {
 		for _, c := range s.memory {
 			features(c.content, c.object.shape, see)
+		}
+		for _, b := range s.balances {
+			see(mix(b.handle.shape, uint64(b.count)))
 		}
 	}
 	return novel

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 
@@ -30,6 +31,7 @@ type record struct {
 	releases []string // keys
 	retains  []string // keys
 	asserts  bool
+	uneven   bool           // on some path the count goes below zero, or is not zero at a return
 	effect   summary.Effect // without the counts
 }
 
@@ -46,6 +48,10 @@ func (p *Package) newLog(fn *ssa.Function) *log {
 // record returns the record for t, or nil if a caller cannot reach t. If t lies
 // too deep, it is that of a value on the way, and exact is false.
 func (l *log) record(t *term) (rec *record, exact bool) {
+	if t = t.unbox(); t.record != nil {
+		t.record.typ = cmp.Or(t.record.typ, t.typ)
+		return t.record, true
+	}
 	place, ok := t.toPlace()
 	if !ok {
 		return nil, false
@@ -63,8 +69,8 @@ func (l *log) record(t *term) (rec *record, exact bool) {
 		l.byPlace[name] = rec
 		l.records = append(l.records, rec)
 	}
-	if rec.typ == nil && exact {
-		rec.typ = t.unbox().typ
+	if exact {
+		t.record, rec.typ = rec, cmp.Or(rec.typ, t.typ)
 	}
 	return rec, exact
 }
@@ -92,10 +98,31 @@ func (l *log) released(s *state, c *call, t *term, key string) {
 	rec, exact := l.record(t)
 	switch {
 	case rec == nil:
+	case !l.pkg.isRealRelease(key) && (rec.place.Root == summary.Global || !canHold(t.typ, false)):
+	case key == summary.Call && rec.place.Root == summary.Global:
 	case !exact:
 		rec.effect.Escapes = rec.effect.Escapes || l.pkg.isRealRelease(key) && key != summary.Call && !t.isAddress()
-	case !slices.Contains(rec.releases, key):
-		rec.releases = append(rec.releases, key)
+	default:
+		if !slices.Contains(rec.releases, key) {
+			rec.releases = append(rec.releases, key)
+		}
+		if len(rec.retains) == 0 || s.balanceOf(t, "") <= 0 {
+			rec.uneven = true
+		} else {
+			s.adjust(t, "", -1)
+		}
+	}
+}
+
+// returned notes the counts that a path leaves behind.
+func (l *log) returned(s *state) {
+	for _, b := range s.balances {
+		if b.count == 0 {
+			continue
+		}
+		if rec, _ := l.record(b.named); rec != nil {
+			rec.uneven = true
+		}
 	}
 }
 
@@ -104,20 +131,23 @@ func (l *log) releasedUnseen(r *run, s *state, t *term) {
 	r.giveAway(s, t, false, func(leaf *term, _ bool) { l.pkg.fields.note(leaf, fate{release: summary.Take}) })
 }
 
-func (l *log) retained(c *call, t *term, pair *rules.Pair) {
+func (l *log) retained(s *state, c *call, t *term, pair *rules.Pair) {
 	if l != nil {
-		l.retainedByKey(c, t, pairKey(pair))
+		l.retainedByKey(s, c, t, pairKey(pair))
 		l.lock(t).acquires[c.instr] = true
 	}
 }
 
-func (l *log) retainedByKey(c *call, t *term, key string) {
+func (l *log) retainedByKey(s *state, c *call, t *term, key string) {
 	if l == nil {
 		return
 	}
 	l.lock(t).acquires[c.instr] = false
-	if rec, exact := l.record(t); exact && !slices.Contains(rec.retains, key) {
-		rec.retains = append(rec.retains, key)
+	if rec, exact := l.record(t); exact {
+		s.adjust(t, "", 1)
+		if !slices.Contains(rec.retains, key) {
+			rec.retains = append(rec.retains, key)
+		}
 	}
 }
 
@@ -138,7 +168,8 @@ func (l *log) kept(t *term) *record {
 	if l == nil || !matters(t) {
 		return nil
 	}
-	if !l.pkg.onlyBorrows(t.typ) {
+	if !t.noted && !l.pkg.onlyBorrows(t.typ) {
+		t.noted = true
 		l.pkg.fields.note(t, fate{})
 	}
 	if t.rooted() && t.root.place.Root == summary.Global {

@@ -18,6 +18,7 @@ const maxCount = 6
 type obligation struct {
 	handle  *term           // nil before the acquire
 	name    string          // the field or global that names a lock
+	field   *summary.Step   // that field
 	owner   *term           // what the release must name too
 	at      ssa.Instruction // the acquire, as the function that owes the release sees it
 	variant int             // which case of the acquire was taken
@@ -49,6 +50,9 @@ func (o *obligation) follows() bool { return o.handle != nil && (o.count > 0 || 
 func (o *obligation) hash() uint64 {
 	if o.handle == nil {
 		return 0
+	}
+	if !o.follows() {
+		return 1 + bit(o.failed) + uint64(-o.count)<<1 + bit(o.escaped)<<4 + bit(o.global)<<5
 	}
 	h := uint64(o.variant)<<16 | uint64(o.count+maxCount)<<9 | bit(o.failed) | bit(o.vague)<<1 | bit(o.escaped)<<2 | bit(o.global)<<3 |
 		bit(o.taken)<<4 | bit(o.reacquired)<<5 | bit(o.delegated)<<6 | bit(o.unknown != "")<<7 | 1<<8
@@ -118,6 +122,9 @@ func (r *run) decrement(s *state, c *call, key string, vague bool) {
 		ob.count = 0
 	}
 	ob.released, ob.taken = at, key == summary.Take
+	if pair := r.site.pair; ob.count == 0 && pair.Repeat && (pair.ByCall || pair.Uses != nil && len(pair.Uses) == 0) {
+		ob.vague = true // nothing can misuse it
+	}
 	r.releases = true
 	for _, l := range ob.loans {
 		r.vouched[l], r.vouched[loan{l.call, true}] = true, true
@@ -175,6 +182,11 @@ func isCounterTest(cond ssa.Value) bool {
 	return false
 }
 
+// delegate notes that the path has set something going that may release the handle for it.
+func (r *run) delegate(s *state) {
+	s.ob.delegated = s.ob.handle != nil && r.site != nil && r.site.pair.Owed == rules.IfPaired
+}
+
 // handOver passes one count to something out of sight.
 func (r *run) handOver(s *state, global bool) {
 	ob := &s.ob
@@ -187,9 +199,12 @@ func (r *run) handOver(s *state, global bool) {
 
 // adjust changes the balance of a handle that is not the tracked one.
 func (r *run) adjust(s *state, handle *term, pair string, by int) {
-	if r.site == nil {
-		return
+	if r.site != nil {
+		s.adjust(handle, pair, by)
 	}
+}
+
+func (s *state) adjust(handle *term, pair string, by int) {
 	for i := range s.balances {
 		if b := &s.balances[i]; b.handle == handle.identity() && b.pair == pair {
 			b.count = max(-2, min(2, b.count+by))
@@ -200,7 +215,7 @@ func (r *run) adjust(s *state, handle *term, pair string, by int) {
 	if len(s.balances) == maxBalances {
 		s.balances = s.balances[1:]
 	}
-	s.balances = append(s.balances, balance{handle.identity(), handle.lastField(), pair, by})
+	s.balances = append(s.balances, balance{handle.identity(), handle, handle.lastField(), pair, by})
 }
 
 func (s *state) balanceOf(handle *term, pair string) int {

@@ -87,6 +87,9 @@ func (r *run) finish(s *state, at ssa.Instruction, way summary.Way, results []*t
 			r.log.held(h)
 		}
 		r.describeResults(s, o, results)
+		if way == summary.Returns {
+			r.log.returned(s)
+		}
 	case r.site == nil || s.ob.count > 0:
 		o.holdings = r.holdings(s, results, s.isHandle)
 		for _, h := range o.holdings {

@@ -64,6 +64,9 @@ func (r *run) mayBeSameLock(s *state, v *term) bool {
 	if !r.isLock() || s.ob.count == 0 || r.isOwnBalance(s, v) || distinct(v.object(), s.ob.handle.object()) {
 		return false
 	}
+	if a, b := v.unbox().step, s.ob.field; a != nil && b != nil && a.Var() != nil && b.Var() != nil && a.Var() != b.Var() {
+		return false
+	}
 	name := v.lastField()
 	return name == s.ob.name && name != "" || (name == "" || s.ob.name == "") && !(v.rooted() && s.ob.handle.rooted())
 }
@@ -204,7 +207,7 @@ func (p *Package) pairsOf(c *call, key string) []*rules.Pair {
 
 // retainValue retains, locks or marks v for pair, and reports whether that concerned the handle.
 func (r *run) retainValue(s *state, c *call, v *term, pair *rules.Pair, vague bool) bool {
-	r.log.retained(c, v, pair)
+	r.log.retained(s, c, v, pair)
 	if r.addsTo(pair) && r.designates(s, v, ".") == surely {
 		r.increment(s, c, vague)
 		return true

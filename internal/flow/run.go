@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/summary"
@@ -9,10 +11,11 @@ import (
 
 // The budgets. They count steps, so that results are repeatable.
 const (
-	baseSteps      = 20_000 // for one run, and:
-	stepsPerInstr  = 200
+	baseSteps      = 2000 // for one run, and:
+	stepsPerInstr  = 30
+	siteFactor     = 10 // a run for a site gets this many times more
 	statesPerPoint = 512
-	seededStates   = 48 // statesPerPoint while values are tracked only to get guards
+	seededStates   = 32 // statesPerPoint while values are tracked only to get guards
 	maxRounds      = 10
 	summaryRounds  = 3
 	maxFrames      = 8
@@ -48,6 +51,7 @@ type run struct {
 	merged   bool // some state was dropped in favour of another
 	epoch    uint32
 	steps    int
+	last     bool // no round follows
 	over     bool // a budget ran out
 
 	outcomes []*outcome
@@ -55,6 +59,7 @@ type run struct {
 	seenOnSomePath
 	again   bool // the tracking changed during the run
 	nesting int  // of closures whose summaries are being applied
+	scratch []uint64
 	walking []*term
 }
 
@@ -93,10 +98,16 @@ func (p *Package) explore(q question, log *log) *run {
 		if previous != nil && q.site != nil {
 			r.inherit(previous)
 		}
+		r.last = rounds == 1
 		r.drain()
 		p.steps += r.steps
+		debugRun(r)
+		if r.over && previous != nil && !previous.over && q.site == nil {
+			return previous // its doubtful outcomes count as possible
+		}
 		if r.over && tracked.seeded {
 			tracked = p.newTracking(q.fn, false)
+			rounds = max(rounds, 2)
 			continue
 		}
 		if rounds--; r.over || rounds == 0 || !r.refine() {
@@ -140,8 +151,28 @@ func (p *Package) newRun(q question, tracked *tracking, log *log) *run {
 	if q.subject != nil {
 		r.startSubject(s)
 	}
-	r.enqueue(s)
+	for _, start := range r.splitErrors(s) {
+		r.enqueue(start)
+	}
 	return r
+}
+
+// splitErrors returns s once for each way in which the error parameters can be
+// nil, so that a summary says what a function such as errors.Is makes of nil.
+func (r *run) splitErrors(s *state) []*state {
+	states := []*state{s}
+	for _, i := range r.tracked.guards {
+		if r.log == nil || !isError(r.fn.Params[i].Type()) {
+			continue
+		}
+		for _, isNil := range states {
+			notNil := isNil.clone()
+			isNil.assume(r.params[i], isFalse)
+			notNil.assume(r.params[i], summary.NonZero())
+			states = append(states, notNil)
+		}
+	}
+	return states
 }
 
 // fresh returns a new unknown value for v, which belongs to the top frame.
@@ -172,9 +203,15 @@ func (r *run) enqueue(s *state) {
 // fewer doubts first, so that a doubtful state never displaces a sure one.
 func (r *run) drain() {
 	budget := baseSteps + stepsPerInstr*r.pkg.family(r.fn).size
+	if r.site != nil {
+		budget *= siteFactor
+	}
 	for doubts := 0; doubts < len(r.queues); doubts++ {
 		if doubts > 0 && !r.merged {
 			return // every path was followed
+		}
+		if doubts > 1 && r.site != nil && !r.last && slices.ContainsFunc(r.outcomes, func(o *outcome) bool { return o.matters(r) && !r.tracked.coversAll(o.doubts) }) {
+			return // another round is due
 		}
 		for len(r.queues[doubts]) > 0 {
 			s := r.queues[doubts][0]
@@ -204,6 +241,9 @@ func (r *run) merge(s *state) {
 
 // admit reports whether s differs in a way that matters from the states that were at its point before.
 func (r *run) admit(s *state) bool {
+	if r.site != nil && !r.site.keyed && s.ob.handle != nil && !s.ob.follows() {
+		return false // nothing more can go wrong
+	}
 	s.forked = false
 	r.collect(s)
 	r.steps += (len(s.facts) + len(s.memory) + len(s.top().registers)) / 8

@@ -41,6 +41,7 @@ type fact struct {
 // A balance counts the acquires less the releases of a handle that is not the tracked one.
 type balance struct {
 	handle *term
+	named  *term // as the acquire named it
 	name   string
 	pair   string
 	count  int

@@ -162,6 +162,13 @@ func (r *run) skipsElements(s *state, block *ssa.BasicBlock) bool {
 			if container := r.peek(s, indexed(instr)); container != nil && s.hasHandleAsElement(container) {
 				return true
 			}
+			// The element may be read in a literal, such as those that cgo makes.
+			if literal, ok := instr.(*ssa.MakeClosure); ok && slices.ContainsFunc(literal.Bindings, func(v ssa.Value) bool {
+				variable := r.peek(s, v)
+				return variable != nil && (s.hasHandleAsElement(r.load(s, variable)) || s.holdsInElement(variable, maxDepth))
+			}) {
+				return true
+			}
 		}
 	}
 	return false
@@ -212,6 +219,13 @@ func (r *run) peek(s *state, v ssa.Value) *term {
 // leave returns from the top frame.
 func (r *run) leave(s *state, at ssa.Instruction, results []*term) bool {
 	if len(s.frames) == 1 {
+		// A test that is returned is decided here, so that the guard says what it means.
+		if n := len(results); n > 0 && results[n-1].isTest() && r.tracked.seeded && s.admits(results[n-1], isTrue) {
+			if other := s.clone(); other.assume(results[n-1], isFalse) {
+				r.finish(other, at, summary.Returns, results)
+			}
+			s.assume(results[n-1], isTrue)
+		}
 		r.finish(s, at, summary.Returns, results)
 		return false
 	}

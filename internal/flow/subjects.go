@@ -11,8 +11,16 @@ import (
 func (r *run) applySubjects(b branch, c *call, sum *summary.Function) []branch {
 	// The summary names the values as they were at the call.
 	values := make([]*term, len(sum.Subjects))
+	var root *term
+	relevant := false
 	for i := range sum.Subjects {
-		values[i] = r.subjectValue(b.s, c, &sum.Subjects[i])
+		subject := &sum.Subjects[i]
+		if next := r.rootOf(c, subject.Place); next != root {
+			root, relevant = next, next != nil && r.isRelevant(b.s, next)
+		}
+		if relevant || r.site != nil && r.site.keyed && r.counts(subject.Release) {
+			values[i] = r.subjectValue(b.s, c, subject)
+		}
 	}
 	r.noteUnknownRules(b.s, c)
 	writes := r.pkg.writesOf(c.callee)
@@ -40,6 +48,16 @@ func (r *run) applySubjects(b branch, c *call, sum *summary.Function) []branch {
 	return branches
 }
 
+// isRelevant reports whether what a callee does under t can bear on the question.
+func (r *run) isRelevant(s *state, t *term) bool {
+	if r.log != nil {
+		return true
+	}
+	t = t.unbox()
+	return t.kind == closure || t.kind == aggregate || t.kind == wrap || t.object().local || s.reaches(t) ||
+		s.ob.handle != nil && s.ob.handle.root != nil && s.ob.handle.root == t.root
+}
+
 func (r *run) subjectValue(s *state, c *call, subject *summary.Subject) *term {
 	if subject.Place.Root == summary.Param && c.borrowed(subject.Place.Index) {
 		return nil
@@ -55,16 +73,13 @@ func (r *run) subjectValue(s *state, c *call, subject *summary.Subject) *term {
 
 // speaksFor reports whether subject i is the one of its place that says where the value is kept.
 func (r *run) speaksFor(subjects []summary.Subject, i int) bool {
-	first := -1
-	for j := range subjects {
-		if !subjects[j].Place.Equal(subjects[i].Place) {
-			continue
-		}
+	first := i
+	for first > 0 && subjects[first-1].Place.Equal(subjects[i].Place) {
+		first--
+	}
+	for j := first; j < len(subjects) && (j <= i || subjects[j].Place.Equal(subjects[i].Place)); j++ {
 		if subjects[j].Release != "" && r.counts(subjects[j].Release) {
 			return j == i
-		}
-		if first < 0 {
-			first = j
 		}
 	}
 	return first == i
@@ -159,7 +174,7 @@ func (r *run) isOwnMethod(c *call, subject *summary.Subject) bool {
 
 // retainByKey adds a count that a callee's summary lists under the key of its release.
 func (r *run) retainByKey(s *state, c *call, v *term, key string, vague bool) {
-	r.log.retainedByKey(c, v, key)
+	r.log.retainedByKey(s, c, v, key)
 	counts := r.counts(key) || r.site == nil && key[0] == '=' && r.pkg.rules.Pair(key[1:]) != nil && r.addsTo(r.pkg.rules.Pair(key[1:]))
 	switch {
 	case !counts:
@@ -267,6 +282,11 @@ func (r *run) foresee(s *state, c *call) forecast {
 	}
 	subjects := r.pkg.summaryOf(c.callee).Subjects
 	if len(subjects)+len(c.callee.Ops) == 0 && c.callee.Func == nil && (!c.isMethod() || !r.mayBeRelease(c)) {
+		return does
+	}
+	if len(c.callee.Ops) == 0 && c.callee.Func == nil && r.isLock() && !c.callee.abstract && !slices.ContainsFunc(subjects, func(subject summary.Subject) bool {
+		return subject.Release != "" && (r.counts(subject.Release) || subject.Release == summary.Call || subject.Release[0] == '.' && subject.Place.Depth() < 2)
+	}) {
 		return does
 	}
 	trial := s.clone()

@@ -215,8 +215,17 @@ func (p *Package) casesOf(fn *ssa.Function, rec *record, key string) []summary.C
 		may.Delta = 1 - 2*int(bit(released))
 	}
 	anyWay := []summary.Case{{Effect: may}}
+	if released && retained && !rec.uneven && may.IsZero() {
+		return nil
+	}
+	isNumber := rec.typ != nil && !canHold(rec.typ, false)
 	decisive := p.isRealRelease(key) && (key != summary.Call || rec.place.Depth() == 0) ||
-		rec.place.Depth() == 0 && !may.IsZero() && reportsFailure(fn)
+		rec.place.Depth() == 0 && !rec.effect.IsZero() && !isNumber && reportsFailure(fn)
+	// What a large method does with its receiver's fields, it does on some paths only.
+	const smallMethod = 150
+	if rec.place.Depth() > 0 && !rec.place.Address && !retained && fn.Signature.Recv() != nil && rec.place.Index == 0 {
+		decisive = decisive && p.family(fn).size <= smallMethod
+	}
 	if !decisive || rec.place.Has(summary.Element) {
 		return anyWay
 	}

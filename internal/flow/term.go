@@ -62,10 +62,12 @@ type term struct {
 
 	typ      types.Type // of the first SSA value that had it, if any did
 	derived  []*term
-	cut *term // stands for it as a base, if its path is recursive
+	cut      *term  // stands for it as a base, if its path is recursive
 	live     uint32 // the last collection that reached it
 	watched  uint32 // the last key that a tracked value put it in
 	visiting bool
+	record   *record // in the log
+	noted    bool    // the field index knows that it is handed on
 }
 
 // An entry is one field or element of an aggregate.
@@ -270,17 +272,24 @@ func sameSource(a, b ssa.Value) bool {
 }
 
 // maxParts bounds the members of a union.
-const maxParts = 16
+const maxParts = 8
 
 func oneOf(candidates []*term) *term {
 	var parts []*term
 	for _, c := range candidates {
 		if c.kind == union {
 			parts = append(parts, c.parts...)
-		} else if c.kind != constant {
+		} else {
 			parts = append(parts, c)
 		}
 	}
+	var seen []uint64
+	parts = slices.DeleteFunc(parts, func(t *term) bool {
+		repeats := slices.Contains(seen, t.shape)
+		seen = append(seen, t.shape)
+		return repeats && t.kind != aggregate || t.kind == constant || t.kind == operation || t.kind == length ||
+			t.kind == symbol && !t.local && t.place == nil || !canHold(t.typ, t.depth == 0)
+	})
 	switch len(parts) {
 	case 0:
 		return newSymbol(10)

@@ -57,7 +57,8 @@ func (p *Package) newTracking(fn *ssa.Function, seeded bool) *tracking {
 	}
 	for _, preferred := range []bool{true, false} {
 		for i, param := range fn.Params {
-			if len(t.guards) < maxGuards && (isError(param.Type()) || isBool(param.Type())) == preferred && t.decides(param, 0) {
+			if len(t.guards) < maxGuards && (isError(param.Type()) || isBool(param.Type())) == preferred &&
+				(isError(param.Type()) && reportsFailure(fn) || t.decides(param, 0)) {
 				t.guards = append(t.guards, i)
 				t.values[param] = exactly
 			}
@@ -90,8 +91,6 @@ func (t *tracking) decides(v ssa.Value, depth int) bool {
 			_, x := use.X.(*ssa.Const)
 			_, y := use.Y.(*ssa.Const)
 			return isComparison(use.Op) && (x || y)
-		case *ssa.TypeAssert:
-			return isError(v.Type())
 		case *ssa.Convert, *ssa.ChangeType, *ssa.ChangeInterface, *ssa.UnOp, *ssa.Phi:
 			return t.decides(use.(ssa.Value), depth+1)
 		case *ssa.Store:
@@ -224,4 +223,8 @@ func (t *tracking) covers(v ssa.Value) bool {
 		return isSelect && v.Index == 0 // the cases part at once
 	}
 	return false
+}
+
+func (t *tracking) coversAll(values []ssa.Value) bool {
+	return !slices.ContainsFunc(values, func(v ssa.Value) bool { return !t.covers(v) })
 }

@@ -144,14 +144,18 @@ func (r *run) deferMatters(s *state, d *call) bool {
 
 // bearsOn reports whether a call can do more than borrow the handle.
 func (r *run) bearsOn(s *state, c *call) bool {
-	if s.ob.handle == nil {
+	if s.ob.handle == nil || r.site != nil && !s.ob.follows() {
 		return false
 	}
 	if _, isBuiltin := c.common.Value.(*ssa.Builtin); isBuiltin {
 		return false
 	}
-	if !c.isResolved() && (c.value != nil && s.reaches(c.value) || slices.ContainsFunc(c.args, s.reaches)) {
+	given := c.value != nil && s.reaches(c.value) || slices.ContainsFunc(c.args, s.reaches)
+	if given && !c.isResolved() {
 		return true
+	}
+	if !given && s.ob.handle.local && !slices.ContainsFunc(s.memory, func(c cell) bool { return !c.object.local && s.reaches(c.content) }) {
+		return false
 	}
 	does := r.foresee(s, c)
 	return does.releases || does.acquires || does.keeps
