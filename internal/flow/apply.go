@@ -111,7 +111,7 @@ func (r *run) applyRules(b branch, c *call) []ruled {
 			})
 		}
 	}
-	if key := "." + c.callee.method; c.isMethod() && !slices.Contains(keys, key) && r.mayBeRelease(c) {
+	if key := "." + c.callee.method; c.isMethod() && !slices.Contains(keys, key) && (r.mayBeRelease(c) || c.callee.abstract && c.args[0].unbox().kind == wrap) {
 		when(nil, func(b branch) bool { return r.releaseValue(b.s, c, c.args[0], key, nil, false) })
 	}
 	rule := c.callee.rule()

@@ -7,11 +7,15 @@ func (r *run) collect(s *state) {
 	r.epoch++
 	for i := range s.frames {
 		f := &s.frames[i]
+		next := f.next
+		if i+1 < len(s.frames) && s.frames[i+1].role == loopBody {
+			next-- // the call of the iterator runs again
+		}
 		f.registers = slices.DeleteFunc(f.registers, func(reg register) bool {
 			if f.unwinding != nil {
 				return !reg.info.always
 			}
-			return !f.body.liveAt(reg.info, f.block, f.next)
+			return !f.body.liveAt(reg.info, f.block, next)
 		})
 		for _, reg := range f.registers {
 			r.mark(s, reg.term)

@@ -81,6 +81,10 @@ func (r *run) evaluate(s *state, v ssa.Value) *term {
 		var operands [1]*ssa.Value
 		return r.value(s, *v.(ssa.Instruction).Operands(operands[:0])[0])
 	case *ssa.Convert:
+		if isKind(v.Type(), types.UnsafePointer) && types.IsInterface(pointee(v.X.Type())) && !isTypeParam(pointee(v.X.Type())) {
+			// The words of an interface value are taken apart, and cannot be followed.
+			r.lend(s, r.load(s, r.value(s, v.X)), loan{call: v})
+		}
 		if (basicInfo(v.Type())|basicInfo(v.X.Type()))&(types.IsString|types.IsFloat|types.IsComplex) == 0 {
 			return r.value(s, v.X)
 		}

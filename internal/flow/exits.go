@@ -25,11 +25,19 @@ func (r *run) exits(s *state, c *call) []branch {
 		return r.unwinding(s, c, summary.Panics, r.cause(c.instr, summary.Contract))
 	}
 	sum := r.pkg.summaryOf(c.callee)
+	s.failedTest = s.failedTest || r.assertsOnStatus(s, c, sum)
 	var branches []branch
 	if r.canUnwind(s) {
 		branches = r.panicking(s, c, sum)
 	}
 	return append(branches, r.returning(s, c, sum)...)
+}
+
+// assertsOnStatus reports whether a call can fail the test because the acquire
+// succeeded: it is given the acquire's nil error, and that is not known to please it.
+func (r *run) assertsOnStatus(s *state, c *call, sum *summary.Function) bool {
+	return slices.ContainsFunc(c.args, func(t *term) bool { return t.pinned && t.typ != nil && isError(t.typ) }) &&
+		slices.ContainsFunc(sum.Exits, func(e summary.Exit) bool { return e.FailsTest && r.fits(branch{s: s}, c, e.Guard) })
 }
 
 func (r *run) unwinding(s *state, c *call, way summary.Way, cause summary.Panic) []branch {
@@ -50,11 +58,14 @@ func (r *run) returning(s *state, c *call, sum *summary.Function) []branch {
 			apart = apart || exit.Guard.OnInputs() || exit.FailsTest
 		}
 	}
+	var together []summary.Guard
 	switch {
 	case len(sum.Exits) == 0:
 		cases = []summary.Exit{{}}
 	case !apart && len(cases) > 1:
+		together = append(together, cases[0].Guard)
 		for _, other := range cases[1:] {
+			together = append(together, other.Guard)
 			cases[0].Guard = cases[0].Guard.Join(other.Guard)
 		}
 		cases = cases[:1]
@@ -73,6 +84,7 @@ func (r *run) returning(s *state, c *call, sum *summary.Function) []branch {
 		if !r.guard(b, c, exit.Guard) {
 			continue
 		}
+		relate(b.results, c, together)
 		b.s.failedTest = b.s.failedTest || exit.FailsTest
 		if sum.Recovers && c.role == deferred && b.s.top().isPanicking() {
 			b.s.top().recovered = true
@@ -83,6 +95,37 @@ func (r *run) returning(s *state, c *call, sum *summary.Function) []branch {
 		branches = append(branches, b)
 	}
 	return branches
+}
+
+// relate links the results of a call, so that testing one tells of the others.
+// A rule that says when an acquire succeeds outranks the guards of a summary.
+func relate(results []*term, c *call, guards []summary.Guard) {
+	origin, ok := c.instr.(ssa.Value)
+	if len(results) < 2 || !ok {
+		return
+	}
+	for i := 0; c.callee != nil && i < len(c.callee.Ops); i++ {
+		op := &c.callee.Ops[i]
+		if op.Role != rules.Acquire || op.OK == nil || op.OK.Of.Root != rules.Result || op.Value.Root != rules.Result || len(op.OK.Of.Fields) > 0 {
+			continue
+		}
+		ok, failed := outcomesOf(op.OK, results[op.OK.Of.Index])
+		status := summary.Cond{Root: summary.Result, Index: op.OK.Of.Index, Range: ok}
+		handle := summary.Cond{Root: summary.Result, Index: op.Value.Index, Range: summary.NonZero()}
+		guards = []summary.Guard{{status, handle}, {{Root: summary.Result, Index: status.Index, Range: failed}}}
+		if handle.Range = isFalse; isNilable(c.callee.sig.Results().At(handle.Index).Type()) {
+			guards[1] = append(guards[1], handle)
+		}
+	}
+	if len(guards) < 2 {
+		return
+	}
+	call := &outcomes{slices.Clone(results), guards}
+	for _, result := range results {
+		if result.kind == symbol && result.origin == origin {
+			result.call = call
+		}
+	}
 }
 
 // guarded returns the caller's value that a condition is about, or nil.

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"go/token"
+	"slices"
 
 	"github.com/pairlint/pairlint/internal/summary"
 )
@@ -166,7 +167,34 @@ func (s *state) assume(t *term, in summary.Range) bool {
 		s.assume(t.base, summary.NonZero())
 	}
 	s.setFact(t, met)
+	if t.call != nil {
+		s.correlate(t.call)
+	}
 	return true
+}
+
+// An outcomes lists the combinations that the results of one call can take.
+type outcomes struct {
+	results []*term
+	guards  []summary.Guard
+}
+
+// correlate narrows the results of a call to the combinations that are still possible.
+func (s *state) correlate(call *outcomes) {
+	var joined summary.Guard
+	possible := false
+	for _, guard := range call.guards {
+		switch {
+		case slices.ContainsFunc(guard, func(c summary.Cond) bool { return !s.admits(call.results[c.Index], c.Range) }):
+		case possible:
+			joined = joined.Join(guard)
+		default:
+			joined, possible = guard, true
+		}
+	}
+	for _, c := range joined {
+		s.assume(call.results[c.Index], c.Range)
+	}
 }
 
 func (s *state) setFact(t *term, in summary.Range) {

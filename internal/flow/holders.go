@@ -240,7 +240,7 @@ func (w *walker) walk(t *term, at summary.Place, opaque bool) {
 		if home, ok := t.toPlace(); w.wanted(t) && (!ok || !home.Equal(at)) {
 			w.found = append(w.found, holding{t, at, opaque || at.Depth() > maxDepth})
 		}
-		if content := w.s.stored(t); content != nil && !t.rooted() {
+		if content := w.s.stored(t); content != nil && (!t.rooted() || at.Root == summary.Result && t.depth > 0) {
 			w.walk(content, at.Then(*derefStep), opaque || t.isAddress())
 		}
 	}
@@ -258,9 +258,20 @@ func (w *walker) walkBox(t *term, at summary.Place, opaque bool) {
 			h.at.Path = h.at.Path[:len(at.Path)]
 			continue
 		}
-		for _, key := range w.r.pkg.releasingMethods(t.dynamic) {
-			if w.r.pkg.methodReleases(t.dynamic, key, h.at.Path[len(at.Path)+1:]) {
-				h.at.Path[len(at.Path)].Methods = append(h.at.Path[len(at.Path)].Methods, key)
+		step, inside := &h.at.Path[len(at.Path)], h.at.Path[len(at.Path)+1:]
+		candidates := w.r.pkg.releasingMethods(t.dynamic)
+		for _, key := range candidates {
+			if w.r.pkg.methodReleases(t.dynamic, key, inside) {
+				step.Methods = append(step.Methods, key)
+			}
+		}
+		if w.r.site == nil || len(step.Methods) == 0 {
+			continue
+		}
+		// Now that every summary is done, the other methods can be asked too.
+		for m := range w.r.pkg.ssa.Prog.MethodSets.MethodSet(t.dynamic).Methods() {
+			if key := "." + m.Obj().Name(); m.Obj().Exported() && !slices.Contains(candidates, key) && w.r.pkg.methodSurelyReleases(t.dynamic, key, inside) {
+				step.Methods = append(step.Methods, key)
 			}
 		}
 	}
@@ -313,6 +324,15 @@ func (p *Package) methodReleases(t types.Type, key string, path []summary.Step) 
 		}
 	}
 	return method.fn != nil && p.isPending(method.fn) && p.rules.IsReleaseMethod(key[1:])
+}
+
+// methodSurelyReleases reports whether a method of t releases what is at path whenever it returns.
+func (p *Package) methodSurelyReleases(t types.Type, key string, path []summary.Step) bool {
+	return slices.ContainsFunc(p.summaryOf(p.methodNamed(t, key[1:])).Subjects, func(subject summary.Subject) bool {
+		_, whole := comparePaths(subject.Place.Path, path)
+		return whole && subject.Place.Root == summary.Param && subject.Place.Index == 0 && p.isRealRelease(subject.Release) &&
+			!slices.ContainsFunc(subject.Cases, func(c summary.Case) bool { return c.Way == summary.Returns && (c.Delta >= 0 || c.Vague) })
+	})
 }
 
 // isRealRelease reports whether key is a release by some rule, and not only shaped like one.

@@ -87,12 +87,15 @@ func (j *judgement) intended(held []*outcome) []*outcome {
 			return fails(o) && !byCaller && slices.ContainsFunc(held, func(other *outcome) bool { return !fails(other) }) && errorIndex(j.fn.Signature) >= 0
 		}
 		return fails(o) && !byCaller || slices.ContainsFunc(settled, func(other *outcome) bool {
-			return other.guard.Overlaps(o.guard) || !byCaller && !fails(other) && !returnsNil(other)
+			return other.guard.Overlaps(o.guard) || !byCaller && !fails(other) && !returnsNil(j.fn, other)
 		})
 	})
 }
 
-func returnsNil(o *outcome) bool { return o.guard.Of(summary.Result, 0).IsZero() }
+// returnsNil reports whether an outcome says "not found" with a first result that is zero.
+func returnsNil(fn *ssa.Function, o *outcome) bool {
+	return errorIndex(fn.Signature) != 0 && o.guard.Of(summary.Result, 0).IsZero()
+}
 
 func (j *judgement) hasOtherEvidence(o *outcome) bool {
 	handle, pair := o.ob.handle, j.site.pair

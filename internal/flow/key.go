@@ -25,6 +25,9 @@ func (s *state) point() uint64 {
 		} else {
 			h = mix(mix(h, f.body.id), uint64(f.block.Index)<<24|uint64(f.next))
 		}
+		if f.isLeaving() {
+			h = mix(h, uint64(len(f.defers)))
+		}
 	}
 	return h
 }

@@ -113,6 +113,11 @@ func Analyze(in Input) Output {
 			}
 		}
 	}
+	for _, fn := range in.Funcs {
+		if obj, ok := fn.Object().(*types.Func); ok && obj.Exported() && len(fn.Blocks) == 0 {
+			p.out.Summaries[obj] = withoutBody(fn.Signature)
+		}
+	}
 	p.out.Steps = p.steps
 	return p.out
 }

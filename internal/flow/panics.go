@@ -37,7 +37,7 @@ func (r *run) cause(instr ssa.Instruction, cause summary.Cause) summary.Panic {
 // through returns a callee's panic as its caller sees it.
 func through(name string, p summary.Panic) summary.Panic {
 	p.Calls, p.Asserts, p.Type = nil, nil, ""
-	if p.Depth = min(p.Depth+1, visibleDepth+1); p.Depth > visibleDepth {
+	if p.Depth = min(p.Depth+1, visibleDepth+1); p.Depth > visibleDepth || p.Depth > 1 && p.Trigger == summary.State {
 		p.Level = max(p.Level, rules.Dynamic)
 	}
 	p.Chain = append([]string{name}, p.Chain...)
@@ -204,7 +204,8 @@ func (r *run) assertionPanic(s *state, instr *ssa.TypeAssert, x, ok *term) {
 		if cause.Asserts = inputPlace(x); cause.Asserts != nil && !types.IsInterface(instr.AssertedType) && !isTypeParam(instr.AssertedType) {
 			cause.Type = types.TypeString(instr.AssertedType, nil)
 		}
-		if r.pkg.fromContainer(x) {
+		// What an acquire yields has the type that its arguments asked for.
+		if r.pkg.fromContainer(x) || r.pkg.fromAcquire(x) {
 			cause.Level = rules.Dynamic
 		}
 		if cause.Level <= r.level {
@@ -225,6 +226,11 @@ func (p *Package) fromContainer(x *term) bool {
 	}
 	origin, ok := x.origin.(*ssa.Call)
 	return ok && p.staticCallee(&origin.Call).rule().Container
+}
+
+func (p *Package) fromAcquire(x *term) bool {
+	origin, ok := x.origin.(*ssa.Call)
+	return x.pinned || ok && p.staticCallee(&origin.Call) != nil && p.staticCallee(&origin.Call).has(rules.Acquire)
 }
 
 // runtimePanic forks the path on which a check that the compiler adds to instr fails.

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -40,12 +41,25 @@ func (p *Package) summaryOf(c *callee) *summary.Function {
 	}
 	sum := p.imported[c.obj]
 	if sum == nil {
-		if sum = &nothing; c.obj.Pkg() != p.ssa.Pkg {
-			if imported := p.in.Imported(c.obj); imported != nil {
-				sum = imported
-			}
+		if c.obj.Pkg() == p.ssa.Pkg {
+			sum = withoutBody(c.sig)
+		} else if sum = p.in.Imported(c.obj); sum == nil {
+			sum = &nothing
 		}
 		p.imported[c.obj] = sum
+	}
+	return sum
+}
+
+// withoutBody returns the summary of a function that is written in assembly or
+// linked by name. It may keep what it is given as an untyped pointer or a function.
+func withoutBody(sig *types.Signature) *summary.Function {
+	sum := new(summary.Function)
+	for i := range sig.Params().Len() {
+		if t := sig.Params().At(i).Type(); isKind(t, types.UnsafePointer) || isInterfaceOrFunc(t) {
+			place := summary.Place{Root: summary.Param, Index: i + int(bit(sig.Recv() != nil))}
+			sum.Subjects = append(sum.Subjects, summary.Subject{Place: place, Cases: []summary.Case{{Effect: summary.Effect{Lent: true}}}})
+		}
 	}
 	return sum
 }
@@ -163,7 +177,12 @@ func (j *judgement) dropSurplus(all []*judgement) {
 // exported returns the summary of f as importers need it.
 func (p *Package) exported(f *function) *summary.Function {
 	sum := *f.summary
-	sum.Acquires = f.acquires
+	// What a method puts in its own unexported fields is its package's to release.
+	sum.Acquires = slices.DeleteFunc(slices.Clone(f.acquires), func(a summary.Acquire) bool {
+		return a.On == nil && slices.ContainsFunc(a.Cases[0].Holders, func(h summary.Place) bool {
+			return h.Root != summary.Result && slices.ContainsFunc(h.Path, p.fields.owns)
+		})
+	})
 	sum.Subjects = slices.Clone(sum.Subjects)
 	for i := range sum.Subjects {
 		cases := slices.Clone(sum.Subjects[i].Cases)

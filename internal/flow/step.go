@@ -25,6 +25,10 @@ func (r *run) step(s *state) bool {
 	case *ssa.If:
 		r.branch(s, instr)
 	case *ssa.Return:
+		if len(f.defers) > 0 { // a range-over-func body deferred them, and the builder left no RunDefers
+			f.next--
+			return r.runDeferred(s)
+		}
 		return r.leave(s, instr, r.values(s, instr.Results))
 	case *ssa.Panic:
 		// The builder's own panics have no position, and no path reaches them.
@@ -219,12 +223,12 @@ func (r *run) peek(s *state, v ssa.Value) *term {
 // leave returns from the top frame.
 func (r *run) leave(s *state, at ssa.Instruction, results []*term) bool {
 	if len(s.frames) == 1 {
-		// A test that is returned is decided here, so that the guard says what it means.
-		if n := len(results); n > 0 && results[n-1].isTest() && r.tracked.seeded && s.admits(results[n-1], isTrue) {
+		// A test or status that is returned is decided here, so that the guard says what it means.
+		if n := len(results); n > 0 && (results[n-1].isTest() || results[n-1].call != nil) && r.tracked.seeded && s.admits(results[n-1], summary.NonZero()) {
 			if other := s.clone(); other.assume(results[n-1], isFalse) {
 				r.finish(other, at, summary.Returns, results)
 			}
-			s.assume(results[n-1], isTrue)
+			s.assume(results[n-1], summary.NonZero())
 		}
 		r.finish(s, at, summary.Returns, results)
 		return false

@@ -169,7 +169,7 @@ func (r *run) applyEffect(b branch, c *call, subject *summary.Subject, v *term, 
 // handle. What its library does with it inside is no hand-over.
 func (r *run) isOwnMethod(c *call, subject *summary.Subject) bool {
 	place := subject.Place
-	return c.isMethod() && place.Root == summary.Param && place.Index == 0 && place.Depth() == 0 && r.pkg.isHandleType(c.callee.sig.Recv().Type())
+	return c.isMethod() && c.callee.fn == nil && place.Root == summary.Param && place.Index == 0 && place.Depth() == 0 && r.pkg.isHandleType(c.callee.sig.Recv().Type())
 }
 
 // retainByKey adds a count that a callee's summary lists under the key of its release.

@@ -124,8 +124,11 @@ func (p *Package) resultsOf(r *run) []summary.Value {
 		}
 		results[i] = commonResult(r.outcomes, i)
 		if r.merged && slices.ContainsFunc(returns(r.fn), func(ret *ssa.Return) bool {
-			_, direct := returned(ret, i).(*ssa.MakeInterface)
-			return !direct && !isConstant(returned(ret, i))
+			switch returned(ret, i).(type) {
+			case *ssa.MakeInterface, *ssa.Const, *ssa.Call, *ssa.Extract:
+				return false
+			}
+			return true
 		}) {
 			results[i].Type = ""
 		}
@@ -256,6 +259,8 @@ func (o *outcome) effect() summary.Effect {
 	e.Delta, e.Vague, e.Clears = o.ob.count-1, o.ob.vague, o.clears
 	e.Escapes, e.Global, e.Lent = e.Escapes || o.ob.escaped, o.ob.global, len(o.ob.loans) > 0
 	switch {
+	case e.Delta > 0 && !e.Escapes && len(e.Holders) == 1 && len(e.Holders[0].Path) == 0:
+		// It is returned itself, with one count more.
 	case e.Delta > 0 && (e.Escapes || len(e.Holders) > 0) && !o.ob.handle.isAddress():
 		// What it keeps, it keeps with a count of its own: the caller's is only borrowed.
 		return summary.Effect{}

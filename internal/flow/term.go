@@ -58,6 +58,7 @@ type term struct {
 	place    *summary.Place // for a parameter, captured variable or global
 	local    bool           // it points to an object that was made on this path
 	pinned   bool           // it is a result of the tracked acquire
+	call     *outcomes      // if it is a result that says something of the others
 	typeName string         // the dynamic type, from a summary
 
 	typ      types.Type // of the first SSA value that had it, if any did

@@ -13,6 +13,18 @@ func (f *frame) isPanicking() bool {
 	return f.unwinding != nil && f.unwinding.way == summary.Panics && !f.recovered
 }
 
+// isLeaving reports whether f is running its deferred calls.
+func (f *frame) isLeaving() bool {
+	if f.unwinding != nil {
+		return true
+	}
+	switch f.block.Instrs[min(f.next, len(f.block.Instrs)-1)].(type) {
+	case *ssa.RunDefers, *ssa.Return:
+		return true
+	}
+	return false
+}
+
 // canUnwind reports whether a panic here could change the answer.
 func (r *run) canUnwind(s *state) bool {
 	if r.level == rules.None {
@@ -32,6 +44,9 @@ func (r *run) canUnwind(s *state) bool {
 func (r *run) startUnwinding(s *state, at ssa.Instruction, way summary.Way, cause summary.Panic) {
 	if !r.canUnwind(s) || cause.Level > r.level {
 		return
+	}
+	if r.log != nil && way == summary.Panics && (cause.Cause == summary.Explicit || cause.Cause == summary.Contract) {
+		cause.Trigger = r.pkg.triggerOf(at, cause)
 	}
 	u := &unwind{at: s.written(at), way: way, cause: cause}
 	if s.panicked == nil || s.panicked.early {

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -24,10 +23,7 @@ func (p *Package) judge(fn *ssa.Function, st *site) *judgement {
 	p.locate(st, fn)
 	j := &judgement{run: p.explore(question{fn: fn, site: st}, nil)}
 	j.verdict.Obligation = Obligation{Func: fn, At: st.instr, Pair: st.pair, Callee: st.callee.name, Op: st.op}
-	if len(st.pair.Releases) > 0 {
-		first := st.pair.Releases[0]
-		j.verdict.ReleasesReceiver = p.rules.ReleasedByMethod(st.pair, first[strings.LastIndexByte(first, '.')+1:])
-	}
+	j.verdict.ReleasesReceiver = p.hasMethodRelease(st.pair)
 	if a := st.acquire; a != nil {
 		j.verdict.On, j.verdict.Release = a.On, a.Release
 		if holders := a.Cases[0].Holders; len(holders) > 0 {

@@ -1,11 +1,14 @@
 package flow
 
 import (
+	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/rules"
 )
 
 // maxAcquires bounds the obligations that one function passes to its callers.
@@ -44,6 +47,9 @@ func (j *judgement) acquireOf(o *outcome) (summary.Acquire, bool) {
 		if outlook, _ := j.pkg.prospectOf(h.at.Path, j.site.pair); h.opaque || outlook != releasable || h.value.identity() != o.ob.handle {
 			return a, false
 		}
+		if h.at.Root == summary.Result && len(h.at.Path) == 0 && !j.pkg.offersRelease(j.fn.Signature.Results().At(h.at.Index).Type(), j.site.pair) {
+			return a, false
+		}
 		yield.Holders = append(yield.Holders, h.at)
 		if h.at.Root == summary.Result {
 			inResult = true
@@ -51,7 +57,8 @@ func (j *judgement) acquireOf(o *outcome) (summary.Acquire, bool) {
 			a.Release = j.pkg.releaseOffered(j.fn, h.at)
 		}
 	}
-	if len(yield.Holders) == 0 || j.isLock() {
+	returnsItself := j.site.keyed && len(yield.Holders) == 1 && len(yield.Holders[0].Path) == 0 && o.ob.handle.depth == 0
+	if len(yield.Holders) == 0 || j.isLock() || returnsItself {
 		on, ok := o.ob.handle.toPlace()
 		if ok && !on.Has(summary.Element) && on.Depth() <= maxDepth {
 			a.On = &on
@@ -71,6 +78,21 @@ func (j *judgement) acquireOf(o *outcome) (summary.Acquire, bool) {
 	}
 	a.Cases = []summary.Yield{yield}
 	return a, len(yield.Holders) <= maxHolders
+}
+
+// offersRelease reports whether a handle of pair can be released as a value of type t.
+func (p *Package) offersRelease(t types.Type, pair *rules.Pair) bool {
+	return !p.hasMethodRelease(pair) || isTypeParam(t) ||
+		slices.ContainsFunc(p.releasingMethods(t), func(key string) bool { return p.isReleaseOf(pair, key) })
+}
+
+// hasMethodRelease reports whether the first release of pair is a method of the handle.
+func (p *Package) hasMethodRelease(pair *rules.Pair) bool {
+	if len(pair.Releases) == 0 {
+		return false
+	}
+	first := pair.Releases[0]
+	return first[0] == '(' && p.rules.ReleasedByMethod(pair, first[strings.LastIndexByte(first, '.')+1:])
 }
 
 // hiddenReleasers returns the results of interface type, whose methods may release a lock that is returned held.

@@ -9,7 +9,7 @@ import (
 
 var (
 	seed     = flag.Uint64("seed", 1, "the seed of the random functions")
-	count    = flag.Int("n", 300, "how many functions to compare")
+	count    = flag.Int("functions", 300, "how many functions to compare")
 	only     = flag.Int("only", -1, "compare just function F`number` of the seed and features")
 	show     = flag.Int("show", 5, "how many disagreements to list")
 	keep     = flag.String("keep", "", "a new `directory` in which to leave the analysed module")

@@ -15,7 +15,7 @@
 //
 // The test takes flags:
 //
-//	go test ./internal/proptest -run Agrees -v -n 5000 -seed 7
+//	go test ./internal/proptest -run Agrees -v -functions 5000 -seed 7
 //	go test ./internal/proptest -run Agrees -features core,locks
 //	go test ./internal/proptest -run Agrees -only 123 -keep /tmp/sample
 package proptest

@@ -94,13 +94,25 @@ const (
 	Runtime                // an index, dereference or division
 )
 
+// A Trigger is what the conditions on the way to a panic depend on.
+type Trigger uint8
+
+// The triggers.
+const (
+	Unconditional Trigger = iota // nothing: the function is there to panic
+	Input                        // an argument, an exported field, or the error of a call
+	State                        // only what a package keeps to itself: the panic checks an invariant
+)
+
 // A Panic says where unwinding starts, as seen from some function.
 type Panic struct {
 	Cause Cause
 	Level rules.Level // the lowest at which it counts
 	Depth int         // calls between that function and the cause
 	Chain []string    // the functions called on the way, outermost first
-	At    string      // "file.go:40"
+	// Trigger says what decides whether the panic happens.
+	Trigger Trigger
+	At      string // "file.go:40"
 
 	// Calls, if not nil, is a function value: the panic happens only if it can panic.
 	Calls *Place
@@ -115,7 +127,7 @@ func (p *Panic) Class() string {
 	if p == nil {
 		return ""
 	}
-	return fmt.Sprint(p.Level, p.Depth, p.Calls, p.Asserts, p.Type)
+	return fmt.Sprint(p.Level, p.Depth, p.Trigger, p.Calls, p.Asserts, p.Type)
 }
 
 // A Value says what every non-nil value of a result has in common.
