@@ -22,7 +22,11 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+        # Cleaning up what was only read, or is temporary.
         - (*os.File).Close
+        - os.RemoveAll
+    staticcheck:
+      checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, -QF1001] # the defaults, less De Morgan's law
     revive:
       rules:
         - name: exported

@@ -15,7 +15,7 @@ import (
 )
 
 // vet runs go vet once and gives its records to t. It reports whether go vet succeeded.
-func (r Run) vet(ctx context.Context, build gocmd.Build, patterns []string, t *targets) (bool, error) {
+func (r Run) vet(ctx context.Context, build gocmd.Build, patterns []string, t *targets) (ok bool, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return false, err
@@ -32,13 +32,15 @@ func (r Run) vet(ctx context.Context, build gocmd.Build, patterns []string, t *t
 	if err := cmd.Start(); err != nil {
 		return false, err
 	}
-	readErr := r.read(stdout, t)
-	_, _ = io.Copy(io.Discard, stdout) // after an error, let go vet finish
-	err = cmd.Wait()
-	if _, exited := errors.AsType[*exec.ExitError](err); exited {
-		return false, readErr
-	}
-	return true, errors.Join(readErr, err)
+	defer func() {
+		_, _ = io.Copy(io.Discard, stdout) // after an error, let go vet finish
+		waitErr := cmd.Wait()
+		ok = waitErr == nil
+		if _, exited := errors.AsType[*exec.ExitError](waitErr); !exited {
+			err = errors.Join(err, waitErr)
+		}
+	}()
+	return false, r.read(stdout, t)
 }
 
 func (r Run) read(stdout io.Reader, t *targets) error {
