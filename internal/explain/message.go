@@ -86,7 +86,7 @@ func fieldName(r flow.Report) string {
 
 func (x *syntax) misuse(r flow.Report, h handle) string {
 	callee := x.calleeText(r.End, r.EndCallee)
-	if _, deferred := r.End.(*ssa.Defer); deferred {
+	if x.isDeferred(r.End) {
 		callee = "the deferred " + callee
 	}
 	when := ""

@@ -18,6 +18,7 @@ type handle struct {
 	variable  string // empty if it has no name
 	callee    string
 	keyed     bool // it existed before the acquire
+	counted   bool
 	discarded bool
 	part      bool // the variable only holds it
 }
@@ -43,7 +44,7 @@ func (x *syntax) calleeText(instr ssa.Instruction, fallback string) string {
 }
 
 func (x *syntax) handleOf(o flow.Obligation) handle {
-	h := handle{callee: x.calleeText(o.At, o.Callee)}
+	h := handle{callee: x.calleeText(o.At, o.Callee), counted: o.Pair.Kind == rules.Refcount}
 	call := x.call(o.At)
 	if call == nil {
 		h.keyed, h.callee, h.variable = true, "the send", x.channelOf(o.At)
@@ -162,10 +163,10 @@ func (h handle) String() string {
 		return "the slot of " + h.variable
 	case h.keyed && h.variable == "":
 		return "what " + h.callee + " acquires"
-	case h.keyed && strings.HasPrefix(h.callee, h.variable+"."):
-		return h.callee
+	case h.keyed && h.counted:
+		return "the reference to " + h.variable + " from " + h.callee[strings.LastIndexByte(h.callee, '.')+1:]
 	case h.keyed:
-		return h.callee + " of " + h.variable
+		return "the hold on " + h.variable + " from " + h.callee[strings.LastIndexByte(h.callee, '.')+1:]
 	case h.variable == "":
 		return "the result of " + h.callee
 	}
@@ -186,7 +187,7 @@ func (h handle) release(o flow.Obligation) string {
 	case name == "" && len(o.Pair.Releases) == 0:
 		return "the function that it holds"
 	case name == "":
-		name = o.Pair.Releases[0]
+		name = closestRelease(o)
 	}
 	if c, ok := strings.CutPrefix(name, "C."); ok {
 		return c
@@ -199,4 +200,16 @@ func (h handle) release(o flow.Obligation) string {
 		return method[1:]
 	}
 	return h.variable + method
+}
+
+// closestRelease returns the pair's first release, or for C the one from the
+// same family as the acquire: cuMemFree for cuMemAlloc, though cudaFree is legal too.
+func closestRelease(o flow.Obligation) string {
+	const family = len("C.cuM")
+	for _, name := range o.Pair.Releases {
+		if strings.HasPrefix(name, "C.") && len(o.Origin) > family && strings.HasPrefix(name, o.Origin[:family]) {
+			return name
+		}
+	}
+	return o.Pair.Releases[0]
 }

@@ -174,3 +174,14 @@ func (x *syntax) condition(branch *ssa.If) ast.Expr {
 	}
 	return nil
 }
+
+// isDeferred reports whether the user wrote the call in a defer statement.
+func (x *syntax) isDeferred(instr ssa.Instruction) bool {
+	call := x.call(instr)
+	if call == nil {
+		return false
+	}
+	parent, _ := x.parent(call)
+	_, ok := parent.(*ast.DeferStmt)
+	return ok
+}

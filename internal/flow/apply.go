@@ -116,7 +116,7 @@ func (r *run) applyRules(b branch, c *call) []ruled {
 	}
 	rule := c.callee.rule()
 	for _, taken := range rule.Takes {
-		when(rule.TakesOK, func(b branch) bool { return r.take(b.s, c, r.selected(b, c, taken)) })
+		when(rule.TakesOK, func(b branch) bool { return r.releaseValue(b.s, c, r.selected(b, c, taken), summary.Take, nil, false) })
 	}
 	if rule.Finalizer != nil {
 		when(nil, func(b branch) bool {
@@ -155,17 +155,6 @@ func differ(a, b *term) bool {
 // movesOne reports whether op moves exactly one count.
 func (r *run) movesOne(b branch, c *call, op *rules.Op) bool {
 	return op.Count == nil || b.s.rangeOf(r.selected(b, c, *op.Count)).Equal(isTrue)
-}
-
-// take gives v, and all that it holds, to a new owner.
-func (r *run) take(s *state, c *call, v *term) bool {
-	if r.releaseValue(s, c, v, summary.Take, nil, false) {
-		return true
-	}
-	if r.designates(s, v, summary.Take) == other {
-		r.escape(s, v, false)
-	}
-	return false
 }
 
 // finalize registers fn to be called with arg once something is unreachable.
@@ -249,6 +238,9 @@ func (c *callee) pkg() *types.Package {
 // borrowed reports whether a rule says that argument i, counting the receiver, is only borrowed.
 func (c *call) borrowed(i int) bool {
 	rule := c.callee.rule()
+	if i < len(c.args) && c.args[i].kind == closure {
+		return false // borrowing a function does not rule out calling it
+	}
 	names := func(selector rules.Selector) bool {
 		if selector.Root == rules.Recv {
 			return i == 0

@@ -67,6 +67,11 @@ func (r *run) send(s *state, instr ssa.Instruction, ch, value ssa.Value) bool {
 
 func (r *run) receive(s *state, instr ssa.Instruction, ch ssa.Value) {
 	r.forget(s, nil, nil)
+	if getter, ok := ch.(*ssa.Call); ok && getter.Call.IsInvoke() {
+		if source := r.peek(s, getter.Call.Value); source != nil {
+			s.assume(signalled(source), isTrue)
+		}
+	}
 	if len(r.pkg.receive.Ops) > 0 && r.pkg.isSemaphore(ch) {
 		c, op := r.channelCall(s, instr, r.pkg.receive, ch), &r.pkg.receive.Ops[0]
 		r.releaseValue(s, c, c.args[0], pairKey(op.Pair), op, false)

@@ -225,7 +225,7 @@ func (r *run) binary(s *state, v *ssa.BinOp) *term {
 	case info&types.IsInteger == 0:
 	case isComparison(v.Op):
 		return r.compare(v.Op, x, y)
-	case v.Op == token.ADD && isKind(v.Type(), types.Uintptr) && x.object().local:
+	case v.Op == token.ADD && isKind(v.Type(), types.Uintptr) && (x.object().local || isFromPointer(v.X) && x.kind != constant):
 		return addressOf(x.object(), elementStep, anyIndex())
 	case v.Op == token.ADD && y.kind == constant && y.n > 0:
 		// Only the sign of a counter is kept, so that loops converge.
@@ -284,4 +284,9 @@ func (r *run) hasType(s *state, x *term, t types.Type) *term {
 		return r.boolean(true) // if c, ok := r.(io.Closer); ok
 	}
 	return x.derive(hasType, &summary.Step{Name: types.TypeString(t, nil)}, nil, 0)
+}
+
+func isFromPointer(v ssa.Value) bool {
+	conversion, ok := v.(*ssa.Convert)
+	return ok && isKind(conversion.X.Type(), types.UnsafePointer)
 }

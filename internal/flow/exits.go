@@ -51,7 +51,7 @@ func (r *run) unwinding(s *state, c *call, way summary.Way, cause summary.Panic)
 // summary are kept apart only if they say something of the arguments.
 func (r *run) returning(s *state, c *call, sum *summary.Function) []branch {
 	var cases []summary.Exit
-	apart := false
+	apart, doubts := false, len(s.doubts)
 	for _, exit := range sum.Exits {
 		if exit.Way == summary.Returns {
 			cases = append(cases, exit)
@@ -89,10 +89,13 @@ func (r *run) returning(s *state, c *call, sum *summary.Function) []branch {
 		if sum.Recovers && c.role == deferred && b.s.top().isPanicking() {
 			b.s.top().recovered = true
 		}
-		if i := errorIndex(c.signature()); i >= 0 && c.common != nil && returnedAsFailure(c) {
-			b.s.assume(b.results[i], summary.NonZero())
-		}
 		branches = append(branches, b)
+	}
+	if i := errorIndex(c.signature()); i >= 0 && c.common != nil && (returnedAsFailure(c) || isDone(s, c)) {
+		failing := slices.DeleteFunc(slices.Clone(branches), func(b branch) bool { return !b.s.assume(b.results[i], summary.NonZero()) })
+		if slices.ContainsFunc(failing, func(b branch) bool { return len(b.s.doubts) == doubts }) {
+			return failing
+		}
 	}
 	return branches
 }
@@ -162,6 +165,22 @@ func (r *run) fits(b branch, c *call, guard summary.Guard) bool {
 		return t != nil && !b.s.admits(t, cond.Range)
 	})
 }
+
+// isDone reports whether a call asks for the error of something, such as a
+// context, after the path has received from a channel that it gave out.
+func isDone(s *state, c *call) bool {
+	return c.callee.rule().Failure && len(c.args) > 0 && !s.admits(signalled(c.args[0]), isFalse)
+}
+
+// signalled returns the term for whether the path has received from a channel that t gave out.
+func signalled(t *term) *term {
+	if t = t.unbox(); t.kind == constant {
+		return t
+	}
+	return t.derive(hasType, signalStep, nil, 0)
+}
+
+var signalStep = &summary.Step{Name: "<-"}
 
 // returnedAsFailure reports whether the error of a call is returned untested
 // beside zero results, as in "return nil, wrap(err)", and so is not nil.

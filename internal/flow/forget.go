@@ -115,6 +115,9 @@ func (r *run) forgetAt(s *state, address *term, writes *writeSet) {
 
 // blurred returns t without the scalars that writes can change.
 func (r *run) blurred(s *state, t *term, name string, writes *writeSet) *term {
+	if !r.spend() {
+		return t
+	}
 	if t.kind != aggregate {
 		// A zero may be a whole struct, any field of which can be written.
 		changes := writes.has(name) || t.isZero() && name == "" && len(writes.names) > 0

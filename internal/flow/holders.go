@@ -43,27 +43,30 @@ func (s *state) isHandle(t *term) bool {
 
 // reaches reports whether t is the handle or one of its holders.
 func (s *state) reaches(t *term) bool {
-	if s.ob.handle == nil || t.kind == constant || t.visiting {
+	if s.ob.handle == nil {
 		return false
 	}
-	if s.isHandle(t) {
+	*s.searches++
+	return s.search(t)
+}
+
+func (s *state) search(t *term) bool {
+	if t.kind == constant || t.searched == *s.searches {
+		return false
+	}
+	if t.searched = *s.searches; s.isHandle(t) {
 		return true
 	}
-	t.visiting = true
-	found := false
 	switch t.kind {
 	case box, view, wrap:
-		found = s.reaches(t.base)
+		return s.search(t.base)
 	case aggregate:
-		found = slices.ContainsFunc(t.entries, func(e entry) bool { return s.reaches(e.value) })
+		return slices.ContainsFunc(t.entries, func(e entry) bool { return s.search(e.value) })
 	case closure, tuple:
-		found = slices.ContainsFunc(t.parts, s.reaches)
-	default:
-		content := s.stored(t)
-		found = content != nil && s.reaches(content)
+		return slices.ContainsFunc(t.parts, s.search)
 	}
-	t.visiting = false
-	return found
+	content := s.stored(t)
+	return content != nil && s.search(content)
 }
 
 // hasHandleAsElement reports whether the handle is in, or is part of, an element of a slice, array or map.
@@ -145,7 +148,7 @@ func (r *run) lend(s *state, t *term, l loan) {
 // giveAway visits all that t holds. The objects on the way become shared, and
 // the function values are taken to be called.
 func (r *run) giveAway(s *state, t *term, wrapped bool, visit func(leaf *term, wrapped bool)) {
-	if t.kind == constant || slices.Contains(r.walking, t) {
+	if t.kind == constant || slices.Contains(r.walking, t) || !r.spend() {
 		return
 	}
 	r.walking = append(r.walking, t)
@@ -208,13 +211,19 @@ type walker struct {
 	wanted func(*term) bool
 	found  []holding
 	path   []*term
-	steps  int
+	deep   []*term
 }
 
 func (w *walker) walk(t *term, at summary.Place, opaque bool) {
-	const maxSteps = 2000
-	if w.steps++; t.kind == constant || slices.Contains(w.path, t) || w.steps > maxSteps {
+	if t.kind == constant || slices.Contains(w.path, t) || !w.r.spend() {
 		return
+	}
+	if at.Depth() > maxDepth {
+		// No caller can be told of a place so deep, so only what is there counts.
+		if slices.Contains(w.deep, t) {
+			return
+		}
+		w.deep = append(w.deep, t)
 	}
 	w.path = append(w.path, t)
 	defer func() { w.path = w.path[:len(w.path)-1] }()

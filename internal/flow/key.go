@@ -148,7 +148,7 @@ func (r *run) cellKey(s *state, c cell) uint64 {
 }
 
 func (r *run) contentKey(s *state, t *term, how precision) uint64 {
-	if t.kind != aggregate {
+	if t.kind != aggregate || !r.spend() {
 		return r.valueKey(s, t, how)
 	}
 	var fields, elements uint64
@@ -170,7 +170,7 @@ func (r *run) contentKey(s *state, t *term, how precision) uint64 {
 
 // describe hashes what is known of a tracked value.
 func (r *run) describe(s *state, t *term, how precision) uint64 {
-	if t.kind == aggregate {
+	if t.kind == aggregate && !r.over {
 		return r.contentKey(s, t, how)
 	}
 	known := s.rangeOf(t)
@@ -238,13 +238,13 @@ func (r *run) novel(s *state, point uint64) bool {
 		}
 		for _, reg := range f.registers {
 			if _, isParam := reg.info.value.(*ssa.Parameter); !isParam {
-				features(reg.term, reg.info.id, see)
+				r.features(reg.term, reg.info.id, see)
 			}
 		}
 	}
 	if r.log != nil {
 		for _, c := range s.memory {
-			features(c.content, c.object.shape, see)
+			r.features(c.content, c.object.shape, see)
 		}
 		for _, b := range s.balances {
 			see(mix(b.handle.shape, uint64(b.count)))
@@ -253,17 +253,18 @@ func (r *run) novel(s *state, point uint64) bool {
 	return novel
 }
 
-func features(t *term, where uint64, see func(uint64)) {
+func (r *run) features(t *term, where uint64, see func(uint64)) {
 	switch t = t.unbox(); {
+	case !r.spend():
 	case t.kind == aggregate:
 		for _, e := range t.entries {
-			features(e.value, mix(where, hashString(e.step.Name)), see)
+			r.features(e.value, mix(where, hashString(e.step.Name)), see)
 		}
 	case t.kind == wrap:
-		features(t.base, where, see)
+		r.features(t.base, where, see)
 	case t.kind == tuple, t.kind == union:
 		for _, part := range t.parts {
-			features(part, where, see)
+			r.features(part, where, see)
 		}
 	case t.kind == closure && len(t.parts) > 0, t.local,
 		(t.rooted() || t.kind == field) && t.depth <= 2 && canHold(t.typ, t.depth == 0):

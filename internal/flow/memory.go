@@ -76,7 +76,7 @@ func (r *run) store(s *state, address, value *term) {
 // project returns a field or element of a struct or array value.
 func (r *run) project(s *state, whole *term, step *summary.Step, index *term) *term {
 	switch whole = whole.unbox(); {
-	case whole.kind == constant:
+	case whole.kind == constant, !r.spend():
 		return r.constant(0)
 	case whole.kind == union:
 		return whole.each(func(part *term) *term { return r.project(s, part, step, index) })
@@ -106,6 +106,8 @@ func (r *run) project(s *state, whole *term, step *summary.Step, index *term) *t
 // one element visits them all.
 func (r *run) someElement(s *state, whole *term, candidates []*term, index *term) *term {
 	if r.log != nil {
+		// A loop would multiply them.
+		candidates = candidates[max(0, len(candidates)-2*maxParts):]
 		if whole.base.kind != constant {
 			candidates = append(candidates, r.project(s, whole.base, elementStep, index))
 		}

@@ -112,6 +112,8 @@ func (r *run) decrement(s *state, c *call, key string, vague bool) {
 		r.misuse(s, c, finding.WrongRelease, Borrowed)
 	case ob.failed && ob.count == 0 && !ob.reacquired:
 		r.misuse(s, c, finding.WrongRelease, NotAcquired)
+	case ob.count == 0 && r.site.keyed && r.pkg.inTwinLoops(ob.at, at):
+		// One loop acquires and another releases, perhaps as often.
 	case ob.count == 0 && r.site.countsFromZero() && !r.site.pair.Repeat:
 		r.misuse(s, c, finding.DoubleRelease, AlreadyReleased)
 	}
@@ -142,7 +144,7 @@ func (r *run) increment(s *state, c *call, vague bool) {
 		} else if r.site.pair.Kind == rules.Resource {
 			return
 		}
-		if at := s.written(c.instr); ob.count > 0 && (at == ob.at || slices.Contains(ob.joined, at)) && (r.isLock() || inCountedLoop(s)) {
+		if at := s.written(c.instr); ob.count > 0 && (at == ob.at || slices.Contains(ob.joined, at)) && (r.isLock() || r.pkg.countedLoop(at) != nil) {
 			ob.vague = true // how often the loop runs is not followed
 			return
 		}
@@ -156,19 +158,25 @@ func (r *run) increment(s *state, c *call, vague bool) {
 	ob.count++
 }
 
-// inCountedLoop reports whether the top frame is in a loop that runs a given
-// number of times. Another loop may undo its work exactly.
-func inCountedLoop(s *state) bool {
-	f := s.top()
-	for header := f.block; header != nil; header = header.Idom() {
-		if loop := f.body.loop(header); loop == nil || header != f.block && !loop.has(f.block) {
+// countedLoop returns the header of the innermost loop around instr that runs
+// a given number of times, or nil. Another loop may undo its work exactly.
+func (p *Package) countedLoop(instr ssa.Instruction) *ssa.BasicBlock {
+	block, body := instr.Block(), p.body(instr.Parent())
+	for header := block; header != nil; header = header.Idom() {
+		if loop := body.loop(header); loop == nil || header != block && !loop.has(block) {
 			continue
 		}
 		if test, ok := header.Instrs[len(header.Instrs)-1].(*ssa.If); header.Comment == "rangeint.body" || ok && isCounterTest(test.Cond) {
-			return true
+			return header
 		}
 	}
-	return false
+	return nil
+}
+
+// inTwinLoops reports whether a and b are in different counted loops.
+func (p *Package) inTwinLoops(a, b ssa.Instruction) bool {
+	x, y := p.countedLoop(a), p.countedLoop(b)
+	return x != nil && y != nil && x != y
 }
 
 func isCounterTest(cond ssa.Value) bool {
@@ -229,8 +237,11 @@ func (s *state) balanceOf(handle *term, pair string) int {
 
 // moveAcquire makes the call of a named literal the acquire, when the literal
 // acquired the handle and returns with it.
-func (r *run) moveAcquire(s *state, done frame) {
+func (r *run) moveAcquire(s *state, done frame, results []*term) {
 	if s.ob.count == 0 || s.ob.at == nil || !isWithin(s.ob.at.Parent(), done.body.fn) {
+		return
+	}
+	if !slices.ContainsFunc(results, s.reaches) && (!r.isLock() || r.releases) {
 		return
 	}
 	if call, ok := done.caller.(*ssa.Call); ok && call.Pos() > done.body.fn.Syntax().End() {

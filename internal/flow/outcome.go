@@ -38,7 +38,7 @@ func (o *outcome) matters(r *run) bool {
 }
 
 func (r *run) record(o *outcome) {
-	if r.byKey[o.key] == nil {
+	if r.byKey[o.key] == nil && !r.over {
 		r.byKey[o.key] = o
 		r.outcomes = append(r.outcomes, o)
 	}

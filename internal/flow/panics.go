@@ -37,7 +37,7 @@ func (r *run) cause(instr ssa.Instruction, cause summary.Cause) summary.Panic {
 // through returns a callee's panic as its caller sees it.
 func through(name string, p summary.Panic) summary.Panic {
 	p.Calls, p.Asserts, p.Type = nil, nil, ""
-	if p.Depth = min(p.Depth+1, visibleDepth+1); p.Depth > visibleDepth || p.Depth > 1 && p.Trigger == summary.State {
+	if p.Depth = min(p.Depth+1, visibleDepth+1); p.Depth > visibleDepth || p.Trigger == summary.State && (p.Depth > 1 || p.Cause == summary.Assertion) {
 		p.Level = max(p.Level, rules.Dynamic)
 	}
 	p.Chain = append([]string{name}, p.Chain...)
@@ -83,7 +83,7 @@ func (r *run) panicking(s *state, c *call, sum *summary.Function) []branch {
 			continue
 		}
 		cause, ok := r.inherited(s, c, *exit.Panic, 0)
-		if !ok || cause.Level > r.level {
+		if !ok || cause.Level > r.level || r.isSettledByConstants(c, exit) {
 			continue
 		}
 		if b := r.unwinding(s.clone(), c, exit.Way, cause)[0]; r.guard(b, c, exit.Guard) {

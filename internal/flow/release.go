@@ -87,6 +87,9 @@ func (r *run) releaseValue(s *state, c *call, v *term, key string, op *rules.Op,
 	how := r.designates(s, v, key)
 	counts := r.counts(key) || op != nil && r.site != nil && op.Pair == r.site.pair
 	switch {
+	case key == summary.Take && how == other && !v.rooted():
+		r.escape(s, v, false) // the new owner gets all that it holds
+		return false
 	case counts && how == other && r.mayBeSameLock(s, v):
 		how = perhaps
 	case counts && how == other:

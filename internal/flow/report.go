@@ -65,6 +65,7 @@ type Obligation struct {
 	At     ssa.Instruction
 	Pair   *rules.Pair
 	Callee string
+	Origin string // the function that the rules list as the acquire
 	// Op is the rule for the acquire. If it is nil, the callee's summary is the
 	// source, and Holder or On says where the handle is.
 	Op         *rules.Op

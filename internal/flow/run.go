@@ -50,6 +50,8 @@ type run struct {
 	crowding map[uint64]int
 	merged   bool // some state was dropped in favour of another
 	epoch    uint32
+	budget   int
+	work     int // visits of terms, which count as fractions of a step
 	steps    int
 	last     bool // no round follows
 	over     bool // a budget ran out
@@ -134,8 +136,12 @@ func (p *Package) newRun(q question, tracked *tracking, log *log) *run {
 		constants: map[int64]*term{}, indices: map[int64]*term{}, globals: map[string]*term{},
 		seen: map[uint64]bool{}, crowding: map[uint64]int{}, byKey: map[uint64]*outcome{},
 	}
+	r.budget = baseSteps + stepsPerInstr*p.family(q.fn).size
+	if q.site != nil {
+		r.budget *= siteFactor
+	}
 	r.vouched = map[loan]bool{}
-	s := &state{frames: []frame{{body: p.body(q.fn), block: q.fn.Blocks[0]}}}
+	s := &state{frames: []frame{{body: p.body(q.fn), block: q.fn.Blocks[0]}}, searches: new(uint32)}
 	input := func(v ssa.Value, root summary.Root, i int) *term {
 		t := r.fresh(s, v)
 		t.place = &summary.Place{Root: root, Index: i}
@@ -202,10 +208,6 @@ func (r *run) enqueue(s *state) {
 // drain runs the states breadth first, so that paths are short, and those with
 // fewer doubts first, so that a doubtful state never displaces a sure one.
 func (r *run) drain() {
-	budget := baseSteps + stepsPerInstr*r.pkg.family(r.fn).size
-	if r.site != nil {
-		budget *= siteFactor
-	}
 	for doubts := 0; doubts < len(r.queues); doubts++ {
 		if doubts > 0 && !r.merged {
 			return // every path was followed
@@ -222,15 +224,26 @@ func (r *run) drain() {
 					continue
 				}
 			}
-			for r.step(s) {
+			for r.step(s) && !r.over {
 				r.steps++
 			}
-			if r.steps++; r.over || r.steps > budget {
+			if r.steps++; r.over || r.steps > r.budget {
 				r.over = true
 				return
 			}
 		}
 	}
+}
+
+// spend charges for visiting one term, and reports whether the budget allows it.
+// If not, the run is over and what it computes from then on is not used.
+func (r *run) spend() bool {
+	const perStep = 16
+	if r.work++; r.work%perStep == 0 {
+		r.steps++
+	}
+	r.over = r.over || r.steps > r.budget
+	return !r.over
 }
 
 // merge queues s at a point where paths can meet.

@@ -27,6 +27,14 @@ func (st *site) isAt(c *call) bool {
 	return c.instr == st.instr && (st.channel == nil || c.callee == st.callee && c.source(0) == st.channel)
 }
 
+// origin returns the function that the rules list as the acquire.
+func (st *site) origin() string {
+	if st.acquire != nil {
+		return st.acquire.Origin
+	}
+	return st.callee.full
+}
+
 func (st *site) borrows() bool { return st.op != nil && st.op.Role == rules.Borrow }
 
 // countsFromZero reports whether the handle had no count before the site, so that going below is a fault.

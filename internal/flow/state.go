@@ -19,6 +19,7 @@ type state struct {
 	balances []balance
 	ob       obligation
 
+	searches   *uint32 // counts the searches for the handle in the whole run
 	panicked   *unwind // the first panic or Goexit on the path
 	failedTest bool
 	forked     bool // a call has split the path since the last merge

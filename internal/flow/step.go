@@ -106,7 +106,7 @@ func (r *run) branch(s *state, instr *ssa.If) {
 			next = s.clone()
 		}
 		r.require(next, cond, want, instr.Cond)
-		if known.Has(0) && !known.IsZero() {
+		if cond.kind != constant && !cond.isPinned() {
 			next.note(Event{Kind: Branch, Instr: instr, Taken: i == 0})
 		}
 		r.jump(next, block.Succs[i])
@@ -245,7 +245,7 @@ func (r *run) leave(s *state, at ssa.Instruction, results []*term) bool {
 		r.loosen(s, done.body.fn, done.bindings)
 	case called:
 		s.top().set(done.caller.(ssa.Value), pack(results))
-		r.moveAcquire(s, done)
+		r.moveAcquire(s, done, results)
 	}
 	if len(done.body.fn.Blocks) == 1 && done.role != loopBody {
 		return true

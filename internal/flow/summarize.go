@@ -221,9 +221,9 @@ func (p *Package) casesOf(fn *ssa.Function, rec *record, key string) []summary.C
 	if released && retained && !rec.uneven && may.IsZero() {
 		return nil
 	}
-	isNumber := rec.typ != nil && !canHold(rec.typ, false)
+	isData := rec.typ != nil && (!canHold(rec.typ, false) || isBytes(rec.typ))
 	decisive := p.isRealRelease(key) && (key != summary.Call || rec.place.Depth() == 0) ||
-		rec.place.Depth() == 0 && !rec.effect.IsZero() && !isNumber && reportsFailure(fn)
+		rec.place.Depth() == 0 && !rec.effect.IsZero() && !isData && reportsFailure(fn)
 	// What a large method does with its receiver's fields, it does on some paths only.
 	const smallMethod = 150
 	if rec.place.Depth() > 0 && !rec.place.Address && !retained && fn.Signature.Recv() != nil && rec.place.Index == 0 {

@@ -63,10 +63,10 @@ type term struct {
 
 	typ      types.Type // of the first SSA value that had it, if any did
 	derived  []*term
-	cut      *term  // stands for it as a base, if its path is recursive
-	live     uint32 // the last collection that reached it
-	watched  uint32 // the last key that a tracked value put it in
-	visiting bool
+	cut      *term   // stands for it as a base, if its path is recursive
+	live     uint32  // the last collection that reached it
+	watched  uint32  // the last key that a tracked value put it in
+	searched uint32  // the last search for the handle that came by it
 	record   *record // in the log
 	noted    bool    // the field index knows that it is handed on
 }
@@ -286,9 +286,13 @@ func oneOf(candidates []*term) *term {
 	}
 	var seen []uint64
 	parts = slices.DeleteFunc(parts, func(t *term) bool {
-		repeats := slices.Contains(seen, t.shape)
-		seen = append(seen, t.shape)
-		return repeats && t.kind != aggregate || t.kind == constant || t.kind == operation || t.kind == length ||
+		look := t.shape
+		for _, e := range t.entries {
+			look += mix(hashString(e.step.Name), e.value.shape)
+		}
+		repeats := slices.Contains(seen, look)
+		seen = append(seen, look)
+		return repeats || t.kind == constant || t.kind == operation || t.kind == length ||
 			t.kind == symbol && !t.local && t.place == nil || !canHold(t.typ, t.depth == 0)
 	})
 	switch len(parts) {

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -9,27 +10,62 @@ import (
 	"github.com/pairlint/pairlint/internal/summary"
 )
 
-// triggerOf says what decides a panic that starts at, or comes through, an instruction.
-func (p *Package) triggerOf(at ssa.Instruction, cause summary.Panic) summary.Trigger {
-	inputs := inputFinder{family: p.family(at.Parent()), seen: map[ssa.Value]bool{}}
-	switch c, isCall := at.(ssa.CallInstruction); {
-	case cause.Trigger == summary.State:
-		return summary.State
-	case isCall && cause.Trigger == summary.Input:
-		// The callee checks its arguments, which here may be private state.
-		if slices.ContainsFunc(c.Common().Args, inputs.dependsOn) || len(c.Common().Args) == 0 {
-			return summary.Input
+// setTrigger says what decides a panic that starts at, or comes through, an instruction.
+func (r *run) setTrigger(at ssa.Instruction, cause *summary.Panic) {
+	deciding := controlling(at.Block())
+	switch at := at.(type) {
+	case *ssa.TypeAssert:
+		deciding = []ssa.Value{at.X}
+	case ssa.CallInstruction:
+		switch {
+		case cause.Trigger == summary.State:
+			return
+		case cause.Trigger == summary.Input && cause.Values|cause.Lengths == 0:
+			return
+		case cause.Trigger == summary.Input:
+			// The callee checks its arguments, which here may be private state.
+			deciding = nil
+			for i, arg := range at.Common().Args {
+				if (cause.Values|cause.Lengths)&(1<<i) != 0 {
+					deciding = append(deciding, arg)
+				}
+			}
+		case cause.Cause == summary.Contract && cause.Depth == 0 && len(deciding) == 0:
+			deciding = at.Common().Args
 		}
-		return summary.State
 	}
-	conditions := controlling(at.Block())
+	found := inputFinder{fn: r.fn, family: r.pkg.family(r.fn), seen: map[ssa.Value]bool{}}
+	for _, v := range deciding {
+		found.visit(v)
+	}
+	cause.Values, cause.Lengths = found.values, found.lengths
 	switch {
-	case len(conditions) == 0:
-		return summary.Unconditional
-	case slices.ContainsFunc(conditions, inputs.dependsOn):
-		return summary.Input
+	case len(deciding) == 0:
+		cause.Trigger = summary.Unconditional
+	case found.other:
+		cause.Trigger, cause.Values, cause.Lengths = summary.Input, 0, 0
+	case found.values|found.lengths != 0:
+		cause.Trigger = summary.Input
+	default:
+		cause.Trigger = summary.State
 	}
-	return summary.State
+}
+
+// isSettledByConstants reports whether a callee's panic depends only on
+// arguments that are constant at this call, in a way that its guard does not
+// capture. Such a call panics always or never, and so never.
+func (r *run) isSettledByConstants(c *call, exit summary.Exit) bool {
+	p := exit.Panic
+	if p.Values|p.Lengths == 0 || p.Cause == summary.Assertion {
+		return false
+	}
+	for i, arg := range c.args {
+		if p.Values&(1<<i) != 0 && (arg.unbox().kind != constant || !exit.Guard.Of(summary.Param, i).IsAny()) ||
+			p.Lengths&(1<<i) != 0 && r.lengthOf(arg).kind != constant {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(exit.Guard, func(cond summary.Cond) bool { return cond.Len && cond.Range.IsZero() })
 }
 
 // controlling returns the last conditions on the ways into a block.
@@ -51,33 +87,60 @@ func controlling(block *ssa.BasicBlock) []ssa.Value {
 	return conditions
 }
 
+// An inputFinder collects what values are computed from, of all that a user of the package controls.
 type inputFinder struct {
-	family *family
-	seen   map[ssa.Value]bool
+	fn              *ssa.Function
+	family          *family
+	seen            map[ssa.Value]bool
+	values, lengths uint64 // parameters of fn
+	other           bool
 }
 
-// dependsOn reports whether v is computed from something that a user of the package controls.
-func (f inputFinder) dependsOn(v ssa.Value) bool {
+func (f *inputFinder) visit(v ssa.Value) {
 	if v == nil || f.seen[v] {
-		return false
+		return
 	}
 	f.seen[v] = true
+	var from []ssa.Value
 	switch v := v.(type) {
 	case *ssa.Parameter:
-		return v.Parent().Signature.Recv() == nil || v != v.Parent().Params[0] || !isNilable(v.Type())
+		i := slices.Index(f.fn.Params, v)
+		if from = f.family.arguments[v]; i > 0 || i == 0 && (f.fn.Signature.Recv() == nil || !isNilable(v.Type())) {
+			f.values |= 1 << i
+		}
 	case *ssa.FreeVar, *ssa.Alloc:
-		return slices.ContainsFunc(f.family.stores[f.family.variable(v)], f.dependsOn)
+		from = f.family.stores[f.family.variable(v)]
 	case *ssa.FieldAddr:
-		return structField(v.X.Type(), v.Field).Exported() && !structField(v.X.Type(), v.Field).Embedded()
+		f.other = f.other || isPublic(structField(v.X.Type(), v.Field))
 	case *ssa.Field:
-		return structField(v.X.Type(), v.Field).Exported()
+		f.other = f.other || isPublic(structField(v.X.Type(), v.Field))
 	case *ssa.Call:
-		if callee := v.Call.StaticCallee(); errorIndex(v.Call.Signature()) >= 0 || callee != nil && isFromC(callee) {
-			return true
+		callee := v.Call.StaticCallee()
+		f.other = f.other || errorIndex(v.Call.Signature()) >= 0 || callee != nil && isFromC(callee) ||
+			callee != nil && len(v.Call.Args) == 0 && callee.Pkg != f.fn.Pkg
+		if from = v.Call.Args; v.Call.IsInvoke() {
+			from = append(slices.Clip(from), v.Call.Value)
+		} else if param, ok := firstOf(from).(*ssa.Parameter); ok && isBuiltin(&v.Call, "len") && slices.Contains(f.fn.Params, param) {
+			f.lengths |= 1 << slices.Index(f.fn.Params, param)
+			return
+		}
+	case ssa.Instruction:
+		for _, operand := range v.Operands(nil) {
+			from = append(from, *operand)
 		}
 	}
-	instr, ok := v.(ssa.Instruction)
-	return ok && slices.ContainsFunc(instr.Operands(nil), func(operand *ssa.Value) bool { return f.dependsOn(*operand) })
+	for _, source := range from {
+		f.visit(source)
+	}
+}
+
+func isPublic(field *types.Var) bool { return field.Exported() && !field.Embedded() }
+
+func firstOf(values []ssa.Value) ssa.Value {
+	if len(values) == 0 {
+		return nil
+	}
+	return values[0]
 }
 
 // isFromC reports whether fn is a C function, or a literal, which is how cgo calls many.

@@ -168,3 +168,8 @@ func isInterfaceOrFunc(t types.Type) bool {
 	_, isFunc := t.Underlying().(*types.Signature)
 	return isFunc || types.IsInterface(t)
 }
+
+func isBytes(t types.Type) bool {
+	slice, ok := t.Underlying().(*types.Slice)
+	return ok && isKind(slice.Elem(), types.Byte)
+}

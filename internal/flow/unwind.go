@@ -45,8 +45,8 @@ func (r *run) startUnwinding(s *state, at ssa.Instruction, way summary.Way, caus
 	if !r.canUnwind(s) || cause.Level > r.level {
 		return
 	}
-	if r.log != nil && way == summary.Panics && (cause.Cause == summary.Explicit || cause.Cause == summary.Contract) {
-		cause.Trigger = r.pkg.triggerOf(at, cause)
+	if r.log != nil && way == summary.Panics && cause.Cause != summary.Callback && cause.Level == rules.Visible {
+		r.setTrigger(at, &cause)
 	}
 	u := &unwind{at: s.written(at), way: way, cause: cause}
 	if s.panicked == nil || s.panicked.early {

@@ -22,7 +22,7 @@ type judgement struct {
 func (p *Package) judge(fn *ssa.Function, st *site) *judgement {
 	p.locate(st, fn)
 	j := &judgement{run: p.explore(question{fn: fn, site: st}, nil)}
-	j.verdict.Obligation = Obligation{Func: fn, At: st.instr, Pair: st.pair, Callee: st.callee.name, Op: st.op}
+	j.verdict.Obligation = Obligation{Func: fn, At: st.instr, Pair: st.pair, Callee: st.callee.name, Origin: st.origin(), Op: st.op}
 	j.verdict.ReleasesReceiver = p.hasMethodRelease(st.pair)
 	if a := st.acquire; a != nil {
 		j.verdict.On, j.verdict.Release = a.On, a.Release
@@ -74,7 +74,11 @@ func (j *judgement) judgeMisuse() {
 
 // isExcused reports whether the path fails a test, and so owes only locks.
 func (j *judgement) isExcused(o *outcome) bool {
-	return (o.failedTest || o.way != summary.Returns) && j.pkg.inTest(j.fn) && (!j.isLock() || j.site.pair.Owed != rules.Always)
+	if !j.pkg.inTest(j.fn) {
+		return false
+	}
+	// A panic ends the test binary.
+	return o.way == summary.Panics || (o.failedTest || o.way == summary.Goexits) && (!j.isLock() || j.site.pair.Owed != rules.Always)
 }
 
 // A debt is an outcome on which the handle is still owed.

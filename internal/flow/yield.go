@@ -37,7 +37,7 @@ func (j *judgement) addYields(acquires []summary.Acquire) []summary.Acquire {
 
 // acquireOf describes an outcome to callers, if they can follow it.
 func (j *judgement) acquireOf(o *outcome) (summary.Acquire, bool) {
-	a := summary.Acquire{Pair: j.site.pair.Name, Maybe: j.site.acquire != nil && j.site.acquire.Maybe}
+	a := summary.Acquire{Pair: j.site.pair.Name, Origin: j.site.origin(), Maybe: j.site.acquire != nil && j.site.acquire.Maybe}
 	yield := summary.Yield{Guard: o.guard}
 	inResult := false
 	for _, h := range o.holdings {

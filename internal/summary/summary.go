@@ -112,7 +112,10 @@ type Panic struct {
 	Chain []string    // the functions called on the way, outermost first
 	// Trigger says what decides whether the panic happens.
 	Trigger Trigger
-	At      string // "file.go:40"
+	// Values and Lengths have a bit for each parameter on whose value, or only
+	// on whose length, it depends. Both are 0 if it depends on anything else.
+	Values, Lengths uint64
+	At              string // "file.go:40"
 
 	// Calls, if not nil, is a function value: the panic happens only if it can panic.
 	Calls *Place
@@ -127,7 +130,7 @@ func (p *Panic) Class() string {
 	if p == nil {
 		return ""
 	}
-	return fmt.Sprint(p.Level, p.Depth, p.Trigger, p.Calls, p.Asserts, p.Type)
+	return fmt.Sprint(p.Level, p.Depth, p.Trigger, p.Values, p.Lengths, p.Calls, p.Asserts, p.Type)
 }
 
 // A Value says what every non-nil value of a result has in common.
@@ -206,6 +209,8 @@ type Acquire struct {
 	Maybe bool
 	// Release names the call that releases it, if that is not the pair's own.
 	Release string
+	// Origin names the function that the rules list as the acquire.
+	Origin string
 }
 
 // A Yield is one way in which a function returns with an obligation.
