@@ -2,6 +2,7 @@ package flow
 
 import (
 	"go/types"
+	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -145,11 +146,9 @@ func (p *Package) releasers(name string, pair *rules.Pair) []*ssa.Function {
 		if fn.Parent() != nil && p.acquiresLock(outermost(fn), name) {
 			continue
 		}
-		for _, key := range use.releases {
-			if p.isReleaseOf(pair, key) && (len(use.acquires) == 0 || p.releasesAtEntry(fn, name, pair)) {
-				found = append(found, fn)
-				break
-			}
+		if len(use.acquires) == 0 && slices.ContainsFunc(slices.Collect(maps.Values(use.releases)), func(key string) bool { return p.isReleaseOf(pair, key) }) ||
+			p.releasesAtEntry(fn, name, pair) && p.reachesRelease(fn.Blocks[0], 0, use, pair) {
+			found = append(found, fn)
 		}
 	}
 	return found
@@ -183,7 +182,7 @@ func (p *Package) callerReleases(fn *ssa.Function, name string, pair *rules.Pair
 			continue
 		}
 		for lock, use := range p.functions[caller].locks {
-			if (lock == name || name == "") && p.reachesRelease(at, use, pair) {
+			if (lock == name || name == "") && p.reachesRelease(at.Block(), slices.Index(at.Block().Instrs, ssa.Instruction(at))+1, use, pair) {
 				return true
 			}
 		}
@@ -191,7 +190,8 @@ func (p *Package) callerReleases(fn *ssa.Function, name string, pair *rules.Pair
 	return false
 }
 
-func (p *Package) reachesRelease(from ssa.Instruction, use *lockUse, pair *rules.Pair) bool {
+// reachesRelease reports whether a release can follow instruction next of block with no acquire between.
+func (p *Package) reachesRelease(block *ssa.BasicBlock, next int, use *lockUse, pair *rules.Pair) bool {
 	releases := func(instr ssa.Instruction) bool {
 		if key, ok := use.releases[instr]; ok {
 			return p.isReleaseOf(pair, key)
@@ -222,8 +222,7 @@ func (p *Package) reachesRelease(from ssa.Instruction, use *lockUse, pair *rules
 			return first && search(next.Instrs, next)
 		})
 	}
-	block := from.Block()
-	return search(block.Instrs[slices.Index(block.Instrs, from)+1:], block)
+	return search(block.Instrs[next:], block)
 }
 
 // recordsHolding reports whether the function sets a field that some releaser tests before it releases.

@@ -37,7 +37,7 @@ type record struct {
 
 // A lockUse lists where a function acquires and releases one lock or counted handle.
 type lockUse struct {
-	acquires map[ssa.Instruction]bool // true if a rule names the callee
+	acquires map[ssa.Instruction]bool
 	releases map[ssa.Instruction]string
 }
 
@@ -134,7 +134,6 @@ func (l *log) releasedUnseen(r *run, s *state, t *term) {
 func (l *log) retained(s *state, c *call, t *term, pair *rules.Pair) {
 	if l != nil {
 		l.retainedByKey(s, c, t, pairKey(pair))
-		l.lock(t).acquires[c.instr] = true
 	}
 }
 
@@ -142,7 +141,7 @@ func (l *log) retainedByKey(s *state, c *call, t *term, key string) {
 	if l == nil {
 		return
 	}
-	l.lock(t).acquires[c.instr] = false
+	l.lock(t).acquires[c.instr] = true
 	if rec, exact := l.record(t); exact {
 		s.adjust(t, "", 1)
 		if !slices.Contains(rec.retains, key) {

@@ -11,7 +11,7 @@ import (
 )
 
 // maxCount bounds the counts that are followed.
-const maxCount = 6
+const maxCount = 16
 
 // An obligation is the state of the one handle that a run follows. For a
 // subject, the count starts at 1, the caller's.

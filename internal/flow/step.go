@@ -42,8 +42,7 @@ func (r *run) step(s *state) bool {
 		f.next--
 		return r.runDeferred(s)
 	case *ssa.Defer:
-		r.deferCall(s, instr)
-		return true
+		return r.deferCall(s, instr)
 	case *ssa.Go:
 		return r.spawn(s, r.prepare(s, instr))
 	case *ssa.Call:

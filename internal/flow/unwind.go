@@ -101,8 +101,9 @@ func (r *run) unwindFrame(s *state) bool {
 	return true
 }
 
-// deferCall evaluates the operands of a defer statement and stacks the call.
-func (r *run) deferCall(s *state, instr *ssa.Defer) {
+// deferCall evaluates the operands of a defer statement, stacks the call, and
+// reports whether the path goes on.
+func (r *run) deferCall(s *state, instr *ssa.Defer) bool {
 	d := r.prepare(s, instr)
 	d.role, d.early = deferred, s.ob.handle == nil
 	if _, isBuiltin := instr.Call.Value.(*ssa.Builtin); !isBuiltin {
@@ -124,6 +125,7 @@ func (r *run) deferCall(s *state, instr *ssa.Defer) {
 	if alike < 2 {
 		f.defers = append(f.defers, d)
 	}
+	return alike < 2 || !bears // leaving this one out would falsify the count
 }
 
 func (r *run) runDeferred(s *state) bool {
