@@ -46,6 +46,7 @@ func (x *syntax) leak(r flow.Report, h handle) string {
 	release := h.release(r.Obligation)
 	line := x.line(x.start(r.End))
 	overwritten, wasOverwritten := last(r.Path, flow.Overwritten)
+	wasOverwritten = wasOverwritten && x.line(x.start(overwritten.Instr)) != line // not by the return itself
 	_, repeats := last(r.Path, flow.Repeats)
 	switch {
 	case r.Panic != nil:

@@ -34,7 +34,7 @@ func (r *run) reachSiteAgain(s *state, c *call) bool {
 	case !r.isHeldAnywhere(s):
 		r.lose(s, at, NextIteration)
 		return false
-	case r.site.keyed && r.designates(s, r.keyedHandle(branch{s: s}, c), ".") == surely:
+	case r.site.keyed && !r.site.pair.Shared && r.designates(s, r.keyedHandle(branch{s: s}, c), ".") == surely:
 		r.lose(s, at, AcquiredAgain)
 	default:
 		s.note(Event{Kind: Repeats, Instr: at})
@@ -81,6 +81,9 @@ func (r *run) acquireByRule(s *state, c *call) []branch {
 		root, place := r.selectorPlace(b, c, op.Value)
 		r.plant(s, root, place.Path, handle, false)
 	}
+	if op.Pair.ByCall && op.Value.Root == rules.Result && op.Value.Index > 0 {
+		s.ob.companion = b.results[0]
+	}
 	if op.Owner != nil {
 		s.ob.owner = r.selected(b, c, *op.Owner).identity()
 	}
@@ -94,7 +97,7 @@ func (r *run) acquireByRule(s *state, c *call) []branch {
 	status.pinned = status.kind == symbol
 	var branches []branch
 	success, failure := outcomesOf(op.OK, status)
-	if failed := b.fork(); r.isLock() && failed.s.assume(status, failure) {
+	if failed := b.fork(); r.isLock() && !s.ob.vague && failed.s.assume(status, failure) {
 		failed.s.ob.count, failed.s.ob.failed = 0, true
 		failed.s.trace = &trace{Event: Event{Kind: Fails, Instr: failed.s.ob.at, Name: c.name()}}
 		branches = append(branches, failed)
@@ -126,7 +129,7 @@ func (r *run) acquireBySummary(s *state, c *call, variant int) (branch, bool) {
 	if !r.begin(s, c, handle) {
 		return b, false
 	}
-	s.ob.variant, s.ob.vague = variant, len(yield.Holders) > 1
+	s.ob.variant, s.ob.vague = variant, s.ob.vague || len(yield.Holders) > 1
 	for _, holder := range yield.Holders {
 		if holder.Root == summary.Result && len(holder.Path) == 0 {
 			b.results[holder.Index] = handle
@@ -148,6 +151,8 @@ func (r *run) begin(s *state, c *call, handle *term) bool {
 	}
 	at := s.written(c.instr)
 	s.ob = obligation{handle: handle.identity(), name: handle.lastField(), field: handle.unbox().step, at: at, count: 1, loose: st.keyed && !r.isLock()}
+	s.ob.byMethod = !st.keyed && r.pkg.hasMethodRelease(st.pair)
+	s.ob.vague = st.keyed && s.balanceOf(handle, st.pair.Name) > 0 // a release may be an earlier acquire's
 	s.note(Event{Kind: Acquired, Instr: at, Name: c.name()})
 	if st.borrows() {
 		s.ob.count = 0

@@ -283,6 +283,9 @@ func (r *run) lendArguments(b branch, c *call, failed bool) {
 		case r.pkg.onlyBorrows(params.At(i - first).Type()):
 			continue
 		default:
+			if params.Len() == 1 && isInteger(params.At(0).Type()) && errorIndex(c.signature()) == 0 {
+				arg.typ = nil // func(fd int) error: this number may well be a handle
+			}
 			r.lend(b.s, arg, loan{b.s.written(c.instr), failed})
 		}
 		if !failed && !r.isLock() && b.s.reaches(arg) {

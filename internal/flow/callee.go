@@ -22,7 +22,7 @@ type callee struct {
 	rules.Match
 
 	c        string // its C name
-	glue     bool   // one of cgo's helpers
+	glue     bool   // it has no effect that matters, like cgo's helpers
 	abstract bool   // a method of an interface
 }
 
@@ -62,6 +62,8 @@ func (p *Package) calleeOf(fn *ssa.Function) *callee {
 	switch {
 	case fn.Origin() != nil && fn.Parent() == nil:
 		c = p.calleeOf(fn.Origin())
+	case obj == nil && len(fn.Blocks) == 0: // another package's initializer
+		c = &callee{name: fn.Name(), sig: fn.Signature, glue: true}
 	case obj == nil || isAdapter(fn, obj):
 		c = &callee{name: "the function literal", fn: fn, sig: fn.Signature}
 		if obj != nil {

@@ -70,6 +70,9 @@ func (r *run) receive(s *state, instr ssa.Instruction, ch ssa.Value) {
 	if getter, ok := ch.(*ssa.Call); ok && getter.Call.IsInvoke() {
 		if source := r.peek(s, getter.Call.Value); source != nil {
 			s.assume(signalled(source), isTrue)
+			if source.unbox() == s.ob.companion && s.ob.count > 0 {
+				r.decrement(s, &call{instr: instr}, "", true) // it has ended by itself
+			}
 		}
 	}
 	if len(r.pkg.receive.Ops) > 0 && r.pkg.isSemaphore(ch) {

@@ -83,7 +83,7 @@ func (p *Package) prospectOf(path []summary.Step, pair *rules.Pair) (prospect, i
 			return stranded, i
 		case step.Kind == summary.Wrap && len(step.Methods) == 0:
 			best = passedOn
-		case p.fields.owns(step):
+		case p.fields.owns(step) && !step.Embedded: // a promoted method selects it unseen
 			own := p.fieldProspect(step.Var(), path[i+1:], pair)
 			if own == stranded {
 				return stranded, i

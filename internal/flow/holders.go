@@ -35,10 +35,16 @@ func (s *state) stored(address *term) *term {
 func (s *state) isHandle(t *term) bool {
 	handle := s.ob.handle
 	id := t.identity()
-	if id == handle || id.kind == elemAddr && id.base.identity() == handle {
+	if id == handle || s.isCopy(id) || id.kind == elemAddr && id.base.identity() == handle {
 		return true
 	}
 	return s.ob.loose && id.kind != constant && (handle.derivesFrom(id) || alike(id, handle))
+}
+
+// isCopy reports whether t is a copy of the struct that the handle points to,
+// which its methods release just as well.
+func (s *state) isCopy(t *term) bool {
+	return t.kind == deref && t.base == s.ob.handle && s.ob.byMethod
 }
 
 // reaches reports whether t is the handle or one of its holders.
@@ -105,11 +111,15 @@ func (s *state) holdsInElement(t *term, depth int) bool {
 
 // isHeldAnywhere reports whether the rest of the path can come by the handle.
 func (r *run) isHeldAnywhere(s *state) bool {
+	root := s.ob.handle.root
+	if root == nil || root.place != nil || s.ob.loose && root != s.ob.handle {
+		return true
+	}
 	c := s.clone()
 	c.top().next = max(c.top().next-1, 0)
 	c.ob.handle = nil
 	r.collect(c)
-	return r.isLive(s.ob.handle) && s.ob.handle.root.live == r.epoch || s.ob.handle.rooted()
+	return root.live == r.epoch
 }
 
 // isSealed reports whether the wrap t can neither release nor give out what it holds.

@@ -16,16 +16,18 @@ const maxCount = 16
 // An obligation is the state of the one handle that a run follows. For a
 // subject, the count starts at 1, the caller's.
 type obligation struct {
-	handle  *term           // nil before the acquire
-	name    string          // the field or global that names a lock
-	field   *summary.Step   // that field
-	owner   *term           // what the release must name too
-	at      ssa.Instruction // the acquire, as the function that owes the release sees it
-	variant int             // which case of the acquire was taken
-	count   int
+	handle    *term           // nil before the acquire
+	name      string          // the field or global that names a lock
+	field     *summary.Step   // that field
+	companion *term           // what a function handle ends, as a cancel function does its context
+	owner     *term           // what the release must name too
+	at        ssa.Instruction // the acquire, as the function that owes the release sees it
+	variant   int             // which case of the acquire was taken
+	count     int
 
 	failed     bool // the acquire did not succeed
 	vague      bool // some step may have concerned another handle, so misuse is not reported
+	byMethod   bool // a method of its own releases it
 	loose      bool // whatever it is part of holds it too
 	escaped    bool
 	global     bool

@@ -36,7 +36,7 @@ func (r *run) cause(instr ssa.Instruction, cause summary.Cause) summary.Panic {
 
 // through returns a callee's panic as its caller sees it.
 func through(name string, p summary.Panic) summary.Panic {
-	p.Calls, p.Asserts, p.Type = nil, nil, ""
+	p.Calls, p.Asserts = nil, nil
 	if p.Depth = min(p.Depth+1, visibleDepth+1); p.Depth > visibleDepth || p.Trigger == summary.State && (p.Depth > 1 || p.Cause == summary.Assertion) {
 		p.Level = max(p.Level, rules.Dynamic)
 	}
@@ -129,10 +129,10 @@ func (r *run) inherited(s *state, c *call, p summary.Panic, nesting int) (summar
 		if x == nil {
 			break
 		}
-		if x.kind == box && (p.Type == "" || types.TypeString(x.dynamic, nil) == p.Type) || x.typeName != "" && x.typeName == p.Type {
+		if x.kind == box || x.typeName != "" {
 			return cause, false
 		}
-		cause.Asserts, cause.Type = inputPlace(x), p.Type
+		cause.Asserts = inputPlace(x)
 		if r.pkg.fromContainer(x) {
 			cause.Level = max(cause.Level, rules.Dynamic)
 		}
@@ -201,11 +201,9 @@ func (r *run) assertionPanic(s *state, instr *ssa.TypeAssert, x, ok *term) {
 	// An assertion to the value's own type is the nil check of a method value.
 	if instr.Pos().IsValid() && s.admits(ok, isFalse) && r.canUnwind(s) && !types.Identical(instr.X.Type(), instr.AssertedType) {
 		cause := r.cause(instr, summary.Assertion)
-		if cause.Asserts = inputPlace(x); cause.Asserts != nil && !types.IsInterface(instr.AssertedType) && !isTypeParam(instr.AssertedType) {
-			cause.Type = types.TypeString(instr.AssertedType, nil)
-		}
+		cause.Asserts = inputPlace(x)
 		// What an acquire yields has the type that its arguments asked for.
-		if r.pkg.fromContainer(x) || r.pkg.fromAcquire(x) {
+		if r.pkg.fromContainer(x) || r.pkg.fromAcquire(x) || isDiscriminated(instr) {
 			cause.Level = rules.Dynamic
 		}
 		if cause.Level <= r.level {

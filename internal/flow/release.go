@@ -39,11 +39,10 @@ func (r *run) designates(s *state, v *term, key string) match {
 // isReceiver reports whether a method called on t is called on the handle: t is
 // its address, a copy of what it points to, or a field that it embeds.
 func (r *run) isReceiver(s *state, t *term) bool {
-	if stored := s.stored(t); stored != nil && stored.identity() == s.ob.handle {
-		return true
-	}
-	if s.ob.handle.isPath() && t.isAddress() && r.load(s, t) == s.ob.handle {
-		return true
+	if t.isAddress() || s.content(t) != nil {
+		if stored := r.load(s, t).identity(); stored == s.ob.handle || s.isCopy(stored) {
+			return true
+		}
 	}
 	for t.kind == deref || t.kind == field && t.step.Embedded {
 		if t = t.base.identity(); t == s.ob.handle {

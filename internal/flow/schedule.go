@@ -52,11 +52,13 @@ func (p *Package) summaryOf(c *callee) *summary.Function {
 }
 
 // withoutBody returns the summary of a function that is written in assembly or
-// linked by name. It may keep what it is given as an untyped pointer or a function.
+// linked by name. It may keep what it is given as an untyped pointer or a function,
+// and anything if it returns a pointer.
 func withoutBody(sig *types.Signature) *summary.Function {
 	sum := new(summary.Function)
+	wraps := sig.Results().Len() > 0 && pointee(sig.Results().At(0).Type()) != sig.Results().At(0).Type()
 	for i := range sig.Params().Len() {
-		if t := sig.Params().At(i).Type(); isKind(t, types.UnsafePointer) || isInterfaceOrFunc(t) {
+		if t := sig.Params().At(i).Type(); isKind(t, types.UnsafePointer) || isInterfaceOrFunc(t) || wraps && canHold(t, true) {
 			place := summary.Place{Root: summary.Param, Index: i + int(bit(sig.Recv() != nil))}
 			sum.Subjects = append(sum.Subjects, summary.Subject{Place: place, Cases: []summary.Case{{Effect: summary.Effect{Lent: true}}}})
 		}

@@ -218,6 +218,7 @@ func (r *run) keep(b branch, c *call, holder summary.Place, v *term) {
 		}
 		return
 	}
+	s.ob.vague = s.ob.vague || len(holder.Path) == 0 && result != v && r.site != nil && r.site.pair.Kind == rules.Refcount
 	b.results[holder.Index] = r.plant(s, result, holder.Path, v, !result.rooted())
 }
 

@@ -15,7 +15,10 @@ func (r *run) setTrigger(at ssa.Instruction, cause *summary.Panic) {
 	deciding := controlling(at.Block())
 	switch at := at.(type) {
 	case *ssa.TypeAssert:
-		deciding = []ssa.Value{at.X}
+		if deciding = []ssa.Value{at.X}; isCallResult(at.X) {
+			cause.Trigger = summary.State // the function knows what it asked for
+			return
+		}
 	case ssa.CallInstruction:
 		switch {
 		case cause.Trigger == summary.State:
@@ -111,7 +114,8 @@ func (f *inputFinder) visit(v ssa.Value) {
 	case *ssa.FreeVar, *ssa.Alloc:
 		from = f.family.stores[f.family.variable(v)]
 	case *ssa.FieldAddr:
-		f.other = f.other || isPublic(structField(v.X.Type(), v.Field))
+		_, isGlobal := v.X.(*ssa.Global)
+		f.other = f.other || !isGlobal && isPublic(structField(v.X.Type(), v.Field))
 	case *ssa.Field:
 		f.other = f.other || isPublic(structField(v.X.Type(), v.Field))
 	case *ssa.Call:
@@ -145,3 +149,35 @@ func firstOf(values []ssa.Value) ssa.Value {
 
 // isFromC reports whether fn is a C function, or a literal, which is how cgo calls many.
 func isFromC(fn *ssa.Function) bool { return fn.Parent() != nil || cgo.Name(fn.Name()) != "" }
+
+func isCallResult(v ssa.Value) bool {
+	if part, ok := v.(*ssa.Extract); ok {
+		v = part.Tuple
+	}
+	_, ok := v.(*ssa.Call)
+	return ok
+}
+
+// isDiscriminated reports whether an assertion follows a test of what one of
+// the value's own methods says, as in "switch v.Kind()".
+func isDiscriminated(instr *ssa.TypeAssert) bool {
+	for b := instr.Block().Idom(); b != nil; b = b.Idom() {
+		branch, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If)
+		if !ok {
+			continue
+		}
+		if test, ok := branch.Cond.(*ssa.BinOp); ok && isConstant(test.Y) {
+			if kind, ok := test.X.(*ssa.Call); ok && kind.Call.IsInvoke() && sameLoad(kind.Call.Value, instr.X) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// sameLoad reports whether a and b are one value, or loads of the same variable or field.
+func sameLoad(a, b ssa.Value) bool {
+	x, ok := a.(*ssa.UnOp)
+	y, ok2 := b.(*ssa.UnOp)
+	return a == b || ok && ok2 && (x.X == y.X || valueName(x) != "" && valueName(x) == valueName(y))
+}

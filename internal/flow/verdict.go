@@ -72,13 +72,13 @@ func (j *judgement) judgeMisuse() {
 	}
 }
 
-// isExcused reports whether the path fails a test, and so owes only locks.
+// isExcused reports whether the path fails a test, and so owes only the locks that other tests can share.
 func (j *judgement) isExcused(o *outcome) bool {
 	if !j.pkg.inTest(j.fn) {
 		return false
 	}
 	// A panic ends the test binary.
-	return o.way == summary.Panics || (o.failedTest || o.way == summary.Goexits) && (!j.isLock() || j.site.pair.Owed != rules.Always)
+	return o.way == summary.Panics || (o.failedTest || o.way == summary.Goexits) && (!j.isLock() || j.site.pair.Owed != rules.Always || isVariable(o.ob.handle.object()))
 }
 
 // A debt is an outcome on which the handle is still owed.
@@ -189,6 +189,8 @@ func (j *judgement) isCertain(d debt) bool {
 	switch {
 	case d.ob.unknown != "":
 		j.undecided(d.ob.unknown)
+	case j.isExpectedToPanic():
+		j.undecided("the test may expect the call to panic")
 	case len(d.doubts) > 0:
 		j.undecided("its paths depend on too many conditions")
 	case j.site.acquire != nil && j.site.acquire.Maybe && j.releases:
@@ -197,4 +199,12 @@ func (j *judgement) isCertain(d debt) bool {
 		return true
 	}
 	return false
+}
+
+// isExpectedToPanic reports whether the acquire is a call that can panic, made for
+// that alone in a literal that a test passes on, as to assert.Panics.
+func (j *judgement) isExpectedToPanic() bool {
+	call, ok := j.site.instr.(*ssa.Call)
+	return ok && len(referrers(call)) == 0 && j.fn.Parent() != nil && j.fn.Signature.Params().Len() == 0 && j.pkg.inTest(j.fn) &&
+		slices.ContainsFunc(j.pkg.summaryOf(j.site.callee).Exits, func(e summary.Exit) bool { return e.Way == summary.Panics })
 }

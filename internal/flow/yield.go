@@ -47,7 +47,7 @@ func (j *judgement) acquireOf(o *outcome) (summary.Acquire, bool) {
 		if outlook, _ := j.pkg.prospectOf(h.at.Path, j.site.pair); h.opaque || outlook != releasable || h.value.identity() != o.ob.handle {
 			return a, false
 		}
-		if h.at.Root == summary.Result && len(h.at.Path) == 0 && !j.pkg.offersRelease(j.fn.Signature.Results().At(h.at.Index).Type(), j.site.pair) {
+		if !j.isCallersToRelease(h.at) {
 			return a, false
 		}
 		yield.Holders = append(yield.Holders, h.at)
@@ -78,6 +78,23 @@ func (j *judgement) acquireOf(o *outcome) (summary.Acquire, bool) {
 	}
 	a.Cases = []summary.Yield{yield}
 	return a, len(yield.Holders) <= maxHolders
+}
+
+// isCallersToRelease reports whether a caller is expected to release what is at a place.
+func (j *judgement) isCallersToRelease(at summary.Place) bool {
+	switch {
+	case at.Root == summary.Param:
+		// What a handle acquires as it works is released with it.
+		return at.Depth() == 0 || !j.pkg.isHandleType(j.fn.Params[at.Index].Type())
+	case at.Root != summary.Result:
+		return true
+	}
+	t := j.fn.Signature.Results().At(at.Index).Type()
+	if len(at.Path) == 0 {
+		return j.pkg.offersRelease(t, j.site.pair)
+	}
+	return at.Path[0].Kind != summary.Wrap ||
+		slices.ContainsFunc(j.pkg.releasingMethods(t), func(key string) bool { return slices.Contains(at.Path[0].Methods, key) })
 }
 
 // offersRelease reports whether a handle of pair can be released as a value of type t.
@@ -145,7 +162,7 @@ func returnsExisting(fn *ssa.Function, i int) bool {
 			_, isGlobal := v.X.(*ssa.Global)
 			_, isField := v.X.(*ssa.FieldAddr)
 			return isGlobal || isField
-		case *ssa.Parameter, *ssa.Lookup:
+		case *ssa.Parameter, *ssa.Lookup, *ssa.Function:
 			return true
 		}
 		return false

@@ -120,9 +120,8 @@ type Panic struct {
 	// Calls, if not nil, is a function value: the panic happens only if it can panic.
 	Calls *Place
 	// Asserts, if not nil, is an interface value: the panic happens only if its
-	// type is not known to be Type. An empty Type stands for an interface.
+	// dynamic type is not known.
 	Asserts *Place
-	Type    string
 }
 
 // Class is equal for panics that a caller treats alike.
@@ -130,7 +129,7 @@ func (p *Panic) Class() string {
 	if p == nil {
 		return ""
 	}
-	return fmt.Sprint(p.Level, p.Depth, p.Trigger, p.Values, p.Lengths, p.Calls, p.Asserts, p.Type)
+	return fmt.Sprint(p.Level, p.Depth, p.Trigger, p.Values, p.Lengths, p.Calls, p.Asserts)
 }
 
 // A Value says what every non-nil value of a result has in common.
