@@ -77,7 +77,9 @@ func analyzerFor(config *rules.Config) *analysis.Analyzer {
 }
 
 func (f *fixture) add(pkg *packages.Package, result *finding.Result) {
-	relative := func(name string) string { return filepath.ToSlash(strings.TrimPrefix(name, f.root+string(filepath.Separator))) }
+	relative := func(name string) string {
+		return filepath.ToSlash(strings.TrimPrefix(name, f.root+string(filepath.Separator)))
+	}
 	for _, name := range pkg.GoFiles {
 		if strings.HasPrefix(name, f.root) && !slices.Contains(f.files, relative(name)) {
 			f.files = append(f.files, relative(name))

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -200,7 +201,10 @@ func (r *run) selected(b branch, c *call, selector rules.Selector) *term {
 func (r *run) selectorPlace(b branch, c *call, selector rules.Selector) (*term, summary.Place) {
 	var root *term
 	var t types.Type
-	sig := c.callee.sig
+	sig := cmp.Or(c.callee, &callee{}).sig
+	if sig == nil {
+		sig = c.signature()
+	}
 	switch arg := selector.Index + int(bit(c.isMethod())); {
 	case selector.Root == rules.Result && selector.Index < len(b.results):
 		root, t = b.results[selector.Index], sig.Results().At(selector.Index).Type()

@@ -176,20 +176,25 @@ func (p *Package) methodOf(t types.Type, method *types.Func) *callee {
 	return nil
 }
 
-// isHandleType reports whether a rule names a method of t as a release.
-func (p *Package) isHandleType(t types.Type) bool {
-	is, ok := p.handleTypes[t]
-	if !ok {
-		for m := range p.ssa.Prog.MethodSets.MethodSet(t).Methods() {
-			if obj := m.Obj().(*types.Func); p.rules.IsReleaseMethod(obj.Name()) {
-				for _, op := range p.calleeOfObject(obj, []types.Type{t}).Ops {
-					is = is || op.Role == rules.Release && op.Pair.Kind != rules.Lock
+func (p *Package) isHandleType(t types.Type) bool { return p.pairOfType(t) != nil }
+
+// pairOfType returns a pair of which a rule names a method of t as the release, or nil.
+func (p *Package) pairOfType(t types.Type) *rules.Pair {
+	pair, ok := p.handleTypes[t]
+	if ok {
+		return pair
+	}
+	for m := range p.ssa.Prog.MethodSets.MethodSet(t).Methods() {
+		if obj := m.Obj().(*types.Func); p.rules.IsReleaseMethod(obj.Name()) {
+			for _, op := range p.calleeOfObject(obj, []types.Type{t}).Ops {
+				if pair == nil && op.Role == rules.Release && op.Pair.Kind != rules.Lock {
+					pair = op.Pair
 				}
 			}
 		}
-		p.handleTypes[t] = is
 	}
-	return is
+	p.handleTypes[t] = pair
+	return pair
 }
 
 // releaseKey returns the name under which a summary lists a release.

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"go/types"
 	"maps"
 	"slices"
@@ -52,14 +53,16 @@ func (j *judgement) lessIntended(debts []debt) []debt {
 		return debts
 	}
 	handle := held[0].ob.handle
-	if j.recordsHolding(held[0].ob.name) {
+	if j.recordsHolding(held[0].ob.lock) {
 		j.undecided("a field records whether it is held")
 		return nil
 	}
 	intended := j.intended(held)
-	if len(intended) > 0 && !handle.rooted() {
+	switch {
+	case len(intended) == 0 || j.isSignal():
+	case !handle.rooted():
 		j.undecided("the function returns holding it, and callers cannot name it")
-	} else {
+	default:
 		j.yields = append(j.yields, intended...)
 	}
 	return slices.DeleteFunc(debts, func(d debt) bool { return slices.Contains(intended, d.outcome) })
@@ -71,7 +74,7 @@ func (j *judgement) intended(held []*outcome) []*outcome {
 	if j.pkg.declaresAcquire(j.fn) {
 		return held
 	}
-	byCaller := j.pkg.callerReleases(j.fn, held[0].ob.name, j.site.pair)
+	byCaller := j.pkg.callerReleases(j.fn, held[0].ob.lock, j.site.pair)
 	if !byCaller && !j.hasOtherEvidence(held[0]) {
 		return nil
 	}
@@ -101,7 +104,7 @@ func returnsNil(fn *ssa.Function, o *outcome) bool {
 func (j *judgement) hasOtherEvidence(o *outcome) bool {
 	handle, pair := o.ob.handle, j.site.pair
 	switch {
-	case o.ob.name != "" && j.pkg.hasReleaser(o.ob.name, pair, j.fn):
+	case o.ob.lock != "" && j.pkg.hasReleaser(o.ob.lock, pair, j.fn):
 		return true
 	case j.releases:
 		return false
@@ -110,7 +113,7 @@ func (j *judgement) hasOtherEvidence(o *outcome) bool {
 	case pair.Kind == rules.Refcount && (handle.depth > 0 || !handle.rooted() && isUsedOnce(handle.origin)):
 		return true // it retains on behalf of an owner
 	}
-	return o.ob.name == "" && !handle.object().local && j.doesNothingElse()
+	return o.ob.lock == "" && !handle.object().local && j.doesNothingElse()
 }
 
 func isUsedOnce(v ssa.Value) bool { return v == nil || len(referrers(v)) <= 1 }
@@ -162,7 +165,7 @@ func (p *Package) acquiresLock(fn *ssa.Function, name string) bool {
 // releasesAtEntry reports whether fn returns having released a lock that its caller held.
 func (p *Package) releasesAtEntry(fn *ssa.Function, name string, pair *rules.Pair) bool {
 	return slices.ContainsFunc(p.functions[fn].summary.Subjects, func(s summary.Subject) bool {
-		return placeName(s.Place) == name && p.isReleaseOf(pair, s.Release) &&
+		return cmp.Or(lastFieldID(s.Place.Path), s.Place.Global) == name && p.isReleaseOf(pair, s.Release) &&
 			slices.ContainsFunc(s.Cases, func(c summary.Case) bool { return c.Way == summary.Returns && c.Delta < 0 && !c.Vague })
 	})
 }

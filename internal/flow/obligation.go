@@ -18,6 +18,7 @@ const maxCount = 16
 type obligation struct {
 	handle    *term           // nil before the acquire
 	name      string          // the field or global that names a lock
+	lock      string          // the same, as the package's record of locks names it
 	field     *summary.Step   // that field
 	companion *term           // what a function handle ends, as a cancel function does its context
 	owner     *term           // what the release must name too
@@ -129,7 +130,7 @@ func (r *run) decrement(s *state, c *call, key string, vague bool) {
 	if pair := r.site.pair; ob.count == 0 && pair.Repeat && (pair.ByCall || pair.Uses != nil && len(pair.Uses) == 0) {
 		ob.vague = true // nothing can misuse it
 	}
-	r.releases = true
+	r.releases, r.owns = true, r.owns || !vague
 	for _, l := range ob.loans {
 		r.vouched[l], r.vouched[loan{l.call, true}] = true, true
 	}

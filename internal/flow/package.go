@@ -76,7 +76,7 @@ type Package struct {
 	fieldSteps  map[*types.Var]*summary.Step
 	fieldOwners map[*types.Var]types.Type
 	releasable  map[types.Type]bool
-	handleTypes map[types.Type]bool
+	handleTypes map[types.Type]*rules.Pair
 }
 
 // Analyze summarizes the functions of a package, and then judges their obligations.
@@ -134,7 +134,7 @@ func newPackage(in Input) *Package {
 		byFunction: map[*ssa.Function]*callee{}, byObject: map[calleeKey]*callee{}, byCall: map[*ssa.CallCommon]*callee{},
 		imported:   map[*types.Func]*summary.Function{},
 		fieldSteps: map[*types.Var]*summary.Step{}, fieldOwners: map[*types.Var]types.Type{},
-		releasable: map[types.Type]bool{}, handleTypes: map[types.Type]bool{},
+		releasable: map[types.Type]bool{}, handleTypes: map[types.Type]*rules.Pair{},
 	}
 	p.send, p.receive = p.channelCallee("chan.send"), p.channelCallee("chan.recv")
 	return p

@@ -60,7 +60,7 @@ func (r *run) isOwnBalance(s *state, v *term) bool {
 // mayBeSameLock reports whether v names the held lock by another path. Nothing
 // else explains releasing the same field of an object that was not locked here.
 func (r *run) mayBeSameLock(s *state, v *term) bool {
-	if !r.isLock() || s.ob.count == 0 || r.isOwnBalance(s, v) || distinct(v.object(), s.ob.handle.object()) {
+	if !r.isLock() || r.site.pair.Owed != rules.Always || s.ob.count == 0 || r.isOwnBalance(s, v) || distinct(v.object(), s.ob.handle.object()) {
 		return false
 	}
 	if a, b := v.unbox().step, s.ob.field; a != nil && b != nil && a.Var() != nil && b.Var() != nil && a.Var() != b.Var() {

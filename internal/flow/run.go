@@ -69,6 +69,7 @@ type run struct {
 type seenOnSomePath struct {
 	vouched      map[loan]bool // the calls after which the handle was released
 	releases     bool          // the handle was released or handed over
+	owns         bool          // the function released it itself
 	loopReleases bool          // it was released before its acquire ran again
 	asserts      bool          // it was converted to a type with a release
 }
@@ -103,7 +104,6 @@ func (p *Package) explore(q question, log *log) *run {
 		r.last = rounds == 1
 		r.drain()
 		p.steps += r.steps
-		debugRun(r)
 		if r.over && previous != nil && !previous.over && q.site == nil {
 			return previous // its doubtful outcomes count as possible
 		}

@@ -149,12 +149,15 @@ func (p *Package) check(fn *ssa.Function) *function {
 		for _, st := range p.sites(fn) {
 			j := p.judge(fn, st)
 			acquires = j.addYields(acquires)
-			j.run = &run{question: j.question}
+			j.run = &run{question: j.question, seenOnSomePath: j.seenOnSomePath} // the terms can go
 			judgements = append(judgements, j)
 		}
 		f.acquires = acquires
 		for _, j := range judgements {
 			j.dropSurplus(judgements)
+			if j.site.presumed && !j.owns {
+				continue
+			}
 			if fn.Synthetic == "" || fn.Synthetic == "package initializer" {
 				p.out.Verdicts = append(p.out.Verdicts, j.verdict)
 			}

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -18,9 +19,11 @@ type site struct {
 	acquire *summary.Acquire
 	channel ssa.Value // if the call is a send on a semaphore
 
-	keyed bool     // the handle exists before the call
-	name  string   // the field or global that names a keyed handle
-	ahead blockSet // the blocks from which it can be reached; nil if unknown
+	// presumed says that the callee is not known, and only its signature suggests an acquire.
+	presumed bool
+	keyed    bool     // the handle exists before the call
+	name     string   // the field or global that names a keyed handle
+	ahead    blockSet // the blocks from which it can be reached; nil if unknown
 }
 
 func (st *site) isAt(c *call) bool {
@@ -72,8 +75,8 @@ func (p *Package) sites(fn *ssa.Function) []*site {
 func (p *Package) callSites(instr ssa.CallInstruction) []*site {
 	common := instr.Common()
 	c := p.staticCallee(common)
-	if c == nil {
-		return nil
+	if c == nil || c.abstract && len(c.Ops) == 0 {
+		return p.presumedSites(instr)
 	}
 	var sites []*site
 	for i := range c.Ops {
@@ -100,6 +103,22 @@ func (p *Package) callSites(instr ssa.CallInstruction) []*site {
 		}
 	}
 	return sites
+}
+
+// presumedSites returns a site for a call that cannot be resolved and yields a
+// handle and an error, as a dial function does. It counts only if the function
+// shows that it owns the handle.
+func (p *Package) presumedSites(instr ssa.CallInstruction) []*site {
+	sig := instr.Common().Signature()
+	if sig.Results().Len() != 2 || errorIndex(sig) != 1 || instr.Value() == nil {
+		return nil
+	}
+	pair := p.pairOfType(sig.Results().At(0).Type())
+	if pair == nil || pair.Kind != rules.Resource || pair.Owed != rules.Always {
+		return nil
+	}
+	op := &rules.Op{Pair: pair, Value: rules.Selector{Root: rules.Result}, OK: &rules.Cond{Of: rules.Selector{Root: rules.Result, Index: 1}, Op: token.EQL}}
+	return []*site{{instr: instr, callee: &callee{sig: sig}, pair: pair, op: op, presumed: true}}
 }
 
 // keyedName returns the field or global that holds the operand of op, as far as the call's text shows.

@@ -30,6 +30,10 @@ func (p *Package) judge(fn *ssa.Function, st *site) *judgement {
 			j.verdict.Holder = &holders[0]
 		}
 	}
+	if st.presumed {
+		j.judgePresumed()
+		return j
+	}
 	j.judgeMisuse()
 	if !slices.ContainsFunc(j.verdict.Reports, func(r Report) bool { return r.Check == finding.WrongRelease && r.Reason != NotAcquired }) {
 		j.judgeLeaks()
@@ -41,6 +45,18 @@ func (p *Package) judge(fn *ssa.Function, st *site) *judgement {
 		j.verdict.Undecided = ""
 	}
 	return j
+}
+
+// judgePresumed reports a handle from an unknown callee only where the function
+// releases it on one path and fails without doing so on another.
+func (j *judgement) judgePresumed() {
+	if j.owns {
+		j.outcomes = slices.DeleteFunc(j.outcomes, func(o *outcome) bool {
+			return o.check != "" || o.panicked != nil || o.reason != Exit || !isFailure(j.fn.Signature, o.guard) || len(o.holdings) > 0
+		})
+		j.judgeLeaks()
+	}
+	j.yields = nil
 }
 
 func (j *judgement) undecided(reason string) {
@@ -78,7 +94,8 @@ func (j *judgement) isExcused(o *outcome) bool {
 		return false
 	}
 	// A panic ends the test binary.
-	return o.way == summary.Panics || (o.failedTest || o.way == summary.Goexits) && (!j.isLock() || j.site.pair.Owed != rules.Always || isVariable(o.ob.handle.object()))
+	return o.way == summary.Panics || o.check != "" && o.panicked != nil && o.panicked.way == summary.Panics ||
+		(o.failedTest || o.way == summary.Goexits) && (!j.isLock() || j.site.pair.Owed != rules.Always || isVariable(o.ob.handle.object()))
 }
 
 // A debt is an outcome on which the handle is still owed.
@@ -96,6 +113,9 @@ func (j *judgement) judgeLeaks() {
 				debts = append(debts, d)
 			}
 		}
+	}
+	if j.isSignal() && !j.releases {
+		return
 	}
 	if j.site.keyed {
 		debts = j.lessIntended(debts)
@@ -119,6 +139,16 @@ func (j *judgement) judgeLeaks() {
 			r.Field, r.Owner = d.field.Var(), j.pkg.fieldOwners[d.field.Var()]
 		}
 	}
+}
+
+// isSignal reports whether the handle counts work that is usually ended elsewhere,
+// as a WaitGroup does. Callers are not told of it.
+func (j *judgement) isSignal() bool { return j.isLock() && j.site.pair.Owed == rules.IfPaired }
+
+// isExclusive reports whether the acquire is a plain lock, outside any loop that
+// might take a given number of them: taking it again while it is held is never meant.
+func (j *judgement) isExclusive() bool {
+	return j.isLock() && !j.isSignal() && j.site.pair.Builtin && j.site.op != nil && j.site.op.OK == nil && j.pkg.countedLoop(j.site.instr) == nil
 }
 
 // debtOf reports whether the counts that are left exceed the holders that can release them.
@@ -168,12 +198,14 @@ func (j *judgement) isOwed(o *outcome) bool {
 	pair := j.site.pair
 	leaves := o.reason == Exit
 	switch {
-	case j.isExcused(o), o.reason == AcquiredAgain && !j.loopReleases:
+	case j.isExcused(o), o.reason == AcquiredAgain && !j.loopReleases && !j.isExclusive():
 		return false
 	case pair.Owed == rules.OnSuccess:
 		return o.panicked == nil && (!leaves || !mayFail(j.fn, o))
 	case pair.Owed == rules.IfPaired && (!j.releases || o.ob.delegated):
 		return false
+	case j.isSignal() && o.ob.vague:
+		return false // it is one of several that a loop acquires
 	}
 	return !leaves || !j.pkg.endsProcess(j.fn, o.way)
 }
