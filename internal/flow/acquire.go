@@ -140,6 +140,17 @@ func (r *run) acquireBySummary(s *state, c *call, variant int) (branch, bool) {
 			r.keep(b, c, holder, handle)
 		}
 	}
+	// The callee may also keep an argument that now holds the handle.
+	subjects := r.pkg.summaryOf(c.callee).Subjects
+	for i := range subjects {
+		v := r.subjectValue(s, c, &subjects[i])
+		if v == nil || v.identity() == s.ob.handle || !s.reaches(v) && !s.ob.handle.derivesFrom(v.unbox()) {
+			continue
+		}
+		for _, holder := range unite(subjects[i].Cases).Holders {
+			r.keep(b, c, holder, v)
+		}
+	}
 	return b, true
 }
 

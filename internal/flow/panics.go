@@ -203,7 +203,7 @@ func (r *run) assertionPanic(s *state, instr *ssa.TypeAssert, x, ok *term) {
 		cause := r.cause(instr, summary.Assertion)
 		cause.Asserts = inputPlace(x)
 		// What an acquire yields has the type that its arguments asked for.
-		if r.pkg.fromContainer(x) || r.pkg.fromAcquire(x) || isDiscriminated(instr) {
+		if r.pkg.fromContainer(x) || r.pkg.fromAcquire(x) || r.site != nil && x.kind == wrap && s.reaches(x) || isDiscriminated(instr) {
 			cause.Level = rules.Dynamic
 		}
 		if cause.Level <= r.level {

@@ -28,7 +28,7 @@ func (r *run) designates(s *state, v *term, key string) match {
 		return surely
 	case id.kind == elemAddr && id.base.identity() == handle:
 		return perhaps
-	case key != "" && key[0] == '.' && r.isReceiver(s, id):
+	case key != "" && key[0] == '.' && (r.isReceiver(s, id) || id != v.unbox() && r.isReceiver(s, v.unbox())):
 		return surely
 	case !handle.local && alike(id, handle) && !r.isOwnBalance(s, v):
 		return perhaps

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"go/types"
 	"slices"
 
 	"github.com/pairlint/pairlint/internal/summary"
@@ -211,6 +212,9 @@ func (r *run) keep(b branch, c *call, holder summary.Place, v *term) {
 		return
 	}
 	result := b.results[holder.Index]
+	if len(holder.Path) == 0 && result != v && cannotBe(v, result.typ) {
+		return
+	}
 	if len(holder.Path) == 0 && !s.reaches(v) && result != v {
 		// The result is v only sometimes, or the summary would have said so.
 		if r.log != nil {
@@ -220,6 +224,18 @@ func (r *run) keep(b branch, c *call, holder summary.Place, v *term) {
 	}
 	s.ob.vague = s.ob.vague || len(holder.Path) == 0 && result != v && r.site != nil && r.site.pair.Kind == rules.Refcount
 	b.results[holder.Index] = r.plant(s, result, holder.Path, v, !result.rooted())
+}
+
+// cannotBe reports whether the interface value v cannot have the concrete type t,
+// so that a callee which returns it after an assertion returns something else.
+func cannotBe(v *term, t types.Type) bool {
+	if t == nil || types.IsInterface(t) {
+		return false
+	}
+	if v.kind == box {
+		return !types.ConvertibleTo(v.dynamic, t)
+	}
+	return v.typ != nil && types.IsInterface(v.typ) && !isTypeParam(v.typ) && !types.AssignableTo(t, v.typ)
 }
 
 // callLater takes a function value to be called at some time, with unknown arguments.

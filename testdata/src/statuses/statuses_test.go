@@ -1,0 +1,30 @@
+package statuses
+
+import (
+	"errors"
+	"os"
+	"sync"
+	"testing"
+)
+
+func wantError(t *testing.T, got, want error) {
+	if !errors.Is(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+// Right: the open is meant to fail, and the test fails if it does not.
+func TestMissing(t *testing.T) {
+	_, err := os.Open("missing")
+	wantError(t, err, os.ErrNotExist)
+}
+
+// Right: no other test can wait for this mutex.
+func TestOwnLock(t *testing.T) {
+	var mu sync.Mutex
+	mu.Lock()
+	if testing.Short() {
+		t.Skip()
+	}
+	mu.Unlock()
+}
