@@ -212,7 +212,7 @@ func (r *run) keep(b branch, c *call, holder summary.Place, v *term) {
 		return
 	}
 	result := b.results[holder.Index]
-	if len(holder.Path) == 0 && result != v && cannotBe(v, result.typ) {
+	if len(holder.Path) == 0 && result != v && cannotBe(v, c.signature().Results().At(holder.Index).Type()) {
 		return
 	}
 	if len(holder.Path) == 0 && !s.reaches(v) && result != v {
@@ -229,7 +229,7 @@ func (r *run) keep(b branch, c *call, holder summary.Place, v *term) {
 // cannotBe reports whether the interface value v cannot have the concrete type t,
 // so that a callee which returns it after an assertion returns something else.
 func cannotBe(v *term, t types.Type) bool {
-	if t == nil || types.IsInterface(t) {
+	if types.IsInterface(t) {
 		return false
 	}
 	if v.kind == box {

@@ -128,7 +128,9 @@ func (t *term) derive(kind termKind, step *summary.Step, index *term, op token.T
 	d.shape = mix(mix(t.shape, uint64(kind)), hashString(name))
 	switch kind {
 	case field, element, fieldAddr, elemAddr:
-		d.depth++
+		if d.depth++; kind == field && step.Var() != nil {
+			d.typ = step.Var().Type()
+		}
 	case operation:
 		d.shape = mix(d.shape, index.shape+uint64(op))
 	}

@@ -102,6 +102,9 @@ func (p Place) String() string {
 			b.WriteByte('^')
 		case Field:
 			b.WriteString("." + s.Name)
+			if s.Sealed {
+				b.WriteByte('!')
+			}
 		case Element:
 			b.WriteString("[]")
 		case Wrap:
