@@ -3,6 +3,7 @@ package flow
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -182,8 +183,13 @@ func (j *judgement) dropSurplus(all []*judgement) {
 // exported returns the summary of f as importers need it.
 func (p *Package) exported(f *function) *summary.Function {
 	sum := *f.summary
-	// What a method puts in its own unexported fields is its package's to release.
 	sum.Acquires = slices.DeleteFunc(slices.Clone(f.acquires), func(a summary.Acquire) bool {
+		// A package that hides a raw handle and never releases one means it to last.
+		if pair := p.rules.Pair(a.Pair); pair.Builtin && !pair.ByCall && !p.hasMethodRelease(pair) && a.On == nil && !p.isEverReleased(pair) &&
+			!strings.HasPrefix(a.Origin, "C.") {
+			return true
+		}
+		// What a method puts in its own unexported fields is its package's to release.
 		return a.On == nil && slices.ContainsFunc(a.Cases[0].Holders, func(h summary.Place) bool {
 			return h.Root != summary.Result && slices.ContainsFunc(h.Path, p.fields.owns)
 		})

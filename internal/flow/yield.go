@@ -1,12 +1,14 @@
 package flow
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/cgo"
 	"github.com/pairlint/pairlint/internal/summary"
 	"github.com/pairlint/pairlint/rules"
 )
@@ -54,7 +56,7 @@ func (j *judgement) acquireOf(o *outcome) (summary.Acquire, bool) {
 		if h.at.Root == summary.Result {
 			inResult = true
 			a.Maybe = a.Maybe || len(h.at.Path) == 0 && returnsExisting(j.fn, h.at.Index)
-			a.Release = j.pkg.releaseOffered(j.fn, h.at)
+			a.Release = cmp.Or(j.pkg.releaseOffered(j.fn, h.at), j.pkg.releaserOf(j.fn, h.at, j.site.pair))
 		}
 	}
 	returnsItself := j.site.keyed && len(yield.Holders) == 1 && len(yield.Holders[0].Path) == 0 && o.ob.handle.depth == 0
@@ -85,7 +87,9 @@ func (j *judgement) isCallersToRelease(at summary.Place) bool {
 	switch {
 	case at.Root == summary.Param:
 		// What a handle acquires as it works is released with it.
-		return at.Depth() == 0 || !j.pkg.isHandleType(j.fn.Params[at.Index].Type())
+		// So is what it acquires several calls down.
+		indirect := j.site.acquire != nil && slices.ContainsFunc(j.site.acquire.Cases[0].Holders, func(h summary.Place) bool { return h.Root != summary.Result })
+		return at.Depth() == 0 || !indirect && !j.pkg.isHandleType(j.fn.Params[at.Index].Type())
 	case at.Root != summary.Result:
 		return true
 	}
@@ -186,6 +190,44 @@ func (p *Package) releaseOffered(fn *ssa.Function, at summary.Place) string {
 	}
 	t := fn.Signature.Results().At(at.Index).Type()
 	return preferredRelease(p, slices.DeleteFunc(p.releasingMethods(t), func(key string) bool { return !p.methodReleases(t, key, at.Path) }))
+}
+
+// releaserOf names a function of the package that takes a result of fn and releases the handle at a place in it.
+func (p *Package) releaserOf(fn *ssa.Function, at summary.Place, pair *rules.Pair) string {
+	t := fn.Signature.Results().At(at.Index).Type()
+	if _, named := types.Unalias(pointee(t)).(*types.Named); !named || cgo.IsType(pointee(t)) || len(at.Path) == 0 && p.hasMethodRelease(pair) {
+		return ""
+	}
+	for _, other := range p.in.Funcs {
+		f := p.functions[other]
+		if f == nil || len(other.Params) != 1 || !types.Identical(other.Params[0].Type(), t) {
+			continue
+		}
+		if slices.ContainsFunc(f.summary.Subjects, func(s summary.Subject) bool {
+			_, whole := comparePaths(s.Place.Path, at.Path)
+			return whole && p.isReleaseOf(pair, s.Release) && unite(s.Cases).Delta < 0
+		}) {
+			if other.Signature.Recv() != nil {
+				return "." + other.Name()
+			}
+			return other.Name()
+		}
+	}
+	return ""
+}
+
+// isEverReleased reports whether some function of the package releases a handle of pair.
+func (p *Package) isEverReleased(pair *rules.Pair) bool {
+	for _, f := range p.functions {
+		for _, use := range f.locks {
+			for _, key := range use.releases {
+				if p.isReleaseOf(pair, key) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func preferredRelease(p *Package, keys []string) string {
