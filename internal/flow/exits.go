@@ -205,16 +205,14 @@ func returnedAsFailure(c *call) bool {
 // returned returns operand i of a return statement. In a function that defers,
 // it is stored in a variable first.
 func returned(ret *ssa.Return, i int) ssa.Value {
-	load, ok := ret.Results[i].(*ssa.UnOp)
-	if !ok {
-		return ret.Results[i]
-	}
+	v := ret.Results[i]
 	for _, instr := range slices.Backward(ret.Block().Instrs) {
-		if store, ok := instr.(*ssa.Store); ok && store.Addr == load.X {
-			return store.Val
+		load, isLoad := v.(*ssa.UnOp)
+		if store, ok := instr.(*ssa.Store); ok && isLoad && store.Addr == load.X {
+			v = store.Val
 		}
 	}
-	return load
+	return v
 }
 
 func isZeroConstant(v ssa.Value) bool {

@@ -112,7 +112,7 @@ func (s *state) holdsInElement(t *term, depth int) bool {
 // isHeldAnywhere reports whether the rest of the path can come by the handle.
 func (r *run) isHeldAnywhere(s *state) bool {
 	root := s.ob.handle.root
-	if root == nil || root.place != nil || s.ob.loose && root != s.ob.handle {
+	if root == nil || root.place != nil || s.ob.loose {
 		return true
 	}
 	c := s.clone()

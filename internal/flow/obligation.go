@@ -111,12 +111,12 @@ func (r *run) decrement(s *state, c *call, key string, vague bool) {
 	case r.site == nil:
 		ob.count = max(ob.count-1, -1)
 		return
+	case r.site.keyed && r.pkg.inTwinLoops(ob.at, at):
+		r.twinLoops = true // one loop acquires and another releases, perhaps as often
 	case r.site.borrows():
 		r.misuse(s, c, finding.WrongRelease, Borrowed)
 	case ob.failed && ob.count == 0 && !ob.reacquired:
 		r.misuse(s, c, finding.WrongRelease, NotAcquired)
-	case ob.count == 0 && r.site.keyed && r.pkg.inTwinLoops(ob.at, at):
-		// One loop acquires and another releases, perhaps as often.
 	case ob.count == 0 && r.site.countsFromZero() && !r.site.pair.Repeat:
 		r.misuse(s, c, finding.DoubleRelease, AlreadyReleased)
 	}
@@ -164,22 +164,27 @@ func (r *run) increment(s *state, c *call, vague bool) {
 // countedLoop returns the header of the innermost loop around instr that runs
 // a given number of times, or nil. Another loop may undo its work exactly.
 func (p *Package) countedLoop(instr ssa.Instruction) *ssa.BasicBlock {
+	return p.loopAround(instr, func(header *ssa.BasicBlock) bool {
+		test, ok := header.Instrs[len(header.Instrs)-1].(*ssa.If)
+		return header.Comment == "rangeint.body" || ok && isCounterTest(test.Cond)
+	})
+}
+
+// loopAround returns the header of the innermost wanted loop around instr, or nil.
+func (p *Package) loopAround(instr ssa.Instruction, wanted func(header *ssa.BasicBlock) bool) *ssa.BasicBlock {
 	block, body := instr.Block(), p.body(instr.Parent())
 	for header := block; header != nil; header = header.Idom() {
-		if loop := body.loop(header); loop == nil || header != block && !loop.has(block) {
-			continue
-		}
-		if test, ok := header.Instrs[len(header.Instrs)-1].(*ssa.If); header.Comment == "rangeint.body" || ok && isCounterTest(test.Cond) {
+		if loop := body.loop(header); loop != nil && (header == block || loop.has(block)) && wanted(header) {
 			return header
 		}
 	}
 	return nil
 }
 
-// inTwinLoops reports whether a and b are in different counted loops.
+// inTwinLoops reports whether a is in a loop, and b in a counted loop apart from it.
 func (p *Package) inTwinLoops(a, b ssa.Instruction) bool {
-	x, y := p.countedLoop(a), p.countedLoop(b)
-	return x != nil && y != nil && x != y
+	x, y := p.loopAround(a, func(*ssa.BasicBlock) bool { return true }), p.countedLoop(b)
+	return x != nil && y != nil && x != y && a.Parent() == b.Parent() && !p.body(a.Parent()).loop(x).has(y)
 }
 
 func isCounterTest(cond ssa.Value) bool {

@@ -129,7 +129,7 @@ func (r *run) inherited(s *state, c *call, p summary.Panic, nesting int) (summar
 		if x == nil {
 			break
 		}
-		if x.kind == box || x.typeName != "" {
+		if x.kind == box || x.typeName != "" || p.Cause == summary.Explicit && isNarrowed(c, *p.Asserts) {
 			return cause, false
 		}
 		cause.Asserts = inputPlace(x)
@@ -138,6 +138,13 @@ func (r *run) inherited(s *state, c *call, p summary.Panic, nesting int) (summar
 		}
 	}
 	return cause, true
+}
+
+// isNarrowed reports whether an argument has a narrower interface type than its
+// parameter, which the callee's type switch may be expected to list.
+func isNarrowed(c *call, place summary.Place) bool {
+	_, converted := c.source(place.Index).(*ssa.ChangeInterface)
+	return converted && place.Root == summary.Param
 }
 
 // inputPlace names t if it is a parameter or captured variable, or an element of one.

@@ -89,6 +89,8 @@ func (r *run) releaseValue(s *state, c *call, v *term, key string, op *rules.Op,
 	case key == summary.Take && how == other && !v.rooted():
 		r.escape(s, v, false) // the new owner gets all that it holds
 		return false
+	case counts && how == other && op != nil && s.ob.byMethod && r.site.pair.Kind == rules.Resource && v.unbox().derivesFrom(s.ob.handle):
+		how = perhaps // it is the connection under the handle
 	case counts && how == other && r.mayBeSameLock(s, v):
 		how = perhaps
 	case counts && how == other:

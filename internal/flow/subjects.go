@@ -142,6 +142,9 @@ func (r *run) applyEffect(b branch, c *call, subject *summary.Subject, v *term, 
 	for range -e.Delta {
 		r.releaseValue(s, c, v, subject.Release, nil, vague)
 	}
+	if b.unwind != nil && !r.isLock() {
+		e.Delta = 0 // a count that the callee strands is reported there
+	}
 	for range e.Delta {
 		r.retainByKey(s, c, v, subject.Release, vague)
 	}

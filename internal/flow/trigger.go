@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/pairlint/pairlint/internal/cgo"
 	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/rules"
 )
 
 // setTrigger says what decides a panic that starts at, or comes through, an instruction.
@@ -35,6 +37,13 @@ func (r *run) setTrigger(at ssa.Instruction, cause *summary.Panic) {
 			}
 		case cause.Cause == summary.Contract && cause.Depth == 0 && len(deciding) == 0:
 			deciding = at.Common().Args
+		}
+	}
+	if _, explicit := at.(*ssa.Panic); explicit || cause.Trigger == summary.Unconditional && cause.Depth > 0 {
+		if isDefaultOfEnum(deciding) {
+			cause.Level = rules.Dynamic // the switch is meant to be exhaustive
+		} else if i := switchedParameter(r.fn, deciding); i >= 0 {
+			cause.Asserts = r.params[i].place
 		}
 	}
 	found := inputFinder{fn: r.fn, family: r.pkg.family(r.fn), seen: map[ssa.Value]bool{}}
@@ -180,4 +189,31 @@ func sameLoad(a, b ssa.Value) bool {
 	x, ok := a.(*ssa.UnOp)
 	y, ok2 := b.(*ssa.UnOp)
 	return a == b || ok && ok2 && (x.X == y.X || valueName(x) != "" && valueName(x) == valueName(y))
+}
+
+// isDefaultOfEnum reports whether the conditions end a switch over the constants of a named type.
+func isDefaultOfEnum(conditions []ssa.Value) bool {
+	const fewestCases = 3
+	return slices.ContainsFunc(conditions, func(cond ssa.Value) bool {
+		test, ok := cond.(*ssa.BinOp)
+		if !ok || test.Op != token.EQL || !isConstant(test.Y) || !isInteger(test.X.Type()) || cgo.IsType(test.X.Type()) {
+			return false
+		}
+		_, named := types.Unalias(test.X.Type()).(*types.Named)
+		return named && len(referrers(test.X)) >= fewestCases && test.Block().Comment == "switch.next"
+	})
+}
+
+// switchedParameter returns the index of the parameter whose type the conditions test, or -1.
+func switchedParameter(fn *ssa.Function, conditions []ssa.Value) int {
+	for _, cond := range conditions {
+		if ok, isPart := cond.(*ssa.Extract); isPart {
+			if test, isTest := ok.Tuple.(*ssa.TypeAssert); isTest {
+				if param, isParam := test.X.(*ssa.Parameter); isParam {
+					return slices.Index(fn.Params, param)
+				}
+			}
+		}
+	}
+	return -1
 }

@@ -198,6 +198,8 @@ func (j *judgement) isOwed(o *outcome) bool {
 	pair := j.site.pair
 	leaves := o.reason == Exit
 	switch {
+	case j.twinLoops && o.ob.vague && o.panicked == nil, j.twinLoops && o.reason == AcquiredAgain:
+		return false
 	case j.isExcused(o), o.reason == AcquiredAgain && !j.loopReleases && !j.isExclusive():
 		return false
 	case pair.Owed == rules.OnSuccess:
@@ -221,8 +223,8 @@ func (j *judgement) isCertain(d debt) bool {
 	switch {
 	case d.ob.unknown != "":
 		j.undecided(d.ob.unknown)
-	case j.isExpectedToPanic():
-		j.undecided("the test may expect the call to panic")
+	case j.isExpectedToPanic() || j.isExpectedToFail():
+		j.undecided("the test may expect the call to fail")
 	case len(d.doubts) > 0:
 		j.undecided("its paths depend on too many conditions")
 	case j.site.acquire != nil && j.site.acquire.Maybe && j.releases:
@@ -239,4 +241,27 @@ func (j *judgement) isExpectedToPanic() bool {
 	call, ok := j.site.instr.(*ssa.Call)
 	return ok && len(referrers(call)) == 0 && j.fn.Parent() != nil && j.fn.Signature.Params().Len() == 0 && j.pkg.inTest(j.fn) &&
 		slices.ContainsFunc(j.pkg.summaryOf(j.site.callee).Exits, func(e summary.Exit) bool { return e.Way == summary.Panics })
+}
+
+// isExpectedToFail reports whether a test drops the handle and passes the error on to be examined.
+func (j *judgement) isExpectedToFail() bool {
+	call, ok := j.site.instr.(*ssa.Call)
+	if !ok || !j.pkg.inTest(j.fn) || j.site.keyed {
+		return false
+	}
+	examined := false
+	for _, use := range referrers(call) {
+		result, ok := use.(*ssa.Extract)
+		if !ok || !isError(result.Type()) && len(referrers(result)) > 0 {
+			return false
+		}
+		examined = examined || len(referrers(result)) > 0 && !slices.ContainsFunc(referrers(result), func(use ssa.Instruction) bool {
+			test, ok := use.(*ssa.BinOp)
+			return ok && isConstant(test.Y) && slices.ContainsFunc(referrers(test), func(use ssa.Instruction) bool {
+				_, ok := use.(*ssa.If)
+				return ok
+			})
+		})
+	}
+	return examined
 }

@@ -28,3 +28,9 @@ func TestOwnLock(t *testing.T) {
 	}
 	mu.Unlock()
 }
+
+// Right: the error is examined, and the file is not wanted.
+func TestExamined(t *testing.T) {
+	_, err := os.Open("missing") // undecided
+	t.Log(err)
+}

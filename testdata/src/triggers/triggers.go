@@ -118,3 +118,42 @@ func (q *Queue) Relayed(fn func()) {
 	run(fn)
 	q.mu.Unlock()
 }
+
+func width(v any) int {
+	switch v.(type) {
+	case int8:
+		return 1
+	case int16:
+		return 2
+	}
+	panic("unknown type")
+}
+
+// Mode is an enumeration.
+type Mode int
+
+func (m Mode) size() int {
+	switch m {
+	case 0:
+		return 1
+	case 1:
+		return 4
+	case 2:
+		return 8
+	}
+	panic("unknown mode")
+}
+
+// Right: the type is one that the switch lists, and so is every Mode.
+func (q *Queue) Listed(n int8, m Mode) {
+	q.mu.Lock()
+	q.size = width(n) + m.size()
+	q.mu.Unlock()
+}
+
+// Wrong: this value can have any type.
+func (q *Queue) Unlisted(v any) {
+	q.mu.Lock() // want panic-leak
+	q.size = width(v)
+	q.mu.Unlock()
+}
