@@ -113,7 +113,7 @@ var packs = []*pack{
 	},
 	{
 		name:     "std",
-		triggers: []string{"container/heap", "container/list", "container/ring", "errors", "fmt", "html/template", "log", "log/slog", "net/netip", "os", "reflect", "regexp", "syscall", "text/template"},
+		triggers: []string{"container/heap", "container/list", "container/ring", "encoding/json", "errors", "fmt", "html/template", "log", "log/slog", "net/netip", "os", "reflect", "regexp", "syscall", "text/template"},
 	},
 	{
 		name:     "stream",

@@ -47,10 +47,14 @@ func (x *syntax) leak(r flow.Report, h handle) string {
 	line := x.line(x.start(r.End))
 	overwritten, wasOverwritten := last(r.Path, flow.Overwritten)
 	wasOverwritten = wasOverwritten && x.line(x.start(overwritten.Instr)) != line // not by the return itself
+	dropped, wasDropped := last(r.Path, flow.Dropped)
 	_, repeats := last(r.Path, flow.Repeats)
 	switch {
 	case r.Panic != nil:
 		return fmt.Sprintf("%s is not released if %s (line %d); defer %s", h, x.unwinding(*r.Panic), x.line(x.start(r.Panic.Instr)), release)
+	case wasDropped:
+		return fmt.Sprintf("%s is passed to %s (line %d), which releases it on only some of its paths; call %s on the others",
+			h, x.calleeText(dropped.Instr, dropped.Name), x.line(x.start(dropped.Instr)), method(release))
 	case h.discarded:
 		return fmt.Sprintf("%s is discarded; keep it and call %s", h, release)
 	case r.Reason == flow.Stranded && r.Field != nil:

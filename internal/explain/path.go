@@ -74,6 +74,8 @@ func (x *syntax) step(e flow.Event, h handle) (finding.Step, bool) {
 		if step.Text = x.calleeText(e.Instr, e.Name) + " releases it"; e.Taken {
 			step.Text = x.calleeText(e.Instr, e.Name) + " takes it over"
 		}
+	case flow.Dropped:
+		step.Text = x.calleeText(e.Instr, e.Name) + " takes a path on which it does not release it"
 	case flow.Overwritten:
 		step.Text = "its holder is overwritten"
 	case flow.Repeats:

@@ -34,6 +34,7 @@ type obligation struct {
 	global     bool
 	taken      bool // it was released by giving it to a new owner
 	reacquired bool // the count has been 0, and the rest belongs to a later acquire
+	dropped    bool // a callee that releases it on other paths did not
 	delegated  bool // a goroutine was started, or a value sent, since the acquire
 	unknown    string
 
@@ -58,7 +59,7 @@ func (o *obligation) hash() uint64 {
 		return 1 + bit(o.failed) + uint64(-o.count)<<1 + bit(o.escaped)<<4 + bit(o.global)<<5
 	}
 	h := uint64(o.variant)<<16 | uint64(o.count+maxCount)<<9 | bit(o.failed) | bit(o.vague)<<1 | bit(o.escaped)<<2 | bit(o.global)<<3 |
-		bit(o.taken)<<4 | bit(o.reacquired)<<5 | bit(o.delegated)<<6 | bit(o.unknown != "")<<7 | 1<<8
+		bit(o.taken)<<4 | bit(o.reacquired)<<5 | bit(o.delegated)<<6 | bit(o.unknown != "")<<7 | 1<<8 | bit(o.dropped)<<15
 	if o.at != nil {
 		h = mix(h, uint64(o.at.Pos()))
 	}
@@ -130,7 +131,10 @@ func (r *run) decrement(s *state, c *call, key string, vague bool) {
 	if pair := r.site.pair; ob.count == 0 && pair.Repeat && (pair.ByCall || pair.Uses != nil && len(pair.Uses) == 0) {
 		ob.vague = true // nothing can misuse it
 	}
+	_, isGo := c.instr.(*ssa.Go)
 	r.releases, r.owns = true, r.owns || !vague
+	r.makesUp = r.makesUp || ob.dropped
+	r.byGoroutine = r.byGoroutine || isGo || slices.ContainsFunc(s.frames, func(f frame) bool { return f.role == goroutine })
 	for _, l := range ob.loans {
 		r.vouched[l], r.vouched[loan{l.call, true}] = true, true
 	}

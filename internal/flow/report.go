@@ -42,6 +42,7 @@ const (
 	Selects
 	Retained
 	Released
+	Dropped // a callee that can release it returns without doing so
 	Overwritten
 	Repeats // the acquire runs again
 	Unwinds

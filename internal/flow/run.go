@@ -70,6 +70,8 @@ type seenOnSomePath struct {
 	vouched      map[loan]bool // the calls after which the handle was released
 	releases     bool          // the handle was released or handed over
 	owns         bool          // the function released it itself
+	byGoroutine  bool          // a goroutine that the function starts released it
+	makesUp      bool          // it was released after a callee that releases it only sometimes
 	twinLoops    bool          // a later loop releases what a loop acquires
 	loopReleases bool          // it was released before its acquire ran again
 	asserts      bool          // it was converted to a type with a release

@@ -100,9 +100,18 @@ func (r *run) applySubject(b branch, c *call, subject *summary.Subject, v *term,
 		r.asserts = r.asserts || b.s.ob.handle != nil && v.identity() == b.s.ob.handle
 	}
 	var cases []summary.Case
+	var branches []branch
 	for _, candidate := range subject.Cases {
-		if (candidate.Way == b.way() || c.role == goroutine) && r.fits(b, c, candidate.Guard) {
+		switch {
+		case candidate.Way != b.way() && c.role != goroutine || !r.fits(b, c, candidate.Guard):
+		case !candidate.Drops:
 			cases = append(cases, candidate)
+		case r.site != nil && b.s.ob.count > 0 && r.counts(subject.Release) && r.designates(b.s, v, subject.Release) == surely:
+			if drop := b.fork(); r.guard(drop, c, candidate.Guard) {
+				drop.s.ob.dropped, drop.s.ob.vague = true, true
+				drop.s.note(Event{Kind: Dropped, Instr: b.s.written(c.instr), Name: c.name()})
+				branches = append(branches, drop)
+			}
 		}
 	}
 	concerns := b.s.ob.handle != nil && (r.designates(b.s, v, subject.Release) != other || b.s.reaches(v))
@@ -111,9 +120,8 @@ func (r *run) applySubject(b branch, c *call, subject *summary.Subject, v *term,
 			cases = subject.Cases
 		}
 		r.applyEffect(b, c, subject, v, unite(cases), keeps)
-		return []branch{b}
+		return append(branches, b)
 	}
-	var branches []branch
 	for i, chosen := range cases {
 		next := b
 		if i < len(cases)-1 {
@@ -153,7 +161,7 @@ func (r *run) applyEffect(b branch, c *call, subject *summary.Subject, v *term, 
 		home.Address = true
 		r.write(s, r.resolve(s, c, home), r.constant(0))
 	}
-	if !keeps || r.isOwnMethod(c, subject) && (c.callee.has(rules.Acquire) || len(e.Holders) == 0) {
+	if !keeps || r.retainsWhatItKeeps(c, subject) || r.isOwnMethod(c, subject) && (c.callee.has(rules.Acquire) || len(e.Holders) == 0) {
 		return
 	}
 	if e.Escapes && !r.isOwnMethod(c, subject) {
@@ -167,6 +175,22 @@ func (r *run) applyEffect(b branch, c *call, subject *summary.Subject, v *term, 
 			r.keep(b, c, holder, v)
 		}
 	}
+}
+
+// retainsWhatItKeeps reports whether the callee makes a counted handle, and
+// is not known to take over this argument: it retains it, or cannot be followed.
+func (r *run) retainsWhatItKeeps(c *call, subject *summary.Subject) bool {
+	if !slices.ContainsFunc(c.callee.Ops, func(op rules.Op) bool { return op.Role == rules.Acquire && op.Pair.Kind == rules.Refcount }) ||
+		r.site != nil && r.site.pair.Kind != rules.Refcount {
+		return false
+	}
+	if e := unite(subject.Cases); e.Lent && !e.Escapes && len(e.Holders) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(r.pkg.summaryOf(c.callee).Subjects, func(other summary.Subject) bool {
+		return other.Place.Root == subject.Place.Root && other.Place.Index == subject.Place.Index &&
+			other.Place.Has(summary.Element) && unite(other.Cases).Delta > 0
+	})
 }
 
 // isOwnMethod reports whether the subject is the receiver of a method of a

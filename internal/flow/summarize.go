@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -237,15 +238,51 @@ func (p *Package) casesOf(fn *ssa.Function, rec *record, key string) []summary.C
 		return anyWay
 	}
 	var cases []summary.Case
+	sure := !r.asserts // a release after an assertion depends on the type
 	for _, o := range r.outcomes {
 		if o.way == summary.Returns || len(o.doubts) == 0 {
 			cases = append(cases, summary.Case{Way: o.way, Guard: o.guard, Effect: o.effect()})
+			sure = sure && len(o.doubts) == 0 && !o.failedTest && (o.way != summary.Returns || o.panicked == nil)
 		}
 	}
 	if rec.place.Depth() > 0 && !rec.place.Address && !retained {
 		releaseDespiteFailure(fn, rec.place, cases)
 	}
-	return settle(cases)
+	settled := settle(cases)
+	if sure && !rec.place.Address && !retained && mustConsume(fn, rec.place) {
+		settled = append(settled, dropping(cases)...)
+	}
+	return settled
+}
+
+// mustConsume reports whether a function that releases a parameter on some paths
+// should on all: nothing that it is given could tell it not to.
+func mustConsume(fn *ssa.Function, place summary.Place) bool {
+	if place.Root != summary.Param || len(place.Path) > 0 || place.Index == 0 && fn.Signature.Recv() != nil {
+		return false
+	}
+	if _, isFunc := fn.Params[place.Index].Type().Underlying().(*types.Signature); isFunc {
+		return false
+	}
+	return !slices.ContainsFunc(fn.Params, func(p *ssa.Parameter) bool {
+		return isError(pointee(p.Type())) || isBool(pointee(p.Type())) || isTypeParam(p.Type()) || types.IsInterface(p.Type()) && p == fn.Params[place.Index] && !hasMethod(p.Type())
+	})
+}
+
+func hasMethod(t types.Type) bool { return t.Underlying().(*types.Interface).NumMethods() > 0 }
+
+// dropping returns the cases that do nothing with a value which an overlapping one surely releases.
+func dropping(cases []summary.Case) []summary.Case {
+	var drops []summary.Case
+	for _, c := range cases {
+		if c.Way == summary.Returns && c.IsZero() && !c.Vague && slices.ContainsFunc(cases, func(o summary.Case) bool {
+			return o.Way == summary.Returns && o.Delta < 0 && !o.Vague && o.Guard.Overlaps(c.Guard)
+		}) {
+			c.Drops = true
+			drops = addCase(drops, c)
+		}
+	}
+	return drops
 }
 
 func reportsFailure(fn *ssa.Function) bool {

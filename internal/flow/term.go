@@ -319,7 +319,9 @@ func oneOf(candidates []*term) *term {
 	case 0:
 		return newSymbol(10)
 	case 1:
-		return parts[0]
+		if len(candidates) == 1 && candidates[0].kind != union {
+			return parts[0]
+		}
 	}
 	return &term{kind: union, parts: parts[:min(len(parts), maxParts)], shape: parts[0].shape}
 }

@@ -42,11 +42,16 @@ func (r *run) canUnwind(s *state) bool {
 
 // startUnwinding makes s panic or Goexit at an instruction of its top frame.
 func (r *run) startUnwinding(s *state, at ssa.Instruction, way summary.Way, cause summary.Panic) {
-	if !r.canUnwind(s) || cause.Level > r.level {
+	if !r.canUnwind(s) {
 		return
 	}
-	if r.log != nil && way == summary.Panics && cause.Cause != summary.Callback && cause.Level == rules.Visible {
-		r.setTrigger(at, &cause)
+	if way == summary.Panics && cause.Cause != summary.Callback && cause.Level == rules.Visible && (r.log != nil || cause.Depth > 1) {
+		if r.setTrigger(at, &cause); cause.Trigger == summary.State && cause.Depth > 1 {
+			cause.Level = rules.Dynamic
+		}
+	}
+	if cause.Level > r.level {
+		return
 	}
 	u := &unwind{at: s.written(at), way: way, cause: cause}
 	if s.panicked == nil || s.panicked.early {

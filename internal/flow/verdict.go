@@ -114,7 +114,7 @@ func (j *judgement) judgeLeaks() {
 			}
 		}
 	}
-	if j.isSignal() && !j.releases {
+	if j.isSignal() && (j.twinLoops || !j.owns && !j.byGoroutine) {
 		return
 	}
 	if j.site.keyed {
@@ -223,6 +223,8 @@ func (j *judgement) isCertain(d debt) bool {
 	switch {
 	case d.ob.unknown != "":
 		j.undecided(d.ob.unknown)
+	case d.ob.dropped && j.makesUp:
+		j.undecided("a callee releases it on some paths, and the function on others")
 	case j.isExpectedToPanic() || j.isExpectedToFail():
 		j.undecided("the test may expect the call to fail")
 	case len(d.doubts) > 0:

@@ -161,6 +161,9 @@ type Case struct {
 	Way   Way
 	Guard Guard
 	Effect
+	// Drops says that the function neither releases nor keeps the value, although
+	// it releases it on a way out that a caller cannot tell from this one.
+	Drops bool
 }
 
 // An Effect is what a function does to a value.

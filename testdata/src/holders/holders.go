@@ -195,3 +195,13 @@ func (n *node) free() {
 		n.buf.Free()
 	}
 }
+
+func compactAgain(b *blob.Blob) *blob.Blob { return compact(b) }
+
+// Right: the same through a wrapper.
+func CompactedAgain() {
+	b := blob.New(nil)
+	defer b.Release()
+	c := compactAgain(b)
+	defer c.Release()
+}

@@ -85,3 +85,37 @@ func Run(s *Server) error {
 
 // Right: so does the one that the wrapper made.
 func RunDefault(s *Server) { Start(s, Options{Listener: Wrap(nil)}) }
+
+func handle(c net.Conn) {
+	if _, err := c.Read(make([]byte, 1)); err != nil {
+		return
+	}
+	c.Close()
+}
+
+// Wrong: the handler closes the connection only if the read succeeds.
+func Handle(l net.Listener) {
+	c, err := l.Accept() // want leak
+	if err == nil {
+		go handle(c)
+	}
+}
+
+func closeOnError(c net.Conn, err *error) {
+	if *err != nil {
+		c.Close()
+	}
+}
+
+// Right: this helper is told when to close.
+func Greeted(l net.Listener) (_ net.Conn, err error) {
+	c, err := l.Accept()
+	if err != nil {
+		return nil, err
+	}
+	defer closeOnError(c, &err)
+	if _, err = c.Write([]byte("hi")); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
