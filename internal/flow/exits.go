@@ -33,13 +33,6 @@ func (r *run) exits(s *state, c *call) []branch {
 	return append(branches, r.returning(s, c, sum)...)
 }
 
-// assertsOnStatus reports whether a call can fail the test because the acquire
-// succeeded: it is given the acquire's nil error, and that is not known to please it.
-func (r *run) assertsOnStatus(s *state, c *call, sum *summary.Function) bool {
-	return slices.ContainsFunc(c.args, func(t *term) bool { return t.pinned && t.typ != nil && isError(t.typ) }) &&
-		slices.ContainsFunc(sum.Exits, func(e summary.Exit) bool { return e.FailsTest && r.fits(branch{s: s}, c, e.Guard) })
-}
-
 func (r *run) unwinding(s *state, c *call, way summary.Way, cause summary.Panic) []branch {
 	if cause.Cause == summary.Contract && len(cause.Chain) == 0 {
 		cause.Chain = []string{c.name()}

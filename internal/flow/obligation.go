@@ -165,43 +165,6 @@ func (r *run) increment(s *state, c *call, vague bool) {
 	ob.count++
 }
 
-// countedLoop returns the header of the innermost loop around instr that runs
-// a given number of times, or nil. Another loop may undo its work exactly.
-func (p *Package) countedLoop(instr ssa.Instruction) *ssa.BasicBlock {
-	return p.loopAround(instr, func(header *ssa.BasicBlock) bool {
-		test, ok := header.Instrs[len(header.Instrs)-1].(*ssa.If)
-		return header.Comment == "rangeint.body" || ok && isCounterTest(test.Cond)
-	})
-}
-
-// loopAround returns the header of the innermost wanted loop around instr, or nil.
-func (p *Package) loopAround(instr ssa.Instruction, wanted func(header *ssa.BasicBlock) bool) *ssa.BasicBlock {
-	block, body := instr.Block(), p.body(instr.Parent())
-	for header := block; header != nil; header = header.Idom() {
-		if loop := body.loop(header); loop != nil && (header == block || loop.has(block)) && wanted(header) {
-			return header
-		}
-	}
-	return nil
-}
-
-// inTwinLoops reports whether a is in a loop, and b in a counted loop apart from it.
-func (p *Package) inTwinLoops(a, b ssa.Instruction) bool {
-	x, y := p.loopAround(a, func(*ssa.BasicBlock) bool { return true }), p.countedLoop(b)
-	return x != nil && y != nil && x != y && a.Parent() == b.Parent() && !p.body(a.Parent()).loop(x).has(y)
-}
-
-func isCounterTest(cond ssa.Value) bool {
-	switch cond := cond.(type) {
-	case *ssa.BinOp:
-		return isInteger(cond.X.Type())
-	case *ssa.Extract:
-		_, ok := cond.Tuple.(*ssa.Next)
-		return ok
-	}
-	return false
-}
-
 // delegate notes that the path has set something going that may release the handle for it.
 func (r *run) delegate(s *state) {
 	s.ob.delegated = s.ob.handle != nil && r.site != nil && r.site.pair.Owed == rules.IfPaired

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -141,82 +140,6 @@ func (r *run) jump(s *state, to *ssa.BasicBlock) {
 	}
 	s.forked = false
 	r.enqueue(s)
-}
-
-// skipsElements reports whether the false edge of block would pass by a loop
-// over a slice or map that is known to hold the handle, and so is not empty.
-func (r *run) skipsElements(s *state, block *ssa.BasicBlock) bool {
-	f := s.top()
-	header := block
-	switch {
-	case s.ob.count <= 0:
-		return false
-	case block.Succs[0].Comment == "rangeint.body" && !block.Succs[0].Dominates(block):
-		header = block.Succs[0]
-	case !f.entering || f.body.loop(block).has(block.Succs[1]):
-		return false
-	}
-	loop := f.body.loop(header)
-	for _, b := range f.body.fn.Blocks {
-		if b != header && !loop.has(b) {
-			continue
-		}
-		for _, instr := range b.Instrs {
-			if container := r.peek(s, indexed(instr)); container != nil && (s.hasHandleAsElement(container) || r.site != nil && container.identity() == s.ob.handle) {
-				return true
-			}
-			// The element may be read in a literal, such as those that cgo makes.
-			if literal, ok := instr.(*ssa.MakeClosure); ok && slices.ContainsFunc(literal.Bindings, func(v ssa.Value) bool {
-				variable := r.peek(s, v)
-				return variable != nil && (s.hasHandleAsElement(r.load(s, variable)) || s.holdsInElement(variable, maxDepth))
-			}) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// indexed returns the container of which instr visits some element, or nil.
-func indexed(instr ssa.Instruction) ssa.Value {
-	switch instr := instr.(type) {
-	case *ssa.IndexAddr:
-		return instr.X
-	case *ssa.Index:
-		return instr.X
-	case *ssa.Lookup:
-		return instr.X
-	case *ssa.Next:
-		return instr.Iter
-	}
-	return nil
-}
-
-// peek returns the value that v would have if it were computed now, where that takes only loads.
-func (r *run) peek(s *state, v ssa.Value) *term {
-	if v == nil {
-		return nil
-	}
-	if t := s.top().lookup(v); t != nil {
-		return t
-	}
-	switch v := v.(type) {
-	case *ssa.Global:
-		return r.value(s, v)
-	case *ssa.UnOp:
-		if address := r.peek(s, v.X); address != nil && v.Op == token.MUL {
-			return r.load(s, address)
-		}
-	case *ssa.FieldAddr:
-		if pointer := r.peek(s, v.X); pointer != nil {
-			return addressOf(pointer, r.pkg.fieldStep(v.X.Type(), v.Field), nil)
-		}
-	case *ssa.Convert:
-		return r.peek(s, v.X)
-	case *ssa.ChangeType:
-		return r.peek(s, v.X)
-	}
-	return nil
 }
 
 // leave returns from the top frame.

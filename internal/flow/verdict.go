@@ -88,16 +88,6 @@ func (j *judgement) judgeMisuse() {
 	}
 }
 
-// isExcused reports whether the path fails a test, and so owes only the locks that other tests can share.
-func (j *judgement) isExcused(o *outcome) bool {
-	if !j.pkg.inTest(j.fn) {
-		return false
-	}
-	// A panic ends the test binary.
-	return o.way == summary.Panics || o.check != "" && o.panicked != nil && o.panicked.way == summary.Panics ||
-		(o.failedTest || o.way == summary.Goexits) && (!j.isLock() || j.site.pair.Owed != rules.Always || isVariable(o.ob.handle.object()))
-}
-
 // A debt is an outcome on which the handle is still owed.
 type debt struct {
 	*outcome
@@ -235,35 +225,4 @@ func (j *judgement) isCertain(d debt) bool {
 		return true
 	}
 	return false
-}
-
-// isExpectedToPanic reports whether the acquire is a call that can panic, made for
-// that alone in a literal that a test passes on, as to assert.Panics.
-func (j *judgement) isExpectedToPanic() bool {
-	call, ok := j.site.instr.(*ssa.Call)
-	return ok && len(referrers(call)) == 0 && j.fn.Parent() != nil && j.fn.Signature.Params().Len() == 0 && j.pkg.inTest(j.fn) &&
-		slices.ContainsFunc(j.pkg.summaryOf(j.site.callee).Exits, func(e summary.Exit) bool { return e.Way == summary.Panics })
-}
-
-// isExpectedToFail reports whether a test drops the handle and passes the error on to be examined.
-func (j *judgement) isExpectedToFail() bool {
-	call, ok := j.site.instr.(*ssa.Call)
-	if !ok || !j.pkg.inTest(j.fn) || j.site.keyed {
-		return false
-	}
-	examined := false
-	for _, use := range referrers(call) {
-		result, ok := use.(*ssa.Extract)
-		if !ok || !isError(result.Type()) && len(referrers(result)) > 0 {
-			return false
-		}
-		examined = examined || len(referrers(result)) > 0 && !slices.ContainsFunc(referrers(result), func(use ssa.Instruction) bool {
-			test, ok := use.(*ssa.BinOp)
-			return ok && isConstant(test.Y) && slices.ContainsFunc(referrers(test), func(use ssa.Instruction) bool {
-				_, ok := use.(*ssa.If)
-				return ok
-			})
-		})
-	}
-	return examined
 }

@@ -2,13 +2,10 @@ package flow
 
 import (
 	"cmp"
-	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/cgo"
 	"github.com/pairlint/pairlint/internal/summary"
 	"github.com/pairlint/pairlint/rules"
 )
@@ -101,21 +98,6 @@ func (j *judgement) isCallersToRelease(at summary.Place) bool {
 		slices.ContainsFunc(j.pkg.releasingMethods(t), func(key string) bool { return slices.Contains(at.Path[0].Methods, key) })
 }
 
-// offersRelease reports whether a handle of pair can be released as a value of type t.
-func (p *Package) offersRelease(t types.Type, pair *rules.Pair) bool {
-	return !p.hasMethodRelease(pair) || isTypeParam(t) ||
-		slices.ContainsFunc(p.releasingMethods(t), func(key string) bool { return p.isReleaseOf(pair, key) })
-}
-
-// hasMethodRelease reports whether the first release of pair is a method of the handle.
-func (p *Package) hasMethodRelease(pair *rules.Pair) bool {
-	if len(pair.Releases) == 0 {
-		return false
-	}
-	first := pair.Releases[0]
-	return first[0] == '(' && p.rules.ReleasedByMethod(pair, first[strings.LastIndexByte(first, '.')+1:])
-}
-
 // hiddenReleasers returns the results of interface type, whose methods may release a lock that is returned held.
 func (j *judgement) hiddenReleasers() []summary.Place {
 	var holders []summary.Place
@@ -180,42 +162,6 @@ func returnsExisting(fn *ssa.Function, i int) bool {
 	return found > 0 && (found < nonNil || len(seen) > nonNil+1)
 }
 
-// releaseOffered names the call with which a caller releases the handle at a place in a result.
-func (p *Package) releaseOffered(fn *ssa.Function, at summary.Place) string {
-	if len(at.Path) == 0 {
-		return ""
-	}
-	if first := at.Path[0]; first.Kind == summary.Wrap {
-		return preferredRelease(p, first.Methods)
-	}
-	t := fn.Signature.Results().At(at.Index).Type()
-	return preferredRelease(p, slices.DeleteFunc(p.releasingMethods(t), func(key string) bool { return !p.methodReleases(t, key, at.Path) }))
-}
-
-// releaserOf names a function of the package that takes a result of fn and releases the handle at a place in it.
-func (p *Package) releaserOf(fn *ssa.Function, at summary.Place, pair *rules.Pair) string {
-	t := fn.Signature.Results().At(at.Index).Type()
-	if _, named := types.Unalias(pointee(t)).(*types.Named); !named || cgo.IsType(pointee(t)) || len(at.Path) == 0 && p.hasMethodRelease(pair) {
-		return ""
-	}
-	for _, other := range p.in.Funcs {
-		f := p.functions[other]
-		if f == nil || len(other.Params) != 1 || !types.Identical(other.Params[0].Type(), t) {
-			continue
-		}
-		if slices.ContainsFunc(f.summary.Subjects, func(s summary.Subject) bool {
-			_, whole := comparePaths(s.Place.Path, at.Path)
-			return whole && p.isReleaseOf(pair, s.Release) && unite(s.Cases).Delta < 0
-		}) {
-			if other.Signature.Recv() != nil {
-				return "." + other.Name()
-			}
-			return other.Name()
-		}
-	}
-	return ""
-}
-
 // isEverReleased reports whether some function of the package releases a handle of pair.
 func (p *Package) isEverReleased(pair *rules.Pair) bool {
 	for _, f := range p.functions {
@@ -228,14 +174,4 @@ func (p *Package) isEverReleased(pair *rules.Pair) bool {
 		}
 	}
 	return false
-}
-
-func preferredRelease(p *Package, keys []string) string {
-	if i := slices.IndexFunc(keys, p.isRealRelease); i >= 0 {
-		return keys[i]
-	}
-	if len(keys) > 0 {
-		return keys[0]
-	}
-	return ""
 }
