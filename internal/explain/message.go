@@ -55,7 +55,7 @@ func (x *syntax) leak(r flow.Report, h handle) string {
 	case wasDropped:
 		return fmt.Sprintf("%s is passed to %s (line %d), which releases it on only some of its paths; call %s on the others",
 			h, x.calleeText(dropped.Instr, dropped.Name), x.line(x.start(dropped.Instr)), method(release))
-	case h.discarded:
+	case h.discarded && !h.keyed:
 		return fmt.Sprintf("%s is discarded; keep it and call %s", h, release)
 	case r.Reason == flow.Stranded && r.Field != nil:
 		return fmt.Sprintf("%s is stored in %s, which nothing releases; call %s when its owner is done", h, fieldName(r), method(release))

@@ -112,7 +112,7 @@ func (s *state) rangeOf(t *term) summary.Range {
 		}
 	}
 	switch {
-	case t.kind == length && s.hasHandleAsElement(t.base):
+	case t.kind == length && (s.hasHandleAsElement(t.base) || t.base.isString() && !s.admits(t.base, isFalse)):
 		return known.Meet(summary.AtLeast(1))
 	case t.kind == length && s.rangeOf(t.base).IsZero():
 		return isFalse
@@ -165,6 +165,8 @@ func (s *state) assume(t *term, in summary.Range) bool {
 		s.assume(t.index, s.rangeOf(t.base))
 	case t.kind == hasType && !met.Has(0), t.kind == length && !met.Has(0):
 		s.assume(t.base, summary.NonZero())
+	case t.kind == length && met.IsZero() && t.base.isString():
+		s.assume(t.base, isFalse)
 	}
 	s.setFact(t, met)
 	if t.call != nil {

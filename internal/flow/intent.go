@@ -122,7 +122,7 @@ func (j *judgement) doesNothingElse() bool {
 	for _, b := range j.fn.Blocks {
 		for _, instr := range b.Instrs {
 			switch instr := instr.(type) {
-			case *ssa.Store, *ssa.MapUpdate, *ssa.Go, *ssa.Send:
+			case *ssa.Store, *ssa.MapUpdate, *ssa.Go, *ssa.Send, *ssa.Defer:
 				return false
 			case *ssa.Call:
 				if _, isBuiltin := instr.Call.Value.(*ssa.Builtin); !isBuiltin && instr != j.site.instr {

@@ -226,7 +226,11 @@ func (r *run) plant(s *state, t *term, path []summary.Step, value *term, fresh b
 	case summary.Wrap:
 		inner := newSymbol(mix(t.shape, 3))
 		if t.kind == wrap {
-			inner = t.base
+			// Each holder in it lists the methods that release its own part.
+			both := *step
+			both.Methods = slices.Compact(slices.Sorted(slices.Values(slices.Concat(step.Methods, t.step.Methods))))
+			both.Sealed = step.Sealed && t.step.Sealed
+			inner, step = t.base, &both
 		}
 		return &term{kind: wrap, base: r.plant(s, inner, rest, value, true), step: step, shape: t.shape, typeName: t.typeName}
 	case summary.Deref:

@@ -194,16 +194,5 @@ func (p *Package) exported(f *function) *summary.Function {
 			return h.Root != summary.Result && slices.ContainsFunc(h.Path, p.fields.owns)
 		})
 	})
-	sum.Subjects = slices.Clone(sum.Subjects)
-	for i := range sum.Subjects {
-		cases := slices.Clone(sum.Subjects[i].Cases)
-		for k := range cases {
-			cases[k].Holders = slices.Clone(cases[k].Holders)
-			for n, holder := range cases[k].Holders {
-				cases[k].Holders[n] = p.sealed(holder)
-			}
-		}
-		sum.Subjects[i].Cases = cases
-	}
-	return &sum
+	return sum.Export(p.sealed)
 }

@@ -26,7 +26,6 @@ func (r *run) applySubjects(b branch, c *call, sum *summary.Function) []branch {
 	r.noteUnknownRules(b.s, c)
 	writes := r.pkg.writesOf(c.callee)
 	r.log.called(writes)
-	r.forget(b.s, c.args, writes)
 	for _, arg := range c.args {
 		if arg = arg.unbox(); arg.kind == closure {
 			r.loosen(b.s, arg.fn, arg.parts)
@@ -45,6 +44,9 @@ func (r *run) applySubjects(b branch, c *call, sum *summary.Function) []branch {
 			next = append(next, r.applySubject(b, c, subject, v, keeps)...)
 		}
 		branches = next
+	}
+	for _, b := range branches {
+		r.forget(b.s, c.args, writes)
 	}
 	return branches
 }

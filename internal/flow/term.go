@@ -159,6 +159,8 @@ func (t *term) name() string {
 
 func (t *term) isZero() bool { return t.kind == constant && t.n == 0 }
 
+func (t *term) isString() bool { return t.typ != nil && basicInfo(t.typ)&types.IsString != 0 }
+
 func (t *term) isAddress() bool { return t.kind == fieldAddr || t.kind == elemAddr }
 
 // isPath reports whether t is derived from its base by one step of an access path.

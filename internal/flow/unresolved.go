@@ -55,6 +55,7 @@ func (r *run) mayHold(b branch, c *call, arg *term) {
 	for i, result := range b.results {
 		if methods := r.pkg.releasingMethods(c.signature().Results().At(i).Type()); len(methods) > 0 && result.kind == symbol {
 			b.results[i] = &term{kind: wrap, base: arg.unbox(), step: &summary.Step{Kind: summary.Wrap, Methods: methods}, shape: result.shape}
+			b.s.ob.vague = true
 			b.s.ob.unknown = "it may be inside the result of a call that cannot be resolved"
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"syscall"
 
+	"fixtures/owners/fsx"
 	"fixtures/pool"
 	"fixtures/refs/blob"
 )
@@ -204,4 +205,13 @@ func CompactedAgain() {
 	defer b.Release()
 	c := compactAgain(b)
 	defer c.Release()
+}
+
+// Right: one of the two holders in the sink can close the file.
+func Sunk(path string) (io.Closer, error) {
+	f, err := os.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	return fsx.Sink(f), nil
 }

@@ -1,0 +1,59 @@
+package summary
+
+import "slices"
+
+// Export returns a copy of f as it is after it has been written as a fact and
+// read back, so that a driver which keeps facts in memory sees the same. Each
+// holder of a subject is first passed through seal.
+func (f *Function) Export(seal func(Place) Place) *Function {
+	e := *f
+	e.Exits = mapped(f.Exits, func(exit Exit) Exit {
+		if exit.Panic != nil {
+			p := *exit.Panic
+			p.Calls, p.Asserts = p.Calls.exported(), p.Asserts.exported()
+			exit.Panic = &p
+		}
+		return exit
+	})
+	e.Results = mapped(f.Results, func(v Value) Value {
+		v.Same = v.Same.exported()
+		return v
+	})
+	e.Subjects = mapped(f.Subjects, func(s Subject) Subject {
+		s.Place = *s.Place.exported()
+		s.Cases = mapped(s.Cases, func(c Case) Case {
+			c.Holders = mapped(c.Holders, func(h Place) Place { return *new(seal(h)).exported() })
+			return c
+		})
+		return s
+	})
+	e.Acquires = mapped(f.Acquires, func(a Acquire) Acquire {
+		a.On = a.On.exported()
+		a.Cases = mapped(a.Cases, func(y Yield) Yield {
+			y.Holders = mapped(y.Holders, func(h Place) Place { return *h.exported() })
+			return y
+		})
+		return a
+	})
+	return &e
+}
+
+func (p *Place) exported() *Place {
+	if p == nil {
+		return nil
+	}
+	e := *p
+	e.Path = mapped(p.Path, func(s Step) Step {
+		s.field = nil
+		return s
+	})
+	return &e
+}
+
+func mapped[T any](values []T, f func(T) T) []T {
+	values = slices.Clone(values)
+	for i, v := range values {
+		values[i] = f(v)
+	}
+	return values
+}
