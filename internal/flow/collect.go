@@ -37,7 +37,9 @@ func (r *run) collect(s *state) {
 	dead := func(t *term) bool { return t.live != r.epoch }
 	s.memory = slices.DeleteFunc(s.memory, func(c cell) bool { return dead(c.object) })
 	s.facts = slices.DeleteFunc(s.facts, func(f fact) bool { return !r.isLive(f.of) })
-	s.balances = slices.DeleteFunc(s.balances, func(b balance) bool { return b.count == 0 })
+	s.balances = slices.DeleteFunc(s.balances, func(b balance) bool {
+		return b.count == 0 && (r.site == nil || !r.site.keyed || b.name != r.site.name || !r.isLive(b.handle))
+	})
 	if slices.ContainsFunc(s.shared, dead) {
 		s.shared = slices.DeleteFunc(slices.Clone(s.shared), dead)
 	}

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -41,7 +42,7 @@ func (p *Package) acquiresLock(fn *ssa.Function, name string) bool {
 // releasesAtEntry reports whether fn returns having released a lock that its caller held.
 func (p *Package) releasesAtEntry(fn *ssa.Function, name string, pair *rules.Pair) bool {
 	return slices.ContainsFunc(p.functions[fn].summary.Subjects, func(s summary.Subject) bool {
-		return cmp.Or(lastFieldID(s.Place.Path), s.Place.Global) == name && p.isReleaseOf(pair, s.Release) &&
+		return cmp.Or(p.lastFieldID(s.Place.Path), s.Place.Global) == name && p.isReleaseOf(pair, s.Release) &&
 			slices.ContainsFunc(s.Cases, func(c summary.Case) bool { return c.Way == summary.Returns && c.Delta < 0 && !c.Vague })
 	})
 }
@@ -156,4 +157,23 @@ func usesResultOnFailure(at ssa.CallInstruction) bool {
 		_, isStore := use.(*ssa.Store)
 		return success == nil || !isStore && !success.Dominates(use.Block())
 	})
+}
+
+// lockName returns the field or global that names the lock t.
+func (p *Package) lockName(t *term) string {
+	path, _ := t.steps()
+	return cmp.Or(p.lastFieldID(path), t.lastField())
+}
+
+// lastFieldID names the last field of a path. It tells apart the fields of this
+// package's types; those of others may come from a fact, which has only their names.
+func (p *Package) lastFieldID(path []summary.Step) string {
+	for _, step := range slices.Backward(path) {
+		if v := step.Var(); v != nil && v.Pkg() == p.ssa.Pkg {
+			return fmt.Sprint(step.Name, "@", v.Pos())
+		} else if step.Kind == summary.Field {
+			return step.Name
+		}
+	}
+	return ""
 }

@@ -63,7 +63,7 @@ func (r *run) key(s *state) uint64 {
 		}
 	}
 	for _, b := range s.balances {
-		if r.site != nil && r.site.keyed && b.name == r.site.name {
+		if r.site != nil && r.site.keyed && b.name == r.site.name && b.count != 0 {
 			add(mix(b.handle.shape, uint64(b.count)+hashString(b.pair)))
 		}
 	}

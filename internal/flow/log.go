@@ -76,7 +76,7 @@ func (l *log) record(t *term) (rec *record, exact bool) {
 }
 
 func (l *log) lock(t *term) *lockUse {
-	name := t.lockName()
+	name := l.pkg.lockName(t)
 	if l.locks[name] == nil {
 		l.locks[name] = &lockUse{acquires: map[ssa.Instruction]bool{}, releases: map[ssa.Instruction]string{}}
 	}

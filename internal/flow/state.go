@@ -46,6 +46,7 @@ type balance struct {
 	name   string
 	pair   string
 	count  int
+	opened bool // the first operation was an acquire
 }
 
 type role uint8

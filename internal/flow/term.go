@@ -2,7 +2,6 @@ package flow
 
 import (
 	"cmp"
-	"fmt"
 	"go/token"
 	"go/types"
 	"slices"
@@ -216,23 +215,6 @@ func (t *term) lastField() string {
 	}
 	if t.place != nil {
 		return t.place.Global
-	}
-	return ""
-}
-
-// lockName is lastField, but tells apart the fields of different types where it can.
-func (t *term) lockName() string {
-	path, _ := t.steps()
-	return cmp.Or(lastFieldID(path), t.lastField())
-}
-
-func lastFieldID(path []summary.Step) string {
-	for _, step := range slices.Backward(path) {
-		if v := step.Var(); v != nil {
-			return fmt.Sprint(step.Name, "@", v.Pos())
-		} else if step.Kind == summary.Field {
-			return step.Name
-		}
 	}
 	return ""
 }

@@ -121,16 +121,22 @@ func (r *run) deferCall(s *state, instr *ssa.Defer) bool {
 		owner--
 	}
 	// Of the calls that a loop piles up, two of each kind are as good as all.
-	f, alike, bears := &s.frames[owner], 0, r.bearsOn(s, d)
-	for _, other := range f.defers {
+	f, bears := &s.frames[owner], r.bearsOn(s, d)
+	var alike []int
+	for i, other := range f.defers {
 		if other.instr == d.instr && other.early == d.early && r.bearsOn(s, other) == bears {
-			alike++
+			alike = append(alike, i)
 		}
 	}
-	if alike < 2 {
-		f.defers = append(f.defers, d)
+	if len(alike) >= 2 {
+		if bears {
+			return false // leaving one out would falsify the count
+		}
+		// The new one may yet come to hold the handle.
+		f.defers = slices.Delete(slices.Clone(f.defers), alike[0], alike[0]+1)
 	}
-	return alike < 2 || !bears // leaving this one out would falsify the count
+	f.defers = append(f.defers, d)
+	return true
 }
 
 func (r *run) runDeferred(s *state) bool {
