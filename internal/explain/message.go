@@ -80,7 +80,13 @@ func (x *syntax) exit(r flow.Report) string {
 	return fmt.Sprintf("the function ends at line %d", x.line(x.start(r.End)))
 }
 
-func method(release string) string { return release[strings.LastIndexByte(release, '.')+1:] + " on it" }
+// method words a release for a place where the handle's variable is out of scope.
+func method(release string) string {
+	if strings.HasPrefix(release, "the function") {
+		return "it"
+	}
+	return release[strings.LastIndexByte(release, '.')+1:] + " on it"
+}
 
 func fieldName(r flow.Report) string {
 	if named, ok := types.Unalias(r.Owner).(*types.Named); ok && !strings.HasPrefix(named.Obj().Name(), "_Ctype_") {

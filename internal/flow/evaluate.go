@@ -227,6 +227,8 @@ func (r *run) binary(s *state, v *ssa.BinOp) *term {
 		return r.compare(v.Op, x, y)
 	case v.Op == token.ADD && isKind(v.Type(), types.Uintptr) && (x.object().local || isFromPointer(v.X) && x.kind != constant):
 		return addressOf(x.object(), elementStep, anyIndex())
+	case v.Op == token.ADD && x.kind == constant && x.n == -1 && y.kind == constant:
+		return r.constant(y.n - 1) // the first turn of a range loop
 	case v.Op == token.ADD && y.kind == constant && y.n > 0:
 		// Only the sign of a counter is kept, so that loops converge.
 		t := r.fresh(s, v)

@@ -19,12 +19,18 @@ func (j *judgement) isExcused(o *outcome) bool {
 		(o.failedTest || o.way == summary.Goexits) && (!j.isLock() || j.site.pair.Owed != rules.Always || isVariable(o.ob.handle.object()))
 }
 
-// isExpectedToPanic reports whether the acquire is a call that can panic, made for
-// that alone in a literal that a test passes on, as to assert.Panics.
+// isExpectedToPanic reports whether the acquire is a call whose result is
+// dropped, in a literal that a test passes on, as to assert.Panics.
 func (j *judgement) isExpectedToPanic() bool {
 	call, ok := j.site.instr.(*ssa.Call)
-	return ok && len(referrers(call)) == 0 && j.fn.Parent() != nil && j.fn.Signature.Params().Len() == 0 && j.pkg.inTest(j.fn) &&
-		slices.ContainsFunc(j.pkg.summaryOf(j.site.callee).Exits, func(e summary.Exit) bool { return e.Way == summary.Panics })
+	if !ok || len(referrers(call)) > 0 || j.site.keyed || j.fn.Signature.Params().Len() > 0 || !j.pkg.inTest(j.fn) {
+		return false
+	}
+	return slices.ContainsFunc(j.pkg.family(j.fn).uses[j.fn], func(use ssa.Instruction) bool {
+		_, converted := use.(*ssa.ChangeType)
+		passed, isCall := use.(*ssa.Call)
+		return converted || isCall && passed.Call.StaticCallee() != j.fn && len(passed.Call.Args) > 1
+	})
 }
 
 // isExpectedToFail reports whether a test drops the handle and passes the error on to be examined.

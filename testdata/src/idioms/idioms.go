@@ -505,3 +505,11 @@ func Synced(path string) (*os.File, error) {
 	}
 	return f, f.Sync()
 }
+
+// Right: a loop over a literal runs at least once.
+func Each() {
+	b := pool.NewBuffer(8)
+	for range []int{1} {
+		b.Free()
+	}
+}
