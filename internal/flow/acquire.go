@@ -38,7 +38,12 @@ func (r *run) reachSiteAgain(s *state, c *call) bool {
 		r.lose(s, at, NextIteration)
 		return false
 	case r.site.keyed && !r.site.pair.Shared && r.designates(s, r.keyedHandle(branch{s: s}, c), ".") == surely:
-		r.lose(s, at, AcquiredAgain)
+		// Another count does no harm while the release of the last is deferred.
+		if r.isLock() || !slices.ContainsFunc(s.frames, func(f frame) bool {
+			return slices.ContainsFunc(f.defers, func(d *call) bool { return r.bearsOn(s, d) })
+		}) {
+			r.lose(s, at, AcquiredAgain)
+		}
 	default:
 		s.note(Event{Kind: Repeats, Instr: at})
 	}
