@@ -11,7 +11,8 @@ import (
 )
 
 // subjectsOf turns a record into one subject for each release of its place.
-func (p *Package) subjectsOf(fn *ssa.Function, rec *record) []summary.Subject {
+// The runs that this takes are charged to allowance.
+func (p *Package) subjectsOf(fn *ssa.Function, rec *record, allowance *int) []summary.Subject {
 	keys := slices.Clone(rec.releases)
 	for _, key := range rec.retains {
 		if !slices.ContainsFunc(keys, func(release string) bool { return p.undoes(release, key) }) {
@@ -23,7 +24,7 @@ func (p *Package) subjectsOf(fn *ssa.Function, rec *record) []summary.Subject {
 	}
 	var subjects []summary.Subject
 	for _, key := range keys {
-		subject := summary.Subject{Place: rec.place, Release: key, Asserts: rec.asserts, Cases: p.casesOf(fn, rec, key)}
+		subject := summary.Subject{Place: rec.place, Release: key, Asserts: rec.asserts, Cases: p.casesOf(fn, rec, key, allowance)}
 		for i := range subject.Cases {
 			e := &subject.Cases[i].Effect
 			if len(e.Holders) > maxHolders {
@@ -51,7 +52,7 @@ func (p *Package) undoes(release, retain string) bool {
 
 // casesOf says on which ways out the recorded effects happen. Only a run can
 // tell; where the answer could not help a caller, they may happen on all.
-func (p *Package) casesOf(fn *ssa.Function, rec *record, key string) []summary.Case {
+func (p *Package) casesOf(fn *ssa.Function, rec *record, key string, allowance *int) []summary.Case {
 	released := slices.Contains(rec.releases, key)
 	retained := slices.ContainsFunc(rec.retains, func(retain string) bool { return retain == key || p.undoes(key, retain) })
 	may := rec.effect
@@ -65,16 +66,18 @@ func (p *Package) casesOf(fn *ssa.Function, rec *record, key string) []summary.C
 	isData := rec.typ != nil && (!canHold(rec.typ, false) || isBytes(rec.typ))
 	decisive := p.isRealRelease(key) && (key != summary.Call || rec.place.Depth() == 0) ||
 		rec.place.Depth() == 0 && !rec.effect.IsZero() && !isData && reportsFailure(fn)
-	// What a large method does with its receiver's fields, it does on some paths only.
-	const smallMethod = 150
-	if rec.place.Depth() > 0 && !rec.place.Address && !retained && fn.Signature.Recv() != nil && rec.place.Index == 0 {
-		decisive = decisive && p.family(fn).size <= smallMethod
+	// What a large function does deep inside its arguments, it does on some paths only.
+	const smallFunction = 150
+	ofReceiver := fn.Signature.Recv() != nil && rec.place.Index == 0
+	if !rec.place.Address && !retained && (rec.place.Depth() > 1 || rec.place.Depth() == 1 && ofReceiver) {
+		decisive = decisive && p.family(fn).size <= smallFunction
 	}
+	decisive = decisive && *allowance > 0
 	if !decisive || rec.place.Has(summary.Element) {
 		return anyWay
 	}
 	r := p.explore(question{fn: fn, subject: &rec.place, release: key}, nil)
-	if r.over {
+	if *allowance -= r.spent; r.over {
 		return anyWay
 	}
 	var cases []summary.Case

@@ -2,6 +2,9 @@ package flow
 
 import "slices"
 
+// maxFacts is how many facts a state keeps if it can spare the rest.
+const maxFacts = 48
+
 // collect drops the registers, objects and facts that the rest of the path cannot read.
 func (r *run) collect(s *state) {
 	r.epoch++
@@ -37,6 +40,14 @@ func (r *run) collect(s *state) {
 	dead := func(t *term) bool { return t.live != r.epoch }
 	s.memory = slices.DeleteFunc(s.memory, func(c cell) bool { return dead(c.object) })
 	s.facts = slices.DeleteFunc(s.facts, func(f fact) bool { return !r.isLive(f.of) })
+	if excess := len(s.facts) - maxFacts; excess > 0 {
+		// The oldest facts about fields go first. That only opens more paths.
+		s.facts = slices.DeleteFunc(s.facts, func(f fact) bool {
+			old := excess > 0 && f.of.kind != symbol && !r.watches(f.of) && (s.ob.handle == nil || !s.ob.handle.derivesFrom(f.of))
+			excess -= int(bit(old))
+			return old
+		})
+	}
 	s.balances = slices.DeleteFunc(s.balances, func(b balance) bool {
 		return b.count == 0 && (r.site == nil || !r.site.keyed || b.name != r.site.name || !r.isLive(b.handle))
 	})

@@ -23,10 +23,11 @@ func (r *run) callLater(s *state, at *call, fn *term) {
 
 // mayPerform applies the effects of a call that may happen, without forking.
 func (r *run) mayPerform(s *state, c *call) {
-	const maxNesting = 4
+	const maxNesting = 3
 	if r.nesting >= maxNesting {
 		return
 	}
+	r.steps++
 	r.nesting++
 	defer func() { r.nesting-- }()
 	b := branch{s: s}
@@ -40,6 +41,9 @@ func (r *run) mayPerform(s *state, c *call) {
 	}
 	subjects := r.pkg.summaryOf(c.callee).Subjects
 	for i := range subjects {
+		if root := r.rootOf(c, subjects[i].Place); root == nil || !r.spend() || !r.isRelevant(s, root) && !r.counts(subjects[i].Release) && !r.isLock() {
+			continue
+		}
 		if v := r.subjectValue(s, c, &subjects[i]); v != nil {
 			e := unite(subjects[i].Cases)
 			e.Vague, e.Clears, e.Delta = true, false, min(e.Delta, 0)
@@ -75,6 +79,7 @@ func (r *run) foresee(s *state, c *call) forecast {
 	}) {
 		return does
 	}
+	r.steps++
 	trial := s.clone()
 	trial.ob.count, trial.ob.vague, trial.ob.escaped, trial.ob.loans = 1, true, false, nil
 	seen := r.seenOnSomePath
@@ -99,7 +104,12 @@ func (r *run) releasesHandle(s *state, c *call) bool { return r.foresee(s, c).re
 
 // mayRelease reports whether calling the closure fn could release the handle.
 func (r *run) mayRelease(s *state, fn *term) bool {
+	if r.isLock() && fn.asked == s.ob.handle {
+		return fn.releases // a lock is named by a path, which does not change
+	}
 	c := &call{instr: s.ob.at, role: goroutine}
 	r.bind(c, fn)
-	return r.releasesHandle(s, c)
+	releases := r.releasesHandle(s, c)
+	fn.asked, fn.releases = s.ob.handle, releases
+	return releases
 }

@@ -112,6 +112,9 @@ func constantArguments(s *state, c *call) bool {
 // inherited returns a callee's panic as the caller sees it, if the arguments allow it.
 func (r *run) inherited(s *state, c *call, p summary.Panic, nesting int) (summary.Panic, bool) {
 	cause := through(c.name(), p)
+	if p.Trigger == summary.State && c.callee.fn == nil {
+		cause.Level = max(cause.Level, rules.Dynamic) // another package's invariant
+	}
 	switch {
 	case p.Calls != nil:
 		fn := r.resolve(s, c, *p.Calls)

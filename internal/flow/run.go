@@ -50,6 +50,7 @@ type run struct {
 	crowding map[uint64]int
 	merged   bool // some state was dropped in favour of another
 	epoch    uint32
+	spent    int // steps, with those of the other rounds
 	budget   int
 	work     int // visits of terms, which count as fractions of a step
 	steps    int
@@ -92,11 +93,22 @@ func (r *run) inherit(earlier *run) {
 // an outcome is reached only past a contradiction, it tracks the contradicted
 // conditions and runs again.
 func (p *Package) explore(q question, log *log) *run {
+	// Most handles are released on every return, and then no guard is needed.
+	if q.site != nil {
+		r := p.refineFrom(q, log, false)
+		if !r.over && !slices.ContainsFunc(r.outcomes, func(o *outcome) bool { return o.ob.count > 0 && o.way == summary.Returns }) {
+			return r
+		}
+	}
+	return p.refineFrom(q, log, true)
+}
+
+func (p *Package) refineFrom(q question, log *log, seeded bool) *run {
 	rounds := summaryRounds
 	if q.site != nil {
 		rounds = maxRounds
 	}
-	tracked := p.newTracking(q.fn, true)
+	tracked := p.newTracking(q.fn, seeded)
 	var r *run
 	for {
 		previous := r
@@ -107,6 +119,10 @@ func (p *Package) explore(q question, log *log) *run {
 		r.last = rounds == 1
 		r.drain()
 		p.steps += r.steps
+		if r.spent = r.steps; previous != nil {
+			r.spent += previous.spent
+			previous.spent = r.spent
+		}
 		if r.over && previous != nil && !previous.over && q.site == nil {
 			return previous // its doubtful outcomes count as possible
 		}

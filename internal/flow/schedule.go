@@ -12,7 +12,11 @@ import (
 )
 
 // maxPasses bounds how often a function in a cycle of calls is summarized.
-const maxPasses = 3
+// A large one gets one pass less.
+const (
+	maxPasses     = 3
+	largeFunction = 200 // instructions
+)
 
 // A function is what is known of one function of the package. Summaries are
 // computed on demand, callees first. In a cycle a callee's is read before it is
@@ -116,7 +120,7 @@ func (p *Package) refresh() {
 	for len(p.stale) > 0 {
 		f := p.stale[0]
 		p.stale = p.stale[1:]
-		if f.passes < maxPasses {
+		if f.passes < maxPasses-int(bit(p.family(f.fn).size > largeFunction)) {
 			p.compute(f)
 		}
 	}

@@ -88,6 +88,10 @@ func (r *run) overwrite(s *state, instr *ssa.Store, address, value *term) {
 		s.note(Event{Kind: Overwritten, Instr: instr})
 	}
 	r.store(s, address, value)
+	// A function in a field of another package's type is a hook that the package calls.
+	if v := address.unbox().step; value.kind == closure && address.unbox().kind == fieldAddr && v.Var() != nil && v.Var().Pkg() != r.pkg.ssa.Pkg {
+		r.callLater(s, &call{instr: instr}, value)
+	}
 }
 
 func (r *run) branch(s *state, instr *ssa.If) {

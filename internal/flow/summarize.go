@@ -33,8 +33,11 @@ func (p *Package) summarize(fn *ssa.Function) (*summary.Function, *log) {
 		sum.Exits = p.exitsOf(r)
 		sum.Results = p.resultsOf(r)
 	}
+	// All its subjects together get the steps of two runs, the shallowest first.
+	allowance := 2 * r.budget
+	slices.SortStableFunc(log.records, func(a, b *record) int { return cmp.Compare(a.place.Depth(), b.place.Depth()) })
 	for _, rec := range log.records {
-		sum.Subjects = append(sum.Subjects, p.subjectsOf(fn, rec)...)
+		sum.Subjects = append(sum.Subjects, p.subjectsOf(fn, rec, &allowance)...)
 	}
 	sum.Subjects = fewer(sum.Subjects)
 	return sum, log

@@ -67,6 +67,8 @@ type term struct {
 	live     uint32  // the last collection that reached it
 	watched  uint32  // the last key that a tracked value put it in
 	searched uint32  // the last search for the handle that came by it
+	asked    *term   // the handle of which it was last asked whether this closure
+	releases bool    // releases it
 	record   *record // in the log
 	noted    bool    // the field index knows that it is handed on
 }

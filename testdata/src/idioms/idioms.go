@@ -513,3 +513,14 @@ func Each() {
 		b.Free()
 	}
 }
+
+// Right: the transport calls its hook.
+func Hooked(ctx context.Context) {
+	ctx, cancel := context.WithCancel(ctx)
+	t := &http.Transport{}
+	t.DialContext = func(context.Context, string, string) (net.Conn, error) {
+		cancel()
+		return nil, ctx.Err()
+	}
+	t.CloseIdleConnections()
+}

@@ -4,6 +4,8 @@ package triggers
 import (
 	"net"
 	"sync"
+
+	"fixtures/panics/check"
 )
 
 // Queue is guarded.
@@ -155,5 +157,12 @@ func (q *Queue) Listed(n int8, m Mode) {
 func (q *Queue) Unlisted(v any) {
 	q.mu.Lock() // want panic-leak
 	q.size = width(v)
+	q.mu.Unlock()
+}
+
+// Right: another package's check of its own state is not visible.
+func (q *Queue) Limited(l *check.Limit, n int) {
+	q.mu.Lock()
+	l.Set(n)
 	q.mu.Unlock()
 }
