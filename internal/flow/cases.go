@@ -88,7 +88,8 @@ func (p *Package) casesOf(fn *ssa.Function, rec *record, key string, allowance *
 			sure = sure && len(o.doubts) == 0 && !o.failedTest && (o.way != summary.Returns || o.panicked == nil)
 		}
 	}
-	if rec.place.Depth() > 0 && !rec.place.Address && !retained {
+	// A lock in the receiver itself is released exactly as the cases say.
+	if rec.place.Depth() > int(bit(rec.place.Address)) && !retained {
 		releaseDespiteFailure(fn, rec.place, cases)
 	}
 	settled := settle(cases)
@@ -153,7 +154,7 @@ func (o *outcome) effect() summary.Effect {
 }
 
 // releaseDespiteFailure takes a function that releases a field of its receiver,
-// or that does so unless it fails, to release it on every return: a release
+// or that does so unless it fails, to release it on every way out: a release
 // counts even when it fails, and the caller has no other way.
 func releaseDespiteFailure(fn *ssa.Function, place summary.Place, cases []summary.Case) {
 	fails := func(c summary.Case) bool { return isFailure(fn.Signature, c.Guard) }
@@ -162,7 +163,7 @@ func releaseDespiteFailure(fn *ssa.Function, place summary.Place, cases []summar
 		return
 	}
 	for i := range cases {
-		if c := &cases[i]; c.Way == summary.Returns && c.Delta == 0 && (ofReceiver || fails(*c)) {
+		if c := &cases[i]; c.Delta == 0 && (ofReceiver || c.Way == summary.Returns && fails(*c)) {
 			c.Delta, c.Vague = -1, true
 		}
 	}

@@ -118,3 +118,37 @@ func Signal() {
 	default:
 	}
 }
+
+// DB is read under a lock that each Tx holds.
+type DB struct{ readers sync.RWMutex }
+
+// Tx is a read of a DB.
+type Tx struct{ db *DB }
+
+// Right: Rollback releases the lock.
+func (db *DB) Begin() *Tx {
+	db.readers.RLock()
+	return &Tx{db}
+}
+
+// Right: a second call only fails.
+func (tx *Tx) Rollback() error {
+	if tx.db == nil {
+		return errFull
+	}
+	tx.db.readers.RUnlock()
+	tx.db = nil
+	return nil
+}
+
+// Right: the release counts even if it fails.
+func (db *DB) View() error { return db.Begin().Rollback() }
+
+// Wrong: the transaction is dropped.
+func (db *DB) Peek(empty bool) error {
+	tx := db.Begin() // want leak
+	if empty {
+		return nil
+	}
+	return tx.Rollback()
+}
