@@ -15,6 +15,14 @@ import (
 // setTrigger says what decides a panic that starts at, or comes through, an instruction.
 func (r *run) setTrigger(at ssa.Instruction, cause *summary.Panic) {
 	deciding := controlling(at.Block())
+	// What happens in one arm of a type switch on a parameter depends on the argument's type.
+	for b := at.Block().Idom(); b != nil && cause.Asserts == nil && cause.Depth > 0; b = b.Idom() {
+		if test, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If); ok && b.Succs[0].Comment == "typeswitch.body" && b.Succs[0].Dominates(at.Block()) {
+			if i := switchedParameter(r.fn, []ssa.Value{test.Cond}); i >= 0 {
+				cause.Asserts = r.params[i].place
+			}
+		}
+	}
 	switch at := at.(type) {
 	case *ssa.TypeAssert:
 		if deciding = []ssa.Value{at.X}; isCallResult(at.X) {

@@ -166,3 +166,19 @@ func (q *Queue) Limited(l *check.Limit, n int) {
 	l.Set(n)
 	q.mu.Unlock()
 }
+
+func count(v any) int {
+	switch v := v.(type) {
+	case []string:
+		return pairs(v...)
+	default:
+		return 1
+	}
+}
+
+// Right: a number does not take the arm that can panic.
+func (q *Queue) Counted(n int) {
+	q.mu.Lock()
+	q.size = count(n)
+	q.mu.Unlock()
+}
