@@ -78,7 +78,7 @@ func (c *callee) pkg() *types.Package {
 // borrowed reports whether a rule says that argument i, counting the receiver, is only borrowed.
 func (c *call) borrowed(i int) bool {
 	rule := c.callee.rule()
-	if i < len(c.args) && c.args[i].kind == closure {
+	if i < len(c.args) && (c.args[i].kind == closure || c.source(i) != nil && isFunc(c.source(i).Type())) {
 		return false // borrowing a function does not rule out calling it
 	}
 	names := func(selector rules.Selector) bool {

@@ -164,10 +164,12 @@ func errorIndex(sig *types.Signature) int {
 	return -1
 }
 
-func isInterfaceOrFunc(t types.Type) bool {
-	_, isFunc := t.Underlying().(*types.Signature)
-	return isFunc || types.IsInterface(t)
+func isFunc(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Signature)
+	return ok
 }
+
+func isInterfaceOrFunc(t types.Type) bool { return isFunc(t) || types.IsInterface(t) }
 
 func isBytes(t types.Type) bool {
 	slice, ok := t.Underlying().(*types.Slice)

@@ -215,3 +215,13 @@ func Sunk(path string) (io.Closer, error) {
 	}
 	return fsx.Sink(f), nil
 }
+
+func verifyInner(fn func()) { fn() }
+
+func verify(fn func()) { verifyInner(fn) }
+
+// Right: a function that is only borrowed can still be called.
+func Verified() {
+	b := pool.NewBuffer(8)
+	verify(func() { b.Free() })
+}
