@@ -219,7 +219,7 @@ func (p *Package) isReleaseOf(pair *rules.Pair, key string) bool {
 	case key == summary.Call:
 		return pair.ByCall
 	case key == summary.Take:
-		return pair.Kind != rules.Lock && !pair.InPlace || pair.Kind == rules.Refcount
+		return pair.Kind != rules.Lock && (!pair.InPlace || pair.Shared) || pair.Kind == rules.Refcount
 	case key[0] == '.':
 		return p.rules.ReleasedByMethod(pair, key[1:])
 	case key[0] == '=':

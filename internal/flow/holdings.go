@@ -125,7 +125,7 @@ func (w *walker) walkClosure(t *term, at summary.Place, opaque bool) {
 		}
 		return
 	}
-	if c.isMethod() && r.mayBeRelease(c) {
+	if c.isMethod() && len(c.args) > 0 && r.mayBeRelease(c) { // a method expression has no receiver
 		w.walk(c.args[0], releasing, opaque)
 	}
 	subjects := r.pkg.summaryOf(c.callee).Subjects

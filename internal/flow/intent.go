@@ -48,6 +48,13 @@ func (j *judgement) lessIntended(debts []debt) []debt {
 			held = append(held, d.outcome)
 		}
 	}
+	if j.site.pair.Shared && !j.owns && len(debts) > 0 && !debts[0].ob.handle.object().local {
+		// One release undoes every acquire, and it is due from whoever made the handle.
+		if debts[0].ob.handle.rooted() {
+			j.yields = append(j.yields, held...)
+		}
+		return nil
+	}
 	if len(held) == 0 {
 		return debts
 	}
