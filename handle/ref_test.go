@@ -30,7 +30,6 @@ func TestSecondCloseTakesNoOtherCount(t *testing.T) {
 	}
 }
 
-//pairlint:ignore use-after-release it is what the test is about
 func TestUseAfterClose(t *testing.T) {
 	closed := handle.New(1, nil)
 	other := must(closed.Clone())

@@ -77,15 +77,13 @@ func (s *Scope) Defer(release func() error) {
 	}
 }
 
-// Move empties s into a new Scope, which the caller owns. A constructor ends
-// with it, so that its deferred CloseInto releases nothing on success.
+// Close releases all that s owns, last to first, and joins the errors. Closing
+// an empty or nil Scope does nothing.
 //
-//pairlint:release value=s
-//pairlint:acquire value=result
-func (s *Scope) Move() *Scope {
-	moved := &Scope{len: s.len, inline: s.inline, spilled: s.spilled, tickets: s.tickets}
-	*s = Scope{}
-	return moved
+//pairlint:release
+func (s *Scope) Close() (err error) {
+	s.CloseInto(&err)
+	return err
 }
 
 // CloseInto is [Scope.Close] for a defer statement: it joins the errors to *err,
@@ -125,13 +123,15 @@ func (s *Scope) CloseInto(err *error) {
 	}
 }
 
-// Close releases all that s owns, last to first, and joins the errors. Closing
-// an empty or nil Scope does nothing.
+// Move empties s into a new Scope, which the caller owns. A constructor ends
+// with it, so that its deferred CloseInto releases nothing on success.
 //
-//pairlint:release
-func (s *Scope) Close() (err error) {
-	s.CloseInto(&err)
-	return err
+//pairlint:release value=s
+//pairlint:acquire value=result
+func (s *Scope) Move() *Scope {
+	moved := &Scope{len: s.len, inline: s.inline, spilled: s.spilled, tickets: s.tickets}
+	*s = Scope{}
+	return moved
 }
 
 // push returns a new last slot, with no closer or releaser.

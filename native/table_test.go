@@ -51,7 +51,6 @@ func TestBadInput(t *testing.T) {
 	}
 }
 
-//pairlint:ignore use-after-release it is what the test is about
 func TestUseAfterClose(t *testing.T) {
 	handle.NoLeaks(t)
 	b := bind(t, "calls.c")
