@@ -48,7 +48,7 @@ func (j *judgement) lessIntended(debts []debt) []debt {
 			held = append(held, d.outcome)
 		}
 	}
-	if j.site.pair.Shared && !j.owns && len(debts) > 0 && !debts[0].ob.handle.object().local {
+	if j.site.pair.Shared && !j.owns && len(debts) > 0 && belongsElsewhere(debts[0].ob.handle) {
 		// One release undoes every acquire, and it is due from whoever made the handle.
 		if debts[0].ob.handle.rooted() {
 			j.yields = append(j.yields, held...)
@@ -72,6 +72,11 @@ func (j *judgement) lessIntended(debts []debt) []debt {
 		j.yields = append(j.yields, intended...)
 	}
 	return slices.DeleteFunc(debts, func(d debt) bool { return slices.Contains(intended, d.outcome) })
+}
+
+// belongsElsewhere reports whether a handle is an input, or part of an object that the function did not make.
+func belongsElsewhere(handle *term) bool {
+	return handle.rooted() || handle.unbox().isPath() && !handle.object().local
 }
 
 // intended returns the outcomes of held that a caller can tell from those that

@@ -67,3 +67,23 @@ type Finisher struct{ finish func(*Arena) error }
 
 // Right: a method expression has no receiver, and so holds nothing.
 func NewFinisher() *Finisher { return &Finisher{(*Arena).Close} }
+
+var parsers = map[string]*Parser{}
+
+func find(name string) *Parser { return parsers[name+"?"] }
+
+// Right: the parser was made elsewhere.
+func Reserve(name string) { find(name).scratch.Grow() }
+
+//pairlint:acquire mapping value=addr shared
+func Map(addr uintptr) {}
+
+//pairlint:release mapping
+func Unmap(addr uintptr) {}
+
+// The address is no input and part of nothing, so no one else is known to owe it.
+func MapOnce(reserve func(*uintptr)) {
+	var addr uintptr
+	reserve(&addr)
+	Map(addr) // undecided
+}
