@@ -1,7 +1,8 @@
 // Package analyzer provides pairlint as a [golang.org/x/tools/go/analysis] Analyzer.
 //
 // A finding is a diagnostic whose message is "check: message", whose category
-// is the check, and whose related information is its path. Whatever could not
+// is the check, and whose related information is its path. A leak has a suggested
+// fix if there is a safe one. Whatever could not
 // be analysed, in the package or in a dependency, is a diagnostic of category "fault".
 //
 // A driver that caches results must discard them when the rules change.
@@ -74,6 +75,9 @@ func build(linterFor func(*analysis.Pass) (*lint.Linter, error)) *analysis.Analy
 				return nil, err
 			}
 			result := linter.Run(pass)
+			if !lint.IsForeign(pass) {
+				_ = linter.AddFixes(pass, result, false) // the findings stand without them
+			}
 			for _, f := range result.Findings {
 				d := f.Diagnostic()
 				d.Related = f.Related()

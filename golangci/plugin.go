@@ -59,7 +59,13 @@ func (p *plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 		Doc:        "analyse a package for pairlint",
 		FactTypes:  lint.FactTypes(),
 		ResultType: reflect.TypeFor[*lint.Result](),
-		Run:        func(pass *analysis.Pass) (any, error) { return p.linter.Run(pass), nil },
+		Run: func(pass *analysis.Pass) (any, error) {
+			result := p.linter.Run(pass)
+			if !lint.IsForeign(pass) {
+				_ = p.linter.AddFixes(pass, result, false) // the findings stand without them
+			}
+			return result, nil
+		},
 	}
 	reporter := &analysis.Analyzer{
 		Name:     "pairlint",

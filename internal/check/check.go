@@ -29,13 +29,31 @@ func FactTypes() []analysis.Fact {
 // to the driver and filters nothing: the caller applies exclusions, disabled
 // checks and ignore comments.
 func Run(pass *analysis.Pass, src *source.Package, config *rules.Config) (*finding.Result, error) {
-	declarations, malformed := directive.Collect(pass, src)
-	set, err := config.For(pass.Pkg, declarations)
+	in, malformed, err := Input(pass, src, config)
 	if err != nil {
 		return nil, err
 	}
+	out := flow.Analyze(in)
+	for fn, sum := range out.Summaries {
+		pass.ExportObjectFact(fn, sum)
+	}
+	pass.ExportPackageFact(&summary.Package{Rules: config.Hash(), Standard: isStandard(pass, pass.Pkg)})
+
+	result := explain.Result(src, out)
+	result.Findings = append(result.Findings, malformed...)
+	return result, nil
+}
+
+// Input prepares the analysis of the package of pass, and returns with it the
+// findings for malformed directives. It exports the fact of the directives.
+func Input(pass *analysis.Pass, src *source.Package, config *rules.Config) (flow.Input, []finding.Finding, error) {
+	declarations, malformed := directive.Collect(pass, src)
+	set, err := config.For(pass.Pkg, declarations)
+	if err != nil {
+		return flow.Input{}, nil, err
+	}
 	pkg, funcs := build(pass)
-	out := flow.Analyze(flow.Input{
+	return flow.Input{
 		SSA: pkg, Funcs: funcs, Rules: set, MaxLevel: config.MaxLevel(),
 		Level: func(pos token.Pos) rules.Level { return config.LevelFor(pass.Fset.Position(pos).Filename) },
 		Imported: func(fn *types.Func) *summary.Function {
@@ -49,15 +67,7 @@ func Run(pass *analysis.Pass, src *source.Package, config *rules.Config) (*findi
 			var fact summary.Package
 			return pass.ImportPackageFact(other, &fact) && fact.Rules != config.Hash()
 		},
-	})
-	for fn, sum := range out.Summaries {
-		pass.ExportObjectFact(fn, sum)
-	}
-	pass.ExportPackageFact(&summary.Package{Rules: config.Hash(), Standard: isStandard(pass, pass.Pkg)})
-
-	result := explain.Result(src, out)
-	result.Findings = append(result.Findings, malformed...)
-	return result, nil
+	}, malformed, nil
 }
 
 // build returns the SSA form of the package, and its declared functions in

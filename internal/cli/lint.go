@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 
@@ -42,8 +43,11 @@ func (c *command) lint(ctx context.Context, targets []target) (int, error) {
 	if c.format == "text" && isTerminal(c.stdout) {
 		write = format.Terminal(os.Getenv("NO_COLOR") == "")
 	}
-	t := c.newTally()
-	if err := c.gather(ctx, targets, t); err != nil {
+	if c.diff {
+		write = func(io.Writer, *report.Report) error { return nil }
+	}
+	t, err := c.gatherAndMend(ctx, targets)
+	if err != nil {
 		// A program that reads the output learns of the failure there too.
 		t.Errors = append(t.Errors, err.Error())
 	}
@@ -114,7 +118,7 @@ func (c *command) newFilter(ctx context.Context) (func([]report.Finding) ([]repo
 
 // analyse returns the files of target and their findings. It adds all else to t.
 func (c *command) analyse(ctx context.Context, target target, config *rules.Config, t *tally) (files []string, found []report.Finding) {
-	out := c.vet(ctx, vettool.Lint, target, config, &t.Report)
+	out := c.vet(ctx, c.job(), target, config, &t.Report)
 	t.packages += out.Packages
 	for _, record := range out.Records {
 		found = append(found, record.Findings...)

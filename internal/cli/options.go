@@ -31,7 +31,7 @@ var (
 	lintFlags = []string{"C", "config", "panics", "tags", "format", "baseline", "write-baseline", "new-from-rev", "stats", "version"}
 	// flagsOf has the flags that each subcommand takes.
 	flagsOf = map[string][]string{
-		"":          lintFlags,
+		"":          append(slices.Clone(lintFlags), "fix", "diff"),
 		hookVerb:    slices.DeleteFunc(slices.Clone(lintFlags), func(name string) bool { return name == "write-baseline" }),
 		rulesVerb:   {"C", "config", "tags"},
 		initVerb:    {"C", "tags"},
@@ -45,6 +45,8 @@ type options struct {
 	settings.Options
 	dir, tags, format, newFromRev string
 	writeBaseline, stats, version bool
+	fix                           fixMode
+	diff                          bool
 }
 
 func (o *options) flagSet() *flag.FlagSet {
@@ -63,6 +65,8 @@ func (o *options) flagSet() *flag.FlagSet {
 		return nil
 	})
 	fs.StringVar(&o.newFromRev, "new-from-rev", "", "")
+	fs.BoolFunc("fix", "", o.fix.set)
+	fs.BoolVar(&o.diff, "diff", false, "")
 	fs.BoolVar(&o.stats, "stats", false, "")
 	fs.BoolVar(&o.version, "version", false, "")
 	return fs
@@ -95,7 +99,7 @@ func (o *options) parse(line []string) (verb string, args []string, err error) {
 			err = fmt.Errorf("-%s does not apply to %q", f.Name, strings.TrimSpace("pairlint "+verb))
 		}
 	})
-	return verb, args, errors.Join(err, o.settle(args))
+	return verb, args, errors.Join(err, o.settle(args), o.checkFixFlags())
 }
 
 // reword adds the nearest spelling to the flag package's word on an unknown flag.
@@ -121,6 +125,8 @@ func (o *options) settle(args []string) (err error) {
 	}
 	o.Options = o.From(o.dir)
 	switch {
+	case o.fix != noFixes && len(args) > 0 && args[0] == "unsafe":
+		return errors.New("write -fix=unsafe, with no space")
 	case !o.writeBaseline:
 		return nil
 	case o.newFromRev != "":

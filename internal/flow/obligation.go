@@ -108,6 +108,7 @@ func (r *run) decrement(s *state, c *call, key string, vague bool) {
 	at := s.written(c.instr)
 	vague = vague || c.role == goroutine
 	ob.vague = ob.vague || vague
+	r.evidence.released(ob, at, key)
 	switch {
 	case r.site == nil:
 		ob.count = max(ob.count-1, -1)
@@ -172,6 +173,7 @@ func (r *run) delegate(s *state) {
 
 // handOver passes one count to something out of sight.
 func (r *run) handOver(s *state, global bool) {
+	r.evidence.handedOver(s)
 	ob := &s.ob
 	ob.vague, ob.escaped, ob.global = true, true, ob.global || global
 	if r.site != nil && ob.count > 0 {

@@ -77,7 +77,7 @@ func (r *run) finish(s *state, at ssa.Instruction, way summary.Way, results []*t
 	}
 	o := r.newOutcome(s, at)
 	o.way, o.unwind, o.guard = way, s.top().unwinding, r.guardOf(s, at, results)
-	o.key = mix(o.key, uint64(way))
+	o.key = mix(o.key, uint64(way)) + r.evidence.exitKey(at)
 	for _, cond := range o.guard {
 		o.key = mix(o.key, hashRange(cond.Range)+uint64(cond.Root)<<8+uint64(cond.Index)<<1+bit(cond.Len))
 	}

@@ -31,6 +31,8 @@ type Input struct {
 	Standard func(*types.Package) bool
 	// OtherRules reports whether a package was analysed under another rule file.
 	OtherRules func(*types.Package) bool
+	// Examine, if not nil, picks the only functions to judge. Their verdicts have [Evidence].
+	Examine func(*ssa.Function) bool
 }
 
 // An Output is the result for one package.
@@ -102,7 +104,7 @@ func Analyze(in Input) Output {
 		}
 	}
 	for _, fn := range all {
-		if !p.family(fn).runsInPlace(fn) {
+		if !p.family(fn).runsInPlace(fn) && (in.Examine == nil || in.Examine(fn)) {
 			p.check(fn)
 		}
 	}

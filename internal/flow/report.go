@@ -96,4 +96,5 @@ type Verdict struct {
 	Obligation
 	Reports   []Report
 	Undecided string // the reason
+	Evidence  *Evidence
 }

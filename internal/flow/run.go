@@ -68,6 +68,7 @@ type run struct {
 
 // seenOnSomePath holds what other paths tell of the function's intent.
 type seenOnSomePath struct {
+	evidence     *Evidence     // nil unless the function is examined
 	vouched      map[loan]bool // the calls after which the handle was released
 	releases     bool          // the handle was released or handed over
 	owns         bool          // the function released it itself
@@ -159,7 +160,7 @@ func (p *Package) newRun(q question, tracked *tracking, log *log) *run {
 	if q.site != nil {
 		r.budget *= siteFactor
 	}
-	r.vouched = map[loan]bool{}
+	r.vouched, r.evidence = map[loan]bool{}, p.newEvidence(q)
 	s := &state{frames: []frame{{body: p.body(q.fn), block: q.fn.Blocks[0]}}, searches: new(uint32)}
 	input := func(v ssa.Value, root summary.Root, i int) *term {
 		t := r.fresh(s, v)

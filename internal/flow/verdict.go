@@ -114,6 +114,7 @@ func (j *judgement) judgeLeaks() {
 	// An ordinary path outranks one through a panic, and a loop is named before the exit after it.
 	rank := func(d debt) int { return 2*int(bit(d.panicked != nil)) + int(bit(d.why != NextIteration)) }
 	slices.SortStableFunc(debts, func(a, b debt) int { return rank(a) - rank(b) })
+	j.weighExits(debts)
 	var reported []ssa.Instruction
 	for _, d := range debts {
 		j.joined = append(j.joined, d.ob.joined...)

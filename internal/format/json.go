@@ -33,6 +33,10 @@ func JSON(w io.Writer, r *report.Report) error {
 		for i := range f.Path {
 			f.Path[i].Position = slashed(f.Path[i].Position, r.Dir)
 		}
+		if f.UnsafeFix = nil; f.Fix != nil {
+			fix := *f.Fix
+			fix.File, f.Fix = filepath.ToSlash(report.Relative(r.Dir, fix.File)), &fix
+		}
 		out.Findings = append(out.Findings, f)
 	}
 	enc := json.NewEncoder(w)

@@ -86,18 +86,33 @@ func (l locator) result(f *report.Finding) *sarif.Result {
 		}
 		result.AddCodeFlow(sarif.NewCodeFlow().AddThreadFlow(thread))
 	}
+	if f.Fix != nil {
+		result.AddFixe(l.fix(f.Fix))
+	}
 	return result
 }
 
-func (l locator) location(p report.Position) *sarif.Location {
-	artifact := sarif.NewArtifactLocation()
-	if rel := report.Relative(l.root, p.File); filepath.IsLocal(rel) {
-		artifact.WithURI((&url.URL{Path: filepath.ToSlash(rel)}).String()).WithURIBaseID(sourceRoot)
-	} else {
-		artifact.WithURI(fileURI(p.File))
+func (l locator) fix(fix *report.Fix) *sarif.Fix {
+	change := sarif.NewArtifactChange().WithArtifactLocation(l.artifact(fix.File))
+	for _, e := range fix.Edits {
+		from, to := l.files.at(fix.File, e.Start), l.files.at(fix.File, e.End)
+		region := sarif.NewRegion().WithStartLine(from.Line).WithStartColumn(l.files.utf16Column(from)).
+			WithEndLine(to.Line).WithEndColumn(l.files.utf16Column(to))
+		change.AddReplacement(sarif.NewReplacement().WithDeletedRegion(region).WithInsertedContent(sarif.NewArtifactContent().WithText(e.Text)))
 	}
+	return sarif.NewFix().WithDescription(message(fix.Message)).AddArtifactChange(change)
+}
+
+func (l locator) artifact(file string) *sarif.ArtifactLocation {
+	if rel := report.Relative(l.root, file); filepath.IsLocal(rel) {
+		return sarif.NewArtifactLocation().WithURI((&url.URL{Path: filepath.ToSlash(rel)}).String()).WithURIBaseID(sourceRoot)
+	}
+	return sarif.NewArtifactLocation().WithURI(fileURI(file))
+}
+
+func (l locator) location(p report.Position) *sarif.Location {
 	region := sarif.NewRegion().WithStartLine(max(p.Line, 1)).WithStartColumn(l.files.utf16Column(p))
-	return sarif.NewLocation().WithPhysicalLocation(sarif.NewPhysicalLocation().WithArtifactLocation(artifact).WithRegion(region))
+	return sarif.NewLocation().WithPhysicalLocation(sarif.NewPhysicalLocation().WithArtifactLocation(l.artifact(p.File)).WithRegion(region))
 }
 
 func fileURI(path string) string {

@@ -28,6 +28,16 @@ func (s sources) line(p report.Position) string {
 	return lines[p.Line-1]
 }
 
+// at returns the position of a byte of a file.
+func (s sources) at(file string, offset int) report.Position {
+	p := report.Position{File: file, Line: 1}
+	for ; offset > len(s.line(p)) && p.Line < len(s[file]); p.Line++ {
+		offset -= len(s.line(p)) + 1
+	}
+	p.Column = offset + 1
+	return p
+}
+
 // utf16Column converts the column of p, which counts bytes.
 func (s sources) utf16Column(p report.Position) int {
 	line := s.line(p)

@@ -107,6 +107,7 @@ func (r Run) analyse(ctx context.Context, build gocmd.Build, t *targets, out *Ou
 	var faults []string
 	for _, record := range out.Records {
 		faults = append(faults, record.Faults...)
+		out.Warnings = append(out.Warnings, record.Warnings...)
 	}
 	slices.Sort(faults)
 	out.Errors = append(out.Errors, slices.Compact(faults)...)

@@ -11,9 +11,12 @@ import (
 // Fault is the category of the diagnostic that says that the analysis is incomplete.
 const Fault = "fault"
 
-// Diagnostic returns f as "check: message", without its path.
+// Diagnostic returns f as "check: message", with its fix and without its path.
 func (f *Finding) Diagnostic() analysis.Diagnostic {
-	return analysis.Diagnostic{Pos: f.raw.Pos, End: f.raw.End, Category: f.Check, Message: f.Check + ": " + report.Printable(f.Message)}
+	return analysis.Diagnostic{
+		Pos: f.raw.Pos, End: f.raw.End, Category: f.Check, Message: f.Check + ": " + report.Printable(f.Message),
+		SuggestedFixes: f.suggested,
+	}
 }
 
 // Related returns the path of f.

@@ -46,13 +46,15 @@ type Result struct {
 	// Faults say what could not be analysed, here or in any dependency.
 	Faults []string
 
+	src    *source.Package
 	clause token.Pos // where to report what belongs to the whole package
 }
 
 // A Finding has its position in both forms.
 type Finding struct {
 	report.Finding
-	raw finding.Finding
+	raw       finding.Finding
+	suggested []analysis.SuggestedFix
 }
 
 // Run checks the package of pass and exports its facts. It has no error result
@@ -90,6 +92,7 @@ func (l *Linter) analyse(pass *analysis.Pass, r *Result) (err error) {
 	if err != nil {
 		return err
 	}
+	r.src = src
 	l.filter(src, raw, r)
 	return nil
 }
@@ -124,7 +127,7 @@ func (l *Linter) filter(src *source.Package, raw *finding.Result, r *Result) {
 	accepted := l.Baseline.Accepts(resolved)
 	for i, f := range resolved {
 		if !accepted(f) {
-			r.Findings = append(r.Findings, Finding{f, kept[i]})
+			r.Findings = append(r.Findings, Finding{Finding: f, raw: kept[i]})
 		}
 	}
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return a.Start.Compare(b.Start) })

@@ -62,6 +62,10 @@ type Finding struct {
 	Path    []Step   `json:"path"`
 
 	Fingerprint string `json:"fingerprint"` // set by [Fingerprint]
+
+	// Fix is safe. UnsafeFix takes its place where the user accepts unsafe edits too.
+	Fix       *Fix `json:"fix,omitempty"`
+	UnsafeFix *Fix `json:"unsafeFix,omitempty"`
 }
 
 // A Step is one place on the path of a finding.

@@ -42,6 +42,11 @@ func bare(u *unit, options settings.Options, fix bool) (*analysis.Analyzer, erro
 	linter := &lint.Linter{Settings: *s}
 	return newAnalyzer(lint.FactTypes(), func(pass *analysis.Pass) error {
 		result := linter.Run(pass)
+		if fix && u.own() && !u.VetxOnly {
+			if err := linter.AddFixes(pass, result, false); err != nil {
+				return err
+			}
+		}
 		for _, f := range result.Findings {
 			d := f.Diagnostic()
 			// As related information, each step would print like a finding.

@@ -31,6 +31,7 @@ type Job string
 // The jobs.
 const (
 	Lint   Job = "lint"   // fills Findings and Stats
+	Fix    Job = "fix"    // the same, and gives the findings their fixes
 	Survey Job = "survey" // fills Survey
 )
 
@@ -73,6 +74,7 @@ type Record struct {
 	Stats    report.Stats
 	Survey   *survey.Survey
 	Faults   []string
+	Warnings []string
 }
 
 // driven prepares a unit that the pairlint command asked for.
@@ -89,7 +91,7 @@ func driven(u *unit, flags toolFlags) (*analysis.Analyzer, error) {
 	// The cache does not tell a target from a dependency, so each unit says
 	// all that it knows, and the command picks.
 	u.VetxOnly = false
-	facts, fill := lint.FactTypes(), lintInto
+	facts, fill := lint.FactTypes(), lintInto(Job(flags.job) == Fix && u.own() && !u.neverTarget())
 	if Job(flags.job) == Survey {
 		facts, fill = survey.FactTypes(), surveyInto
 	}
@@ -100,11 +102,18 @@ func driven(u *unit, flags toolFlags) (*analysis.Analyzer, error) {
 	}), nil
 }
 
-func lintInto(r *Record, pass *analysis.Pass, linter *lint.Linter) {
-	result := linter.Run(pass)
-	r.Stats, r.Faults = result.Stats, result.Faults
-	for _, f := range result.Findings {
-		r.Findings = append(r.Findings, f.Finding)
+func lintInto(withFixes bool) func(*Record, *analysis.Pass, *lint.Linter) {
+	return func(r *Record, pass *analysis.Pass, linter *lint.Linter) {
+		result := linter.Run(pass)
+		if withFixes {
+			if err := linter.AddFixes(pass, result, true); err != nil {
+				r.Warnings = append(r.Warnings, fmt.Sprintf("no fixes for package %s: %v", pass.Pkg.Path(), err))
+			}
+		}
+		r.Stats, r.Faults = result.Stats, result.Faults
+		for _, f := range result.Findings {
+			r.Findings = append(r.Findings, f.Finding)
+		}
 	}
 }
 

@@ -1,0 +1,212 @@
+package rewrite
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pairlint/pairlint/internal/cgo"
+	"github.com/pairlint/pairlint/internal/explain"
+	"github.com/pairlint/pairlint/internal/summary"
+)
+
+// chooseRelease takes the release as the function writes it, or else writes the one that the rules prefer.
+func (s *site) chooseRelease() bool {
+	for _, r := range s.releases {
+		if call, ok := r.node.(*ast.CallExpr); ok && s.isPureRelease(call) && s.meansTheSameAtAnchor(call) {
+			s.release = s.source(call)
+			return true
+		}
+	}
+	o := s.verdict.Obligation
+	name := explain.Release(o)
+	handle := s.name + s.suffix
+	short := name[strings.LastIndexByte(name, '.')+1:]
+	switch {
+	case name == summary.Call || o.Pair.ByCall && o.Release == "":
+		s.release = handle + "()"
+	case name == "":
+		return false
+	case strings.HasPrefix(name, "C."):
+		return s.writeC(short, handle)
+	case name[0] == '.' || name[0] == '(' && o.ReleasesReceiver:
+		s.release = fmt.Sprintf("%s.%s(%s)", handle, short, s.contextFor(short))
+	case name[0] == '(':
+		owner := receiver(s.call)
+		if owner == nil || !s.isPlain(owner) {
+			return false
+		}
+		s.release = fmt.Sprintf("%s.%s(%s)", s.source(owner), short, handle)
+	default:
+		path := strings.TrimSuffix(name, "."+short)
+		pkg := s.qualifier(types.NewPackage(path, lastWord(path)))
+		s.release = fmt.Sprintf("%s(%s)", strings.TrimPrefix(pkg+"."+short, "."), handle)
+	}
+	return true
+}
+
+var cleansUp = regexp.MustCompile(`(?i)close|free|release|unlock|destroy|leave|drop|stop|cancel|delete|unref|clean`)
+
+// isPureRelease reports whether a call does nothing but release. Commit ends a
+// transaction too, but is not to run where Rollback would.
+func (s *site) isPureRelease(call *ast.CallExpr) bool {
+	operands := slices.Clone(call.Args)
+	if !s.isPlain(call.Fun) || slices.ContainsFunc(operands, func(e ast.Expr) bool { return !s.isPlain(e) }) {
+		return false
+	}
+	name, isC := s.calleeName(call)
+	switch preferred := explain.Release(s.verdict.Obligation); {
+	case name == "":
+		return s.source(call.Fun) == s.name+s.suffix
+	case strings.HasSuffix(preferred, "."+name):
+		return true
+	case isC:
+		return !strings.HasPrefix(name, "realloc")
+	}
+	if sel, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && s.Info.Selections[sel] != nil {
+		operands = append(operands, sel.X)
+	}
+	// A helper of a larger holder would release its other parts too.
+	return cleansUp.MatchString(name) && len(operands) == 1 && s.source(s.bare(operands[0])) == s.name
+}
+
+// meansTheSameAtAnchor reports whether the variables of a call are those that are in scope at the anchor, with the values they have there.
+func (s *site) meansTheSameAtAnchor(call *ast.CallExpr) bool {
+	at := s.scope.Pos() + 1
+	if s.previous != nil {
+		at = s.previous.End()
+	}
+	if len(s.rest) > 0 {
+		at = s.rest[0].Pos()
+	}
+	for id := range all[*ast.Ident](call) {
+		v, ok := s.Info.Uses[id].(*types.Var)
+		if !ok || v.IsField() || !declaredIn(v, s.Decl) {
+			continue
+		}
+		_, visible := s.Pkg.Scope().Innermost(at).LookupParent(id.Name, at)
+		if visible != v || v != s.variable && !s.mentions(s.call, v) && !isContext(v.Type()) {
+			return false
+		}
+	}
+	return true
+}
+
+func isContext(t types.Type) bool { return types.TypeString(t, nil) == "context.Context" }
+
+// contextFor returns the context that the acquire was given, if the handle's method wants one.
+func (s *site) contextFor(method string) string {
+	if s.typ == nil {
+		return ""
+	}
+	obj, _, _ := types.LookupFieldOrMethod(s.typ, true, s.Pkg, method)
+	if fn, ok := obj.(*types.Func); ok && fn.Signature().Params().Len() == 1 {
+		for _, arg := range s.call.Args {
+			if isContext(s.Info.TypeOf(arg)) && (s.isPlain(arg) || s.source(arg) == "context.Background()") {
+				return s.source(arg)
+			}
+		}
+	}
+	return ""
+}
+
+// writeC writes the call of a C function. cgo knows its type only if the package calls it already.
+func (s *site) writeC(name, handle string) bool {
+	if !s.IsCgo || s.typ == nil || s.suffix != "" {
+		return false
+	}
+	pointer := types.Typ[types.UnsafePointer]
+	param := s.typ
+	if name == "free" {
+		param = pointer
+	}
+	if stub, ok := s.Declared.Lookup(cgo.Stub(name)).(*types.Func); !ok {
+		local := func(*types.Package) string { return "" }
+		text := strings.Replace(types.TypeString(param, local), "Pointer", "unsafe.Pointer", 1)
+		s.needs.Stubs = []string{fmt.Sprintf("func %s(%s) {}", cgo.Stub(name), strings.Replace(text, "unsafe.unsafe.", "unsafe.", 1))}
+	} else if stub.Signature().Params().Len() == 1 {
+		param = s.Pkg.Scope().Lookup(stub.Name()).(*types.Func).Signature().Params().At(0).Type()
+	}
+	switch {
+	case types.Identical(param, s.typ):
+	case types.Identical(param, types.NewPointer(s.typ)):
+		handle = "&" + handle
+	case types.Identical(param, pointer):
+		handle = s.qualifier(types.Unsafe) + ".Pointer(" + handle + ")"
+	}
+	// Each file sees only what its own preamble declares.
+	if !strings.Contains(s.Text, "C."+name+"(") {
+		s.needs.Stdlib, s.guessed = name == "free", name != "free"
+	}
+	if name == "free" && s.condition == s.name+" != nil" {
+		s.condition = ""
+	}
+	s.release = "C." + name + "(" + handle + ")"
+	return true
+}
+
+// replaceable returns the statement that a deferred release can stand in for, or nil if r must stay:
+//
+//	f.Close()    _ = f.Close()    defer f.Close()    defer func() { if f != nil { f.Close() } }()
+func (s *site) replaceable(r release) (stmt ast.Stmt, deferred bool) {
+	call, ok := r.node.(*ast.CallExpr)
+	if !ok || !s.inScope(call) || s.source(call) != s.release || s.isReassigned() {
+		return nil, false
+	}
+	stmt = s.statementOf(call)
+	if left, _ := assignment(stmt); s.parent[call] != stmt || is[*ast.GoStmt](stmt) || is[*ast.ReturnStmt](stmt) ||
+		slices.ContainsFunc(left, func(e ast.Expr) bool { return !isBlank(e) }) || len(left) > 1 {
+		return nil, false
+	}
+	for len(statements(s.parent[stmt])) == 1 && s.parent[stmt] != s.scope {
+		choice, isIf := s.parent[s.parent[stmt]].(*ast.IfStmt)
+		literal, isLiteral := s.parent[s.parent[stmt]].(*ast.FuncLit)
+		switch {
+		case isIf && choice.Init == nil && choice.Else == nil && s.statementOf(choice) == choice && s.isPlain(choice.Cond):
+			stmt = choice
+		case isLiteral && is[*ast.DeferStmt](s.parent[s.parent[literal]]) && s.isPlainCallOf(literal):
+			stmt = s.statementOf(literal)
+		default:
+			return nil, false
+		}
+	}
+	if s.isInLiteral(stmt) || s.hasComment(stmt) {
+		return nil, false
+	}
+	for range all[*ast.DeferStmt](stmt) {
+		deferred = true
+	}
+	return stmt, deferred
+}
+
+func (s *site) isPlainCallOf(literal *ast.FuncLit) bool {
+	call := s.parent[literal].(*ast.CallExpr)
+	return call.Fun == literal && !slices.ContainsFunc(call.Args, func(e ast.Expr) bool { return !s.isPlain(e) })
+}
+
+// canWait reports whether a statement that releases can give way to a release at the return.
+func (s *site) canWait(stmt ast.Stmt, deferred bool) bool {
+	if s.isLock() {
+		// What was deferred in between would now run with the lock held.
+		for other := range all[*ast.DeferStmt](s.rest...) {
+			if other.Pos() < stmt.Pos() && !s.isInLiteral(other) {
+				return false
+			}
+		}
+	}
+	freesMemory := strings.HasPrefix(s.verdict.Origin, "C.") && strings.HasPrefix(s.release, "C.free(")
+	return deferred || s.isLast(stmt) || freesMemory && !s.isBeforeLoop(stmt)
+}
+
+// isBeforeLoop reports whether a loop follows stmt, which could put off the return for good.
+func (s *site) isBeforeLoop(stmt ast.Stmt) bool {
+	for loop := range all[*ast.ForStmt](s.body) {
+		if loop.End() > stmt.End() && loop.Cond == nil {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,133 @@
+package fix
+
+import (
+	"go/token"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/finding"
+	"github.com/pairlint/pairlint/internal/fix/rewrite"
+	"github.com/pairlint/pairlint/internal/flow"
+)
+
+// A function is a top-level declaration that has leaks.
+type function struct {
+	file       *file
+	index      int // among the declarations of the file
+	pos        token.Pos
+	start, end int // in the file as it was read
+	best       *version
+}
+
+// A version is a text of a function. Offsets in it count from its start.
+type version struct {
+	text     string
+	needs    rewrite.Needs
+	messages []string
+	targets  []target
+	aimedAt  flow.Obligation // by the last proposal
+	exam     *examination
+	refused  []string // the texts that were tried and are no better
+}
+
+// A target is an acquire that a finding is about.
+type target struct {
+	leak   int // the number of the finding
+	offset int // of the call's parenthesis
+}
+
+func isLeak(r flow.Report) bool { return r.Check == finding.Leak || r.Check == finding.PanicLeak }
+
+// offset returns where the call of an instruction is, or -1 if it is none.
+func (v *version) offset(instr ssa.Instruction) int {
+	if call, ok := instr.(*ssa.Call); ok && contains(v.exam.Decl, call.Pos()) {
+		return int(call.Pos() - v.exam.Decl.Pos())
+	}
+	return -1
+}
+
+// aim makes targets of the leaks of the finding at an offset. It stands for all those on the rest of its line.
+func (v *version) aim(leak, start int) {
+	for _, verdict := range v.exam.verdicts {
+		for _, r := range verdict.Reports {
+			if at := v.offset(r.At); isLeak(r) && at >= start && !strings.Contains(v.text[start:at], "\n") {
+				v.targets = append(v.targets, target{leak, at})
+			}
+		}
+	}
+}
+
+// leaking returns the verdicts that have a leak at t.
+func (v *version) leaking(t target) []flow.Verdict {
+	return slices.DeleteFunc(slices.Clone(v.exam.verdicts), func(verdict flow.Verdict) bool {
+		return !slices.ContainsFunc(verdict.Reports, func(r flow.Report) bool { return isLeak(r) && v.offset(r.At) == t.offset })
+	})
+}
+
+// removed returns the findings of which no leak is left.
+func (v *version) removed() []int {
+	var leaks []int
+	for _, t := range v.targets {
+		left := slices.ContainsFunc(v.targets, func(u target) bool { return u.leak == t.leak && len(v.leaking(u)) > 0 })
+		if !left && len(v.messages) > 0 {
+			leaks = append(leaks, t.leak)
+		}
+	}
+	return leaks
+}
+
+func (v *version) proposals(unsafe bool) []rewrite.Proposal {
+	var all []rewrite.Proposal
+	for _, t := range v.targets {
+		for _, verdict := range v.leaking(t) {
+			all = append(all, rewrite.Propose(v.exam.Function, verdict)...)
+		}
+	}
+	return slices.DeleteFunc(all, func(p rewrite.Proposal) bool { return p.Unsafe && !unsafe })
+}
+
+// after returns v with the edits of p, unless they overlap or have been tried.
+func (v *version) after(p rewrite.Proposal) (*version, bool) {
+	text, err := rewrite.Apply(v.text, p.Edits)
+	if err != nil || slices.Contains(v.refused, text) {
+		return nil, false
+	}
+	next := &version{text: text, needs: v.needs.And(p.Needs), messages: append(slices.Clip(v.messages), p.Message), aimedAt: p.For}
+	for _, t := range v.targets {
+		next.targets = append(next.targets, target{t.leak, rewrite.Shift(t.offset, p.Edits)})
+	}
+	return next, true
+}
+
+// A flaw is a report or an undecided obligation, named so that edits do not change it.
+type flaw struct{ check, pair, callee string }
+
+func (v *version) flaws() map[flaw]int {
+	flaws := map[flaw]int{}
+	for _, verdict := range v.exam.verdicts {
+		if verdict.Undecided != "" {
+			flaws[flaw{"", verdict.Pair.Name, verdict.Callee}]++
+		}
+		for _, r := range verdict.Reports {
+			flaws[flaw{r.Check, r.Pair.Name, r.Callee}]++
+		}
+	}
+	return flaws
+}
+
+// improves reports whether v has lost a leak of the kind it was aimed at, and gained no flaw.
+func (v *version) improves(old *version) bool {
+	was, is := old.flaws(), v.flaws()
+	for f, n := range is {
+		if n > was[f] {
+			return false
+		}
+	}
+	leaks := func(flaws map[flaw]int) int {
+		pair, callee := v.aimedAt.Pair.Name, v.aimedAt.Callee
+		return flaws[flaw{finding.Leak, pair, callee}] + flaws[flaw{finding.PanicLeak, pair, callee}]
+	}
+	return leaks(is) < leaks(was)
+}
