@@ -13,7 +13,7 @@
 // one of them does something on which pairlint promises no verdict. The packages
 // that the functions call are in testdata/module.
 //
-// The test takes flags:
+// A second test fixes the functions and runs them again. Both take flags:
 //
 //	go test ./internal/proptest -run Agrees -v -functions 5000 -seed 7
 //	go test ./internal/proptest -run Agrees -features core,locks

@@ -18,6 +18,8 @@ import (
 type Outcome struct {
 	Faults []Fault // sorted
 	Runs   int
+	// Trace is a hash of what the runs did and returned, apart from their releases.
+	Trace uint64
 	// Undecided, if not empty, says why the function cannot be judged.
 	Undecided string
 }
@@ -86,6 +88,7 @@ func decodeOutcomes(out []byte, n int) ([]Outcome, error) {
 			Runs                       int
 			Leaks, PanicLeaks, Doubles map[int]int
 			Undecided                  string
+			Trace                      uint64
 		}
 		if err := in.Decode(&report); err != nil {
 			return nil, fmt.Errorf("reading report %d of %d: %w", i+1, n, err)
@@ -101,7 +104,7 @@ func decodeOutcomes(out []byte, n int) ([]Outcome, error) {
 			}
 		}
 		slices.SortFunc(faults, compareFaults)
-		outcomes[i] = Outcome{Faults: faults, Runs: report.Runs, Undecided: report.Undecided}
+		outcomes[i] = Outcome{Faults: faults, Runs: report.Runs, Trace: report.Trace, Undecided: report.Undecided}
 	}
 	return outcomes, nil
 }

@@ -142,6 +142,8 @@ func (g *generator) finish(name string) Func {
 			call += ", nil"
 		}
 		call = result.take + "(" + call + ")"
+	} else if g.fails {
+		call = "explore.TakeError(" + call + ")"
 	}
 	if g.fails {
 		out = append(out, last)

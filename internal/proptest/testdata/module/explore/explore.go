@@ -23,6 +23,7 @@ type report struct {
 	Runs                       int
 	Leaks, PanicLeaks, Doubles map[int]int
 	Undecided                  string
+	Trace                      uint64
 }
 
 // Main prints one line of JSON for each function.
@@ -38,13 +39,16 @@ func Main(funcs ...func()) {
 func explore(f func()) report {
 	r := report{Leaks: map[int]int{}, PanicLeaks: map[int]int{}, Doubles: map[int]int{}}
 	oracle.First()
+	ledger.Trace = 0
 	for more := true; more; more = oracle.Next() {
 		if r.Runs++; r.Runs > maxRuns {
 			return report{Undecided: "too many runs"}
 		}
 		ledger.Reset()
 		run(f)
+		ledger.Note('i', oracle.Iterations)
 		if oracle.Unwound {
+			ledger.Note('p', r.Runs)
 			note(r.PanicLeaks, ledger.Lost())
 		} else {
 			note(r.Leaks, ledger.Lost())
@@ -54,6 +58,7 @@ func explore(f func()) report {
 			return report{Undecided: ledger.Undecided}
 		}
 	}
+	r.Trace = ledger.Trace
 	for line := range r.Leaks {
 		delete(r.PanicLeaks, line)
 	}

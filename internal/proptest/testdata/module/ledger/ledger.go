@@ -23,7 +23,12 @@ var (
 	Doubles []int
 	// Undecided, if not empty, says how the run left what the contract decides.
 	Undecided string
+	// Trace is a hash of all that was noted, other than releases, over any number of runs.
+	Trace uint64
 )
+
+// Note adds an event to Trace.
+func Note(event, value int) { Trace = (Trace^uint64(event<<16+value))*1099511628211 + 1 }
 
 // Reset starts a run.
 func Reset() { objects, Doubles, Undecided = objects[:0], Doubles[:0], "" }
@@ -35,6 +40,7 @@ func At(n int) { line, vague = n, false }
 func AtVague(n int) { line, vague = n, true }
 
 func add(o object) ID {
+	Note('a', len(objects))
 	objects = append(objects, o)
 	return ID(len(objects) - 1)
 }
@@ -50,6 +56,7 @@ func NewLock() ID { return add(object{}) }
 
 // Use notes a use that needs a live object.
 func Use(id ID) {
+	Note('u', int(id))
 	if o := objects[id]; o.count == 0 && !o.borrowed {
 		Undecided = "use after release"
 	}
@@ -70,6 +77,7 @@ func Retain(id ID) {
 
 // Lock notes an attempt to take a lock.
 func Lock(id ID, taken bool) {
+	Note('l', int(id))
 	o := &objects[id]
 	if o.count > 0 {
 		Undecided = "lock taken while held"
@@ -98,6 +106,7 @@ func Release(id ID) {
 
 // Return hands one count to the caller, beside an error if failed.
 func Return(id ID, failed bool) {
+	Note('r', int(id))
 	o := &objects[id]
 	switch {
 	case o.count == 0:
