@@ -17,8 +17,11 @@ func Lower(f *ast.File, declared func(goName string) bool) {
 	called := map[ast.Expr]bool{}
 	astutil.Apply(f, func(c *astutil.Cursor) bool {
 		switch n := c.Node().(type) {
-		case *ast.ImportSpec:
-			if IsImport(n) {
+		case *ast.GenDecl:
+			if n.Tok != token.IMPORT {
+				break
+			}
+			if n.Specs = slices.DeleteFunc(n.Specs, func(s ast.Spec) bool { return IsImport(s.(*ast.ImportSpec)) }); len(n.Specs) == 0 {
 				c.Delete()
 			}
 			return false

@@ -8,6 +8,7 @@ package fix
 import (
 	"fmt"
 	"go/token"
+	"runtime/debug"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -29,7 +30,7 @@ type Fixes struct {
 func Find(pass *analysis.Pass, src *source.Package, config *rules.Config, leaks []token.Pos, unsafe bool) (fixes []Fixes, err error) {
 	defer func() {
 		if v := recover(); v != nil {
-			fixes, err = nil, fmt.Errorf("internal error: %v", v)
+			fixes, err = nil, fmt.Errorf("internal error: %v\n%s", v, debug.Stack())
 		}
 	}()
 	fixes = make([]Fixes, len(leaks))

@@ -1,0 +1,109 @@
+package fix_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	udiff "github.com/aymanbagabas/go-udiff"
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/pairlint/pairlint/internal/lint"
+	"github.com/pairlint/pairlint/internal/patch"
+	"github.com/pairlint/pairlint/internal/report"
+	"github.com/pairlint/pairlint/internal/settings"
+	"github.com/pairlint/pairlint/rules"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+func TestGolden(t *testing.T) {
+	dir, err := filepath.Abs("testdata/module")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var safe, onlyUnsafe []*report.Fix
+	var unfixed strings.Builder
+	for _, f := range findings(t, dir) {
+		switch {
+		case f.Fix != nil:
+			safe = append(safe, f.Fix)
+		case f.UnsafeFix != nil:
+			onlyUnsafe = append(onlyUnsafe, f.UnsafeFix)
+		default:
+			unfixed.WriteString(f.Func + ": " + f.Check + "\n")
+		}
+	}
+	compare(t, "testdata/safe.diff", diff(t, dir, safe))
+	compare(t, "testdata/unsafe.diff", diff(t, dir, onlyUnsafe))
+	compare(t, "testdata/unfixed.txt", unfixed.String())
+}
+
+func findings(t *testing.T, dir string) []report.Finding {
+	config, err := rules.Load(filepath.Join(dir, rules.FileName))
+	if err != nil {
+		t.Fatal(err)
+	}
+	pkgs, err := packages.Load(&packages.Config{Dir: dir, Mode: packages.LoadSyntax | packages.NeedModule}, "./...")
+	if err != nil || packages.PrintErrors(pkgs) > 0 {
+		t.Fatal("loading the module:", err)
+	}
+	for _, pkg := range pkgs {
+		// Only cgo's glue uses these, and analysing them would outweigh all the rest.
+		for _, path := range []string{"syscall", "runtime/cgo", "unsafe"} {
+			delete(pkg.Imports, path)
+		}
+	}
+	var mu sync.Mutex
+	var all []report.Finding
+	linter := &lint.Linter{Settings: settings.Settings{Rules: config}}
+	fixer := &analysis.Analyzer{Name: "fixer", Doc: "collect fixes", FactTypes: lint.FactTypes(), Run: func(pass *analysis.Pass) (any, error) {
+		result := linter.Run(pass)
+		if err := linter.AddFixes(pass, result, true); err != nil || len(result.Faults) > 0 {
+			t.Error(err, result.Faults)
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		for _, f := range result.Findings {
+			all = append(all, f.Finding)
+		}
+		return nil, nil
+	}}
+	if _, err := checker.Analyze([]*analysis.Analyzer{fixer}, pkgs, nil); err != nil {
+		t.Fatal(err)
+	}
+	report.Sort(all)
+	return all
+}
+
+func diff(t *testing.T, dir string, fixes []*report.Fix) string {
+	files, err := patch.Apply(fixes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var text strings.Builder
+	if err := patch.Diff(&text, dir, files); err != nil {
+		t.Fatal(err)
+	}
+	return text.String()
+}
+
+func compare(t *testing.T, golden, got string) {
+	if *update {
+		if err := os.WriteFile(golden, []byte(got), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want, err := os.ReadFile(golden)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got != string(want) {
+		t.Errorf("%s differs; -update rewrites it:\n%s", golden, udiff.Unified("want", "got", string(want), got))
+	}
+}
