@@ -83,6 +83,7 @@ func (r *run) foresee(s *state, c *call) forecast {
 	trial := s.clone()
 	trial.ob.count, trial.ob.vague, trial.ob.escaped, trial.ob.loans = 1, true, false, nil
 	seen := r.seenOnSomePath
+	r.evidence = nil
 	r.mayPerform(trial, c)
 	r.seenOnSomePath = seen
 	does.releases = trial.ob.count < 1 && !trial.ob.escaped

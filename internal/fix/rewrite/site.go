@@ -62,12 +62,6 @@ func newSite(fn *Function, verdict flow.Verdict) *site {
 			s.releases = append(s.releases, release{node, unchecked})
 		}
 	}
-	// The call of a literal releases only through what is in it.
-	seen := slices.Clone(s.releases)
-	s.releases = slices.DeleteFunc(s.releases, func(outer release) bool {
-		call, ok := outer.node.(*ast.CallExpr)
-		return ok && !outer.unchecked && slices.ContainsFunc(seen, func(r release) bool { return is[*ast.FuncLit](call.Fun) && within(r.node, call.Fun) })
-	})
 	slices.SortFunc(s.releases, func(a, b release) int { return int(a.node.Pos() - b.node.Pos()) })
 	return s
 }

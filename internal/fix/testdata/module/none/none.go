@@ -10,9 +10,9 @@ func UsedByGoroutine() {
 
 func Overwritten() {
 	h := res.Get()
+	defer func() { h.Close() }()
 	h.Read()
 	h = res.Get()
-	h.Close()
 }
 
 func UsedAfterTheLoop(n int) {
