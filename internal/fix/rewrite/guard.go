@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"go/ast"
+	"go/token"
 	"slices"
 )
 
@@ -43,17 +44,23 @@ func (s *site) guard() (string, []Edit) {
 
 // mayHaveDeparted reports whether a release can run after a departure. The guard would not stand in for it.
 func (s *site) mayHaveDeparted(stmt ast.Stmt, deferred bool) bool {
-	conditional := deferred && !is[*ast.DeferStmt](stmt) || s.isConditionalDefer(stmt)
 	return slices.ContainsFunc(s.departures, func(d ast.Node) bool {
-		return s.reaches(d, stmt.Pos()) || deferred && !conditional && s.reaches(stmt, d.Pos())
+		return s.reaches(d, stmt.Pos()) || deferred && s.reaches(stmt, d.Pos()) && !(s.runsOnError(stmt) && s.returnsNil(d))
 	})
 }
 
-func (s *site) isConditionalDefer(stmt ast.Stmt) bool {
-	for range all[*ast.IfStmt](stmt) {
-		return true
+// runsOnError reports whether stmt is "defer func() { if err != nil { ... } }()".
+func (s *site) runsOnError(stmt ast.Stmt) bool {
+	for choice := range all[*ast.IfStmt](stmt) {
+		test, ok := choice.Cond.(*ast.BinaryExpr)
+		return ok && test.Op == token.NEQ && isError(s.Info.TypeOf(test.X)) && s.Info.Types[test.Y].IsNil()
 	}
 	return false
+}
+
+func (s *site) returnsNil(n ast.Node) bool {
+	ret, ok := n.(*ast.ReturnStmt)
+	return ok && len(ret.Results) > 0 && s.Info.Types[ret.Results[len(ret.Results)-1]].IsNil()
 }
 
 // clearings returns the edits that run a statement in front of each of the points.

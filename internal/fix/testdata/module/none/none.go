@@ -8,11 +8,13 @@ func UsedByGoroutine() {
 	go func() { h.Read() }()
 }
 
-func Overwritten() {
-	h := res.Get()
-	defer func() { h.Close() }()
+func LastOneIsUsed(n int) {
+	var h *res.Handle
+	for range n {
+		h = res.Get()
+	}
 	h.Read()
-	h = res.Get()
+	h.Close()
 }
 
 func UsedAfterTheLoop(n int) {
