@@ -62,7 +62,10 @@ func check(status C.int) {
 
 const bindingTest = `package bindings
 
-import "testing"
+import (
+	"runtime"
+	"testing"
+)
 
 func panics(op func(string), name string) (did bool) {
 	defer func() { did = recover() != nil }()
@@ -76,6 +79,7 @@ func TestOps(t *testing.T) {
 			t.Errorf("op %%d", i)
 		}
 	}
+	runtime.GC() // the sanitizer takes garbage in Go's heap for references
 }
 `
 

@@ -124,9 +124,8 @@ func (s *site) writeC(name, handle string) bool {
 		param = pointer
 	}
 	if stub, ok := s.Declared.Lookup(cgo.Stub(name)).(*types.Func); !ok {
-		local := func(*types.Package) string { return "" }
-		text := strings.Replace(types.TypeString(param, local), "Pointer", "unsafe.Pointer", 1)
-		s.needs.Stubs = []string{fmt.Sprintf("func %s(%s) {}", cgo.Stub(name), strings.Replace(text, "unsafe.unsafe.", "unsafe.", 1))}
+		local := func(pkg *types.Package) string { return strings.TrimPrefix(pkg.Path(), s.Pkg.Path()) }
+		s.needs.Stubs = []string{fmt.Sprintf("func %s(%s) {}", cgo.Stub(name), types.TypeString(param, local))}
 	} else if stub.Signature().Params().Len() == 1 {
 		param = s.Pkg.Scope().Lookup(stub.Name()).(*types.Func).Signature().Params().At(0).Type()
 	}

@@ -30,3 +30,11 @@ func LentToAnotherPackage() error {
 	h := res.Get()
 	return res.Borrow(h)
 }
+
+func MethodStoresItsReceiver(early bool) {
+	h := res.Get()
+	if early {
+		return
+	}
+	h.Watch()
+}
