@@ -64,6 +64,9 @@ func Propose(fn *Function, verdict flow.Verdict) []Proposal {
 		return nil
 	}
 	s.findHolders()
+	if s.isLock() && len(s.releases) == 0 && (len(s.departures) > 0 || s.keptAtEnd) {
+		return nil // nothing shows which of the returns are meant to hold it
+	}
 	strategies := []func() (string, []Edit){s.deferral, s.atExits, s.wrapping, s.guard}
 	if len(s.departures) > 0 {
 		strategies = []func() (string, []Edit){s.guard, s.atExits}
