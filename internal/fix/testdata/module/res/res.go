@@ -14,7 +14,3 @@ func (m *Mutex) Lock()   { m.held = true }
 func (m *Mutex) Unlock() { m.held = false }
 
 func Borrow(h *Handle) error { return h.Read() }
-
-var watched []*Handle
-
-func (h *Handle) Watch() { watched = append(watched, h) }

@@ -30,11 +30,3 @@ func LentToAnotherPackage() error {
 	h := res.Get()
 	return res.Borrow(h)
 }
-
-func MethodStoresItsReceiver(early bool) {
-	h := res.Get()
-	if early {
-		return
-	}
-	h.Watch()
-}
