@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -115,7 +116,13 @@ func (p *program) typeCheck(files []*ast.File) (*analysis.Pass, []types.Error) {
 	var errs []types.Error
 	config := types.Config{
 		Importer: p, Sizes: p.pass.TypesSizes, GoVersion: p.pass.Pkg.GoVersion(),
-		Error: func(err error) { errs = append(errs, err.(types.Error)) },
+		Error: func(err error) {
+			typeErr, ok := errors.AsType[types.Error](err)
+			if !ok {
+				typeErr.Msg = err.Error()
+			}
+			errs = append(errs, typeErr)
+		},
 	}
 	pass := *p.pass
 	pass.Files = files
