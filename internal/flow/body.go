@@ -43,7 +43,7 @@ func (s blockSet) addBackward(from, stop *ssa.BasicBlock) {
 func (p *Package) body(fn *ssa.Function) *body {
 	b := p.bodies[fn]
 	if b == nil {
-		b = &body{fn: fn, id: hashString(fn.Name()) + uint64(len(p.bodies)), values: map[ssa.Value]*valueInfo{}}
+		b = &body{fn: fn, id: hashString(fn.Name()) + uint64(fn.Pos()), values: map[ssa.Value]*valueInfo{}}
 		for _, block := range fn.Blocks {
 			b.size += len(block.Instrs)
 		}

@@ -104,6 +104,9 @@ func (p *Package) compute(f *function) {
 		f.writes, f.locks = log.writes, log.locks
 	})
 	p.reader, f.pending = outer, false
+	if f.fn.Parent() == nil && f.fn.Synthetic == "" {
+		delete(p.bodies, f.fn) // most functions have no acquire, and are not run again
+	}
 	if len(f.readers) == 0 || f.summary.String() == old.String() {
 		return
 	}
