@@ -9,7 +9,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"runtime/debug"
@@ -25,7 +24,7 @@ const memoryLimit = 750 << 20
 func main() {
 	args := os.Args[1:]
 	if !vettool.Invoked(args) {
-		os.Exit(cli.Main(context.Background(), args, os.Stdout, os.Stderr))
+		os.Exit(cli.Main(args, os.Stdout, os.Stderr))
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(memoryLimit)

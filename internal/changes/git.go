@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/pairlint/pairlint/internal/interrupt"
 )
 
 // A Repo is a git work tree.
@@ -58,7 +60,7 @@ func (r *Repo) files(ctx context.Context, args ...string) ([]string, error) {
 }
 
 func (r *Repo) git(ctx context.Context, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd := interrupt.Command(ctx, "git", args...)
 	cmd.Dir = r.top
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {

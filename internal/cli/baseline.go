@@ -29,6 +29,9 @@ func (c *command) recordBaseline(ctx context.Context, target target) (int, error
 
 	t := c.newTally()
 	files, found := c.analyse(ctx, target, config, t)
+	if ctx.Err() != nil {
+		return 0, ctx.Err()
+	}
 	t.Findings = found
 	if err := c.conclude(t); err != nil {
 		return 0, err

@@ -9,6 +9,8 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+
+	"github.com/pairlint/pairlint/internal/interrupt"
 )
 
 // The exit statuses.
@@ -26,12 +28,24 @@ type command struct {
 }
 
 // Main runs the command with args, which lack the program's name, and returns its exit status.
-func Main(ctx context.Context, args []string, stdout, stderr *os.File) int {
+// It owns the process: it changes the environment, and handles signals.
+func Main(args []string, stdout, stderr *os.File) int {
 	c := &command{stdout: stdout, console: newConsole(stderr)}
+	status := make(chan int, 1)
+	if interrupt.Run(func(ctx context.Context) { status <- c.main(ctx, args) }) != nil {
+		return Incomplete
+	}
+	return <-status
+}
+
+func (c *command) main(ctx context.Context, args []string) int {
 	status, err := c.run(ctx, args)
 	switch {
+	case ctx.Err() != nil:
+		c.console.say(context.Cause(ctx).Error())
+		return Incomplete
 	case errors.Is(err, flag.ErrHelp):
-		fmt.Fprint(stdout, usage)
+		fmt.Fprint(c.stdout, usage)
 		return Clean
 	case err != nil:
 		c.console.say(err.Error())
@@ -50,9 +64,11 @@ func (c *command) run(ctx context.Context, args []string) (int, error) {
 		return Clean, err
 	}
 	c.console.dir = c.dir
-	switch verb {
-	case explainVerb:
+	if verb == explainVerb {
 		return Clean, c.explain(args)
+	}
+	defer confineTemporaryFiles(ctx, c.dir)()
+	switch verb {
 	case rulesVerb:
 		return c.listRules(ctx, args)
 	case initVerb:

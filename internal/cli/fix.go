@@ -87,12 +87,21 @@ func (c *command) mend(ctx context.Context, t *tally) (changed bool, err error) 
 	if c.diff {
 		verb, err = "would fix", patch.Diff(c.stdout, c.dir, files)
 	} else {
-		err = patch.Write(files)
+		err = c.write(ctx, files)
 	}
 	if err == nil && len(t.Findings) > 0 {
 		c.console.say(verb + " " + c.countFixed(t.Findings, fixes, len(files)))
 	}
 	return len(files) > 0 && !c.diff, err
+}
+
+// write writes the files, and says how far it got if that is neither all nor none.
+func (c *command) write(ctx context.Context, files []patch.File) error {
+	n, err := patch.Write(ctx, files)
+	if err != nil && n > 0 {
+		c.console.say(fmt.Sprintf("fixed %d of %s, up to %s", n, report.Count(len(files), "file"), files[n-1].Name))
+	}
+	return err
 }
 
 func (c *command) fixOf(f *report.Finding) *report.Fix {

@@ -47,6 +47,9 @@ func (c *command) lint(ctx context.Context, targets []target) (int, error) {
 		write = func(io.Writer, *report.Report) error { return nil }
 	}
 	t, err := c.gatherAndMend(ctx, targets)
+	if ctx.Err() != nil {
+		return 0, ctx.Err()
+	}
 	if err != nil {
 		// A program that reads the output learns of the failure there too.
 		t.Errors = append(t.Errors, err.Error())

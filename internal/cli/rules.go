@@ -19,6 +19,9 @@ func (c *command) listRules(ctx context.Context, patterns []string) (int, error)
 		return 0, err
 	}
 	s, complete := c.survey(ctx, patterns, config)
+	if ctx.Err() != nil {
+		return 0, ctx.Err()
+	}
 	table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "PAIR\tKIND\tCALLS\tFROM")
 	for _, row := range s.Census(config) {
@@ -47,6 +50,9 @@ func (c *command) survey(ctx context.Context, patterns []string, config *rules.C
 		if record.Survey != nil {
 			s.Add(record.Survey)
 		}
+	}
+	if ctx.Err() != nil {
+		return s, false
 	}
 	c.complain(&problems)
 	return s, len(problems.Errors) == 0

@@ -11,6 +11,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/pairlint/pairlint/internal/interrupt"
 )
 
 // A Build says how the go command is to see the code.
@@ -25,7 +27,7 @@ func (b Build) Command(ctx context.Context, verb string, args ...string) *exec.C
 	if b.Tags != "" && verb != "env" {
 		line = append(line, "-tags="+b.Tags)
 	}
-	cmd := exec.CommandContext(ctx, "go", append(line, args...)...)
+	cmd := interrupt.Command(ctx, "go", append(line, args...)...)
 	cmd.Dir = b.Dir
 	return cmd
 }

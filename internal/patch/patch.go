@@ -4,6 +4,7 @@ package patch
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -65,19 +66,22 @@ func apply(name string, fixes []*report.Fix) (File, error) {
 }
 
 // Write replaces each file at once and keeps its mode. If one has changed or is
-// read-only, it writes none.
-func Write(files []File) error {
+// read-only, it writes none. It returns how many it wrote before an error or the end of ctx.
+func Write(ctx context.Context, files []File) (int, error) {
 	for _, f := range files {
 		if err := f.check(); err != nil {
-			return fmt.Errorf("cannot fix %s: %w", f.Name, err)
+			return 0, fmt.Errorf("cannot fix %s: %w", f.Name, err)
 		}
 	}
-	for _, f := range files {
+	for i, f := range files {
+		if err := ctx.Err(); err != nil {
+			return i, err
+		}
 		if err := atomic.WriteFile(f.Name, bytes.NewReader(f.After)); err != nil {
-			return fmt.Errorf("cannot fix %s: %w", f.Name, err)
+			return i, fmt.Errorf("cannot fix %s: %w", f.Name, err)
 		}
 	}
-	return nil
+	return len(files), nil
 }
 
 func (f File) check() error {

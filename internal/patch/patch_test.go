@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -48,12 +49,41 @@ func TestChangeBeforeWritingStopsAllFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	write(t, changed.File, "new")
-	if err := Write(files); !errors.Is(err, ErrChanged) {
+	if _, err := Write(t.Context(), files); !errors.Is(err, ErrChanged) {
 		t.Errorf("got %v", err)
 	}
 	for name, want := range map[string]string{kept.File: "old", changed.File: "new"} {
 		if got, _ := os.ReadFile(name); string(got) != want {
 			t.Errorf("%s holds %q, want %q", name, got, want)
+		}
+	}
+}
+
+// endsOnceFixed is a context that ends as soon as a file has been written.
+type endsOnceFixed struct {
+	context.Context
+	file File
+}
+
+func (c endsOnceFixed) Err() error {
+	if now, _ := os.ReadFile(c.file.Name); string(now) == string(c.file.After) {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestInterruptBetweenFiles(t *testing.T) {
+	files, err := Apply([]*report.Fix{fixFor(t, "old", report.Edit{Text: "x"}), fixFor(t, "old", report.Edit{Text: "x"})})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if n, err := Write(endsOnceFixed{t.Context(), files[0]}, files); n != 1 || !errors.Is(err, context.Canceled) {
+		t.Errorf("wrote %d files, with %v", n, err)
+	}
+	for i, want := range []string{"xold", "old"} {
+		got, _ := os.ReadFile(files[i].Name)
+		if beside, _ := os.ReadDir(filepath.Dir(files[i].Name)); string(got) != want || len(beside) != 1 {
+			t.Errorf("file %d holds %q, want %q; its directory has %v", i, got, want, beside)
 		}
 	}
 }
