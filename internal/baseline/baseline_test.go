@@ -1,6 +1,7 @@
 package baseline_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -53,13 +54,33 @@ func TestUpdateKeepsWhatWasNotAnalysed(t *testing.T) {
 	}
 }
 
+func TestWriteFollowsALink(t *testing.T) {
+	dir := t.TempDir()
+	target, link := filepath.Join(dir, "shared.json"), filepath.Join(dir, baseline.Name)
+	if err := errors.Join(baseline.New(target).Write(), os.Symlink(target, link)); err != nil {
+		t.Skip(err)
+	}
+	b := baseline.New(link)
+	b.Update(nil, []report.Finding{leak(filepath.Join(dir, "a.go"), 1)})
+	if err := b.Write(); err != nil {
+		t.Fatal(err)
+	}
+	if text, err := os.ReadFile(target); !strings.Contains(string(text), "a.go") {
+		t.Errorf("the target holds %s, %v", text, err)
+	}
+}
+
 func TestBadFile(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                ":1: not a baseline",
 		"{\n\"version\": 1,\n<<<<<<< a\n": ":3: not a baseline",
-		"[]":                              "not a baseline",
-		`{"findings": []}`:                `lacks "version": 1`,
-		`{"version": 2, "findings": {}}`:  "has version 2",
+		"[]":                              ":1: not a baseline: found array, want an object",
+		"\xff\xfe{\x00":                   "UTF-16",
+		"\n" + strings.Repeat("[", 1<<20): ":2: not a baseline: objects and arrays nest at most 16 deep",
+		strings.Repeat(" ", 64<<20+1):     "at most 64 MiB",
+		`{"version": 1, "findings": [{"count": "1"}]}`: "found string, want an integer",
+		`{"findings": []}`:               `lacks "version": 1`,
+		`{"version": 2, "findings": {}}`: "has version 2",
 		`{"version": 1, "findings": [{"check": "leak", "start": {}}]}`: "entry 1 needs a file",
 	} {
 		path := filepath.Join(t.TempDir(), baseline.Name)
@@ -67,7 +88,7 @@ func TestBadFile(t *testing.T) {
 			t.Fatal(err)
 		}
 		if _, err := baseline.Read(path); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("reading %q: error is %v, want %q", text, err, want)
+			t.Errorf("reading %.80q: error is %v, want %q", text, err, want)
 		}
 	}
 }

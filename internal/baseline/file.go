@@ -1,14 +1,18 @@
 package baseline
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
+
+	"github.com/pairlint/pairlint/internal/replace"
 )
 
 const version = 1
@@ -20,41 +24,31 @@ type entry struct {
 
 // Read reads the baseline at path, which is absolute.
 func Read(path string) (*Baseline, error) {
-	data, err := os.ReadFile(path)
+	f, err := os.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("reading the baseline: %w", err)
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	var file struct {
-		Version  int     `json:"version"`
-		Findings []entry `json:"findings"`
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, maxSize+1))
+	if err != nil {
+		return nil, fmt.Errorf("reading the baseline: %w", err)
 	}
-	err = json.Unmarshal(data, &file)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
-		return nil, fmt.Errorf("%s:%d: not a baseline: %w", path, line, err)
-	}
-	switch {
-	case file.Version > version:
-		return nil, fmt.Errorf("%s: the baseline has version %d, and this pairlint reads version %d", path, file.Version, version)
-	case err != nil:
-		return nil, fmt.Errorf("%s: not a baseline: %w", path, err)
-	case file.Version != version:
-		return nil, fmt.Errorf(`%s: not a baseline: it lacks "version": %d`, path, version)
-	}
-	b := New(path)
-	for i, e := range file.Findings {
-		if e.File == "" || e.Check == "" || e.Count < 1 {
-			return nil, fmt.Errorf("%s: not a baseline: entry %d needs a file, a check and a positive count", path, i+1)
-		}
-		b.counts[e.key] += e.Count
-	}
-	return b, nil
+	return decode(path, data)
 }
 
-// Write saves b to its path.
+// Write saves b to its path. A failure leaves an older file as it was.
 func (b *Baseline) Write() error {
-	if err := os.WriteFile(b.Path, b.encode(), 0o666); err != nil {
+	data := b.encode()
+	old, err := filepath.EvalSymlinks(b.Path)
+	switch {
+	case len(data) > maxSize:
+		err = fmt.Errorf("it would be larger than %d MiB; exclude some files in the rule file", maxSize>>20)
+	case errors.Is(err, fs.ErrNotExist):
+		err = os.WriteFile(b.Path, data, 0o666)
+	case err == nil:
+		err = replace.File(old, data)
+	}
+	if err != nil {
 		return fmt.Errorf("writing the baseline: %w", err)
 	}
 	return nil

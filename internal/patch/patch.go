@@ -14,8 +14,8 @@ import (
 	"slices"
 
 	udiff "github.com/aymanbagabas/go-udiff"
-	"github.com/natefinch/atomic"
 
+	"github.com/pairlint/pairlint/internal/replace"
 	"github.com/pairlint/pairlint/internal/report"
 )
 
@@ -65,7 +65,7 @@ func apply(name string, fixes []*report.Fix) (File, error) {
 	return File{name, before, after}, err
 }
 
-// Write replaces each file at once and keeps its mode. If one has changed or is
+// Write replaces each file at once. If one has changed or is
 // read-only, it writes none. It returns how many it wrote before an error or the end of ctx.
 func Write(ctx context.Context, files []File) (int, error) {
 	for _, f := range files {
@@ -77,7 +77,7 @@ func Write(ctx context.Context, files []File) (int, error) {
 		if err := ctx.Err(); err != nil {
 			return i, err
 		}
-		if err := atomic.WriteFile(f.Name, bytes.NewReader(f.After)); err != nil {
+		if err := replace.File(f.Name, f.After); err != nil {
 			return i, fmt.Errorf("cannot fix %s: %w", f.Name, err)
 		}
 	}
@@ -85,14 +85,8 @@ func Write(ctx context.Context, files []File) (int, error) {
 }
 
 func (f File) check() error {
-	info, err := os.Lstat(f.Name)
-	switch {
-	case err != nil:
+	if err := replace.Check(f.Name); err != nil {
 		return err
-	case !info.Mode().IsRegular():
-		return errors.New("it is not a regular file")
-	case info.Mode().Perm()&0o200 == 0:
-		return errors.New("it is read-only")
 	}
 	now, err := os.ReadFile(f.Name)
 	if err == nil && !bytes.Equal(now, f.Before) {
