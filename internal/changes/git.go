@@ -62,6 +62,8 @@ func (r *Repo) files(ctx context.Context, args ...string) ([]string, error) {
 func (r *Repo) git(ctx context.Context, args ...string) (string, error) {
 	cmd := interrupt.Command(ctx, "git", args...)
 	cmd.Dir = r.top
+	// A hook inherits these from an editor's git. They change what "*.go" matches, and outrank --unified.
+	cmd.Env = append(cmd.Environ(), "GIT_LITERAL_PATHSPECS=0", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0", "GIT_DIFF_OPTS=")
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
 		return "", fmt.Errorf("git %s: %s", args[0], strings.TrimSpace(string(exit.Stderr)))
