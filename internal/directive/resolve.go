@@ -96,6 +96,8 @@ func identify(d *rules.Declaration, sig *types.Signature, pkg *types.Package) er
 		d.Pair, d.Extends = obj.Pkg().Path()+"."+obj.Name(), obj.Pkg() != pkg
 	case token.IsIdentifier(strings.ReplaceAll(d.Pair, "-", "_")):
 		d.Pair = pkg.Path() + "." + d.Pair
+	case strings.ContainsAny(d.Pair, "*{}"):
+		return fmt.Errorf("bad pair name %q: only a rule file can hold patterns", d.Pair)
 	default:
 		d.Extends = !strings.HasPrefix(d.Pair, pkg.Path()+".")
 	}
