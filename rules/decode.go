@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"slices"
 	"strings"
+
+	"github.com/pairlint/pairlint/internal/checkdoc"
 )
 
 // The keys of each table of a rule file.
@@ -232,7 +234,7 @@ func parsePairName(s string) (string, error) {
 	switch plain := strings.Replace(s, variable, "x", 1); {
 	case s == "" || s == variable || strings.ContainsAny(plain, " \t\r\n*{}\"'=,"):
 		return "", fmt.Errorf("bad pair name %q; want a word such as \"pool.buffer\"", s)
-	case slices.Contains(checkNames, s):
+	case slices.Contains(checkdoc.Checks, s):
 		return "", fmt.Errorf("bad pair name %q: it is the name of a check", s)
 	}
 	return s, nil

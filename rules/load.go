@@ -13,7 +13,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/pairlint/pairlint/internal/finding"
+	"github.com/pairlint/pairlint/internal/checkdoc"
 )
 
 const (
@@ -24,10 +24,6 @@ const (
 
 	formatVersion = int64(1)
 )
-
-var checkNames = []string{
-	finding.Leak, finding.PanicLeak, finding.DoubleRelease, finding.UseAfterRelease, finding.WrongRelease, finding.Directive,
-}
 
 // Find returns the absolute path of the rule file in dir or in the nearest
 // directory above it, or "" if there is none.
@@ -76,8 +72,8 @@ func Parse(name string, data []byte) (*Config, error) {
 		return nil, err
 	}
 	places := locate(text)
-	if places.tooDeep > 0 {
-		return nil, &Error{name, places.tooDeep, fmt.Sprintf("tables and arrays nest at most %d deep", maxDepth)}
+	if places.excess != "" {
+		return nil, &Error{name, places.line, places.excess}
 	}
 	top, err := parseTOML(name, text, places.lines)
 	if err != nil {
@@ -142,14 +138,14 @@ func (c *Config) parseDisabled(s string) (string, error) {
 		_, ok := p.instance(s)
 		return ok || p.Name == s
 	}
-	if slices.Contains(checkNames, s) || packNamed(s) != nil || builtinPair(s) != nil || slices.ContainsFunc(c.book.pairs, own) {
+	if slices.Contains(checkdoc.Checks, s) || packNamed(s) != nil || builtinPair(s) != nil || slices.ContainsFunc(c.book.pairs, own) {
 		return s, nil
 	}
 	// The pair of a directive starts with the path of its package, and cannot be checked here.
 	if strings.Contains(s, "/") {
 		return s, nil
 	}
-	valid := slices.Clone(checkNames)
+	valid := slices.Clone(checkdoc.Checks)
 	for _, b := range append(allPacks(), c.book) {
 		if b.authority == byPack {
 			valid = append(valid, b.name)

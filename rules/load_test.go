@@ -67,7 +67,8 @@ func TestFaults(t *testing.T) {
 		"a = " + strings.Repeat("[", 500_000):                            "1: tables and arrays nest at most 16 deep",
 		"\n" + strings.Repeat("a.", 400_000) + "a = 1":                   "2: tables and arrays nest",
 		"a = " + strings.Repeat("{a=", 1000) + strings.Repeat("}", 1000): "nest at most",
-		strings.Repeat("#", MaxFileSize+1):                               "at most 1024 KiB",
+		"\n[" + strings.Repeat("a", 500_000) + "]" + strings.Repeat("\nk = 1", 50_000): "2: a key is at most 128 bytes",
+		strings.Repeat("#", MaxFileSize+1):                                             "at most 1024 KiB",
 	} {
 		_, err := Parse("rules.toml", []byte(text))
 		fault, ok := errors.AsType[*Error](err)

@@ -1,21 +1,25 @@
 package rules
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 )
 
-// maxDepth bounds the nesting of tables and arrays in a rule file. The format needs 5.
-const maxDepth = 16
+// The TOML decoder recurses on nesting, and copies the name of a table for each of its keys.
+const (
+	maxDepth = 16  // of tables and arrays; the format needs 5
+	maxKey   = 128 // bytes
+)
 
 // A locator finds the line of each key and array element of a TOML text, which
-// the decoder does not tell. It accepts any text, and judges only its depth.
+// the decoder does not tell. It accepts any text, and judges only by the limits.
 type locator struct {
 	text    string // what is left
 	line    int
 	lines   map[string]int // by path, such as "pair/0/acquire/1/value"
 	lengths map[string]int // of the arrays of tables so far
-	tooDeep int            // the line where maxDepth was passed, if it was
+	excess  string         // the limit that was passed, if one was; the scan then ends on its line
 }
 
 func locate(text string) *locator {
@@ -82,14 +86,17 @@ func (l *locator) value(path string) {
 	}
 }
 
-// enter notes the line of a child of path, and stops the scan if it is too deep.
+// enter notes the line of a child of path, and stops the scan at a limit.
 func (l *locator) enter(path, child string) string {
 	path = childPath(path, child)
 	if _, seen := l.lines[path]; !seen {
 		l.lines[path] = l.line
 	}
-	if strings.Count(path, "/") > maxDepth {
-		l.tooDeep, l.text = l.line, ""
+	switch {
+	case strings.Count(path, "/") > maxDepth:
+		l.excess, l.text = fmt.Sprintf("tables and arrays nest at most %d deep", maxDepth), ""
+	case len(child) > maxKey:
+		l.excess, l.text = fmt.Sprintf("a key is at most %d bytes long", maxKey), ""
 	}
 	return path
 }

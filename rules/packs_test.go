@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"go/types"
 	"maps"
-	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -65,31 +63,6 @@ func TestSchemaHasEveryKeyAndWord(t *testing.T) {
 			t.Errorf("the schema has %s, and the decoder %s", enum, want)
 		}
 	}
-}
-
-func TestManualHasEveryKeyAndSoundExamples(t *testing.T) {
-	manual := readDoc(t, "rules.md")
-	for _, key := range slices.Concat(fileKeys, pairKeys, opKeys, funcKeys, overrideKeys, kindWords, owedWords) {
-		if !strings.Contains(manual, "`"+key+"`") && !strings.Contains(manual, "`[["+key+"]]`") {
-			t.Errorf("rules.md does not mention %s", key)
-		}
-	}
-	examples := regexp.MustCompile("(?s)```toml\n(.*?)```").FindAllStringSubmatch(manual, -1)
-	if len(examples) == 0 {
-		t.Error("rules.md has no example")
-	}
-	for _, example := range examples {
-		mustParse(t, example[1])
-	}
-}
-
-func readDoc(t *testing.T, name string) string {
-	t.Helper()
-	data, err := os.ReadFile("../docs/" + name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
 }
 
 // BenchmarkPacks measures what a process pays for each pack that it needs.

@@ -1,9 +1,11 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
+	"slices"
 )
 
 // verify checks the user's names against pkg and its direct imports. A driver
@@ -29,6 +31,31 @@ func (s *Set) verify(pkg *types.Package) error {
 		}
 	}
 	return doc.err()
+}
+
+// UnmatchedC returns a fault for each C name in the rule file that is not optional
+// and stands for none of the called functions, which are named as in a rule. A missing
+// Go function is an error of [Config.For], but nothing lists the C functions that exist.
+func (c *Config) UnmatchedC(called []string) []*Error {
+	entries := slices.SortedStableFunc(slices.Values(c.book.byScope[cPackage]), func(a, b *entry) int {
+		return cmp.Or(a.line-b.line, cmp.Compare(a.name.fn, b.name.fn))
+	})
+	var faults []*Error
+	seen := map[name]bool{}
+	for _, e := range entries {
+		if e.optional || seen[e.name] {
+			continue
+		}
+		seen[e.name] = true
+		if !slices.ContainsFunc(called, func(fn string) bool {
+			f, _ := splitName(fn)
+			xs, _ := e.name.matchABI(f)
+			return xs != nil
+		}) {
+			faults = append(faults, &Error{c.Path, e.line, e.name.String() + " matches no call"})
+		}
+	}
+	return faults
 }
 
 func (n name) isExactExported() bool {

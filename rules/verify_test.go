@@ -48,3 +48,20 @@ func TestRulesAreVerified(t *testing.T) {
 		}
 	}
 }
+
+func TestUnmatchedC(t *testing.T) {
+	c := mustParse(t, `# "C.db_opne" is a typo
+[[pair]]
+name = "db"
+acquire = ["C.db_opne", "C.db_dup", { func = "C.db_open16", optional = true }]
+release = "C.db_c*"
+
+[[func]]
+name = ["C.db_opne", "a.org/p.F"]
+borrows = "all"
+`)
+	faults := c.UnmatchedC([]string{"C.db_open", "C.db_dup_v2_ptsz", "C.db_close", "a.org/p.db_opne"})
+	if len(faults) != 1 || faults[0].Error() != "rules.toml:4: C.db_opne matches no call" {
+		t.Errorf("got %v", faults)
+	}
+}

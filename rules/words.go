@@ -45,7 +45,7 @@ func Unknown(what, word string, valid []string) error {
 	if hint == "" && len(valid) <= 16 {
 		hint = "; want one of " + strings.Join(valid, ", ")
 	}
-	return fmt.Errorf("unknown %s %q%s", what, word, hint)
+	return fmt.Errorf("unknown %s %.200q%s", what, word, hint)
 }
 
 // suggestion returns the end of a message that proposes the valid word that
@@ -60,7 +60,7 @@ func suggestion(word string, valid []string) string {
 func nearest(word string, valid []string) string {
 	best, limit := "", min(max(len(word)/3, 2), 4)
 	for _, v := range valid {
-		if len(word) > len(v)+limit {
+		if len(word) > len(v)+limit || len(v) > len(word)+limit {
 			continue
 		}
 		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(v)); d <= limit {

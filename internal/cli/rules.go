@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -35,11 +37,10 @@ func (c *command) listRules(ctx context.Context, patterns []string) (int, error)
 		c.console.say("the counts are incomplete")
 		return Incomplete, nil
 	}
-	unmatched, err := s.Unmatched(config)
-	for _, name := range unmatched {
-		c.console.say(fmt.Sprintf("warning: %s:%d: %s matches no call", config.Path, name.Line, name.Text))
+	for _, fault := range config.UnmatchedC(slices.Collect(maps.Keys(s.Called))) {
+		c.console.say("warning: " + fault.Error())
 	}
-	return Clean, err
+	return Clean, nil
 }
 
 // survey reads the packages, and prints why if it could not read them all.
