@@ -2,6 +2,7 @@ package fix
 
 import (
 	"go/ast"
+	"go/types"
 	"maps"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/pairlint/pairlint/internal/fix/rewrite"
 	"github.com/pairlint/pairlint/internal/flow"
 	"github.com/pairlint/pairlint/internal/source"
+	"github.com/pairlint/pairlint/internal/summary"
 )
 
 // An examination is what the analysis says of one version of a function.
@@ -98,6 +100,12 @@ func (p *program) try(versions map[*function]*version) (exams map[*function]*exa
 	out := flow.Analyze(in)
 	for _, exam := range exams {
 		exam.Pkg, exam.Info, exam.Rules, exam.Standard = pass.Pkg, pass.TypesInfo, in.Rules, in.Standard
+		exam.Summary = func(fn *types.Func) *summary.Function {
+			if fn.Pkg() == pass.Pkg {
+				return out.Summaries[fn]
+			}
+			return in.Imported(fn)
+		}
 	}
 	for _, v := range out.Verdicts {
 		if exam := examOf(v.Func); exam != nil {

@@ -3,9 +3,7 @@ package rewrite
 import (
 	"go/ast"
 	"slices"
-	"strings"
 
-	"github.com/pairlint/pairlint/internal/explain"
 	"github.com/pairlint/pairlint/rules"
 )
 
@@ -53,13 +51,11 @@ func (s *site) isOutputRead() bool {
 
 // lateBinding turns "defer free(p)" into a closure where p is only filled in afterwards.
 func (s *site) lateBinding() []Edit {
-	preferred := explain.Release(s.verdict.Obligation)
 	if s.keyed || len(s.releases) > 0 || s.loop() != nil {
 		return nil
 	}
 	for stmt := range all[*ast.DeferStmt](s.body) {
-		name, _ := s.calleeName(stmt.Call)
-		if strings.HasSuffix(preferred, "."+name) && s.mentions(stmt.Call, s.variable) && s.isPureRelease(stmt.Call) &&
+		if s.isPreferred(stmt.Call) && s.mentions(stmt.Call, s.variable) && s.isPureRelease(stmt.Call) &&
 			s.dominates(stmt, s.call) && !s.isInLiteral(stmt) && s.isUnset(stmt) {
 			return []Edit{s.replace(stmt.Call.Pos(), stmt.Call.End(), "func() { "+s.source(stmt.Call)+" }()")}
 		}

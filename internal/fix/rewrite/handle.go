@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pairlint/pairlint/internal/explain"
 	"github.com/pairlint/pairlint/rules"
@@ -164,7 +166,19 @@ func (s *site) suggestName(index int) string {
 	case !token.IsExported(name) || token.IsKeyword(strings.ToLower(name)):
 		return "handle"
 	}
-	return strings.ToLower(name)
+	return unexported(name)
+}
+
+// unexported returns pgConn for PgConn, db for DB, and tcpConn for TCPConn.
+func unexported(name string) string {
+	end := strings.IndexFunc(name, func(r rune) bool { return !unicode.IsUpper(r) })
+	if end < 0 {
+		return strings.ToLower(name)
+	}
+	if _, size := utf8.DecodeLastRuneInString(name[:end]); size < end {
+		end -= size
+	}
+	return strings.ToLower(name[:end]) + name[end:]
 }
 
 // fresh returns a name like base that neither hides nor is hidden by any other.

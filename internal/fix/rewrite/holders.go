@@ -5,8 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-
-	"github.com/pairlint/pairlint/rules"
 )
 
 // holders says where the handle, and what is made from it, go.
@@ -24,24 +22,14 @@ func (s *site) findHolders() {
 	s.holding, s.derived = s.spread(false), s.spread(true)
 	evidence := s.verdict.Evidence
 	for _, instr := range slices.Concat(evidence.HandOvers, evidence.Keeps) {
-		switch node := s.nodeOf(instr); {
-		case node == nil:
-			s.keptAtEnd = true
-		case s.isOwnMethod(node):
-			s.guessed = true
-		default:
+		if node := s.nodeOf(instr); node != nil {
 			s.departures = append(s.departures, node)
+		} else {
+			s.keptAtEnd = true
 		}
 	}
 	s.departures = append(s.departures, s.outflows(false)...)
 	slices.SortFunc(s.departures, func(a, b ast.Node) int { return int(a.Pos() - b.Pos()) })
-}
-
-// isOwnMethod reports whether n calls a method of a handle that has one owner. The
-// method may store its receiver out of sight, but that seldom makes a new owner.
-func (s *site) isOwnMethod(n ast.Node) bool {
-	call, ok := n.(*ast.CallExpr)
-	return ok && s.verdict.Pair.Kind == rules.Resource && receiver(call) != nil && s.source(receiver(call)) == s.name
 }
 
 // spread returns the variables that the handle flows into.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/pairlint/pairlint/internal/cgo"
 	"github.com/pairlint/pairlint/internal/explain"
 	"github.com/pairlint/pairlint/internal/summary"
@@ -16,7 +18,8 @@ import (
 // chooseRelease takes the release as the function writes it, or else writes the one that the rules prefer.
 func (s *site) chooseRelease() bool {
 	for _, r := range s.releases {
-		if call, ok := r.node.(*ast.CallExpr); ok && s.isPureRelease(call) && s.meansTheSameAtAnchor(call) {
+		call, ok := r.node.(*ast.CallExpr)
+		if ok && s.isPureRelease(call) && s.meansTheSameAtAnchor(call) && (s.isPreferred(call) || !s.mayNotReturn(r.instr, map[*ssa.Function]bool{})) {
 			s.release = s.source(call)
 			return true
 		}
@@ -48,6 +51,12 @@ func (s *site) chooseRelease() bool {
 	return true
 }
 
+// isPreferred reports whether a call is of the release that the finding asks for.
+func (s *site) isPreferred(call *ast.CallExpr) bool {
+	name, _ := s.calleeName(call)
+	return strings.HasSuffix(explain.Release(s.verdict.Obligation), "."+name)
+}
+
 var cleansUp = regexp.MustCompile(`(?i)close|free|release|unlock|destroy|leave|drop|stop|cancel|delete|unref|clean`)
 
 // isPureRelease reports whether a call does nothing but release. Commit ends a
@@ -58,10 +67,10 @@ func (s *site) isPureRelease(call *ast.CallExpr) bool {
 		return false
 	}
 	name, isC := s.calleeName(call)
-	switch preferred := explain.Release(s.verdict.Obligation); {
+	switch {
 	case name == "":
 		return s.source(call.Fun) == s.name+s.suffix
-	case strings.HasSuffix(preferred, "."+name):
+	case s.isPreferred(call):
 		return true
 	case isC:
 		return !strings.HasPrefix(name, "realloc")

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/pairlint/pairlint/internal/flow"
+	"github.com/pairlint/pairlint/internal/summary"
 	"github.com/pairlint/pairlint/rules"
 )
 
@@ -26,6 +27,8 @@ type Function struct {
 	Declared *types.Scope // of the package before any fix
 	Rules    *rules.Set
 	Standard func(*types.Package) bool
+	// Summary returns that of a method or of another package's function, or nil.
+	Summary func(*types.Func) *summary.Function
 }
 
 // A Proposal is one way to remove a leak.

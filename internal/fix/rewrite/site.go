@@ -28,12 +28,13 @@ type site struct {
 	holders
 	release string // the call to add
 	needs   Needs
-	guessed bool // the release or the ownership rests on a guess
+	guessed bool // nothing shows that the release can be called so
 }
 
 // A release is a place where the function already releases the handle.
 type release struct {
 	node      ast.Node
+	instr     ssa.Instruction
 	unchecked bool // the analysis would not report another release on the same path
 }
 
@@ -59,7 +60,7 @@ func newSite(fn *Function, verdict flow.Verdict) *site {
 		if i := slices.IndexFunc(s.releases, func(r release) bool { return r.node == node }); i >= 0 {
 			s.releases[i].unchecked = s.releases[i].unchecked || unchecked
 		} else {
-			s.releases = append(s.releases, release{node, unchecked})
+			s.releases = append(s.releases, release{node, r.At, unchecked})
 		}
 	}
 	slices.SortFunc(s.releases, func(a, b release) int { return int(a.node.Pos() - b.node.Pos()) })

@@ -14,3 +14,36 @@ func (m *Mutex) Lock()   { m.held = true }
 func (m *Mutex) Unlock() { m.held = false }
 
 func Borrow(h *Handle) error { return h.Read() }
+
+func MustClose(h *Handle) {
+	if err := h.Close(); err != nil {
+		panic(err)
+	}
+}
+
+type (
+	Context interface {
+		Done() <-chan struct{}
+		Err() error
+	}
+	CancelFunc func()
+)
+
+func WithCancel(parent Context) (Context, CancelFunc) { return parent, func() {} }
+
+type TCPConn struct{ err error }
+
+func Dial() *TCPConn      { return new(TCPConn) }
+func (c *TCPConn) Close() {}
+
+var watched = make(chan *TCPConn)
+
+func (c *TCPConn) Exec() error {
+	watched <- c
+	return c.err
+}
+
+type Pool struct{ idle *TCPConn }
+
+func (p *Pool) Close()           { p.idle.Close() }
+func (c *TCPConn) AddTo(p *Pool) { p.idle = c }

@@ -30,3 +30,12 @@ func LentToAnotherPackage() error {
 	h := res.Get()
 	return res.Borrow(h)
 }
+
+// A guard that is called off in front of Exec would silence the finding and cure nothing.
+func MethodStoresItsReceiver(early bool) error {
+	c := res.Dial()
+	if early {
+		return nil
+	}
+	return c.Exec()
+}
