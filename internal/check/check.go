@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
@@ -33,6 +34,8 @@ func Run(pass *analysis.Pass, src *source.Package, config *rules.Config) (*findi
 	if err != nil {
 		return nil, err
 	}
+	api := callable(pass.Fset, pass.Pkg)
+	in.Callable = func(fn *types.Func) bool { return api[fn] }
 	out := flow.Analyze(in)
 	for fn, sum := range out.Summaries {
 		pass.ExportObjectFact(fn, sum)
@@ -53,6 +56,7 @@ func Input(pass *analysis.Pass, src *source.Package, config *rules.Config) (flow
 		return flow.Input{}, nil, err
 	}
 	pkg, funcs := build(pass)
+	hash := sync.OnceValue(config.Hash)
 	return flow.Input{
 		SSA: pkg, Funcs: funcs, Rules: set, MaxLevel: config.MaxLevel(),
 		Level: func(pos token.Pos) rules.Level { return config.LevelFor(pass.Fset.Position(pos).Filename) },
@@ -65,7 +69,7 @@ func Input(pass *analysis.Pass, src *source.Package, config *rules.Config) (flow
 		Standard: func(other *types.Package) bool { return isStandard(pass, other) },
 		OtherRules: func(other *types.Package) bool {
 			var fact summary.Package
-			return pass.ImportPackageFact(other, &fact) && fact.Rules != config.Hash()
+			return pass.ImportPackageFact(other, &fact) && fact.Rules != hash()
 		},
 	}, malformed, nil
 }

@@ -169,7 +169,7 @@ func (r *run) begin(s *state, c *call, handle *term) bool {
 		}
 	}
 	at := s.written(c.instr)
-	s.ob = obligation{handle: handle.identity(), name: handle.lastField(), lock: r.pkg.lockName(handle), field: handle.unbox().step, at: at, count: 1, loose: st.keyed && !r.isLock()}
+	s.ob = obligation{handle: handle.identity(), name: handle.lastField(), lock: r.pkg.lockOf(handle), field: handle.unbox().step, at: at, count: 1, loose: st.keyed && !r.isLock()}
 	s.ob.byMethod = !st.keyed && r.pkg.hasMethodRelease(st.pair)
 	s.ob.vague = st.keyed && s.balanceOf(handle, st.pair.Name) > 0 // a release may be an earlier acquire's
 	s.note(Event{Kind: Acquired, Instr: at, Name: c.name()})

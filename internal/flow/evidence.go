@@ -1,8 +1,7 @@
 package flow
 
 import (
-	"cmp"
-	"fmt"
+	"go/types"
 	"maps"
 	"slices"
 
@@ -18,51 +17,51 @@ func (p *Package) declaresAcquire(fn *ssa.Function) bool {
 	return c.has(rules.Acquire) || c.has(rules.Retain)
 }
 
-// releasers returns the functions whose job is to release the lock name: they never acquire it first.
-func (p *Package) releasers(name string, pair *rules.Pair) []*ssa.Function {
+// releasers returns the functions whose job is to release a lock: they never acquire it first.
+func (p *Package) releasers(lock lockID, pair *rules.Pair) []*ssa.Function {
 	var found []*ssa.Function
-	for _, fn := range p.lockUsers[name] {
-		use := p.functions[fn].locks[name]
-		if fn.Parent() != nil && p.acquiresLock(outermost(fn), name) {
+	for _, fn := range p.usersOf(lock.field) {
+		use := p.local(fn).locks[lock]
+		if use == nil || fn.Parent() != nil && p.acquiresLock(outermost(fn), lock) {
 			continue
 		}
 		if len(use.acquires) == 0 && slices.ContainsFunc(slices.Collect(maps.Values(use.releases)), func(key string) bool { return p.isReleaseOf(pair, key) }) ||
-			p.releasesAtEntry(fn, name, pair) && p.reachesRelease(fn.Blocks[0], 0, use, pair) {
+			p.releasesAtEntry(fn, lock, pair) && p.reachesRelease(fn.Blocks[0], 0, use, pair) {
 			found = append(found, fn)
 		}
 	}
 	return found
 }
 
-func (p *Package) acquiresLock(fn *ssa.Function, name string) bool {
-	f := p.functions[fn]
-	return f != nil && f.locks[name] != nil && len(f.locks[name].acquires) > 0
+func (p *Package) acquiresLock(fn *ssa.Function, lock lockID) bool {
+	if fn.Synthetic != "" {
+		return false
+	}
+	use := p.local(fn).locks[lock]
+	return use != nil && len(use.acquires) > 0
 }
 
 // releasesAtEntry reports whether fn returns having released a lock that its caller held.
-func (p *Package) releasesAtEntry(fn *ssa.Function, name string, pair *rules.Pair) bool {
-	return slices.ContainsFunc(p.functions[fn].summary.Subjects, func(s summary.Subject) bool {
-		return cmp.Or(p.lastFieldID(s.Place.Path), s.Place.Global) == name && p.isReleaseOf(pair, s.Release) &&
+func (p *Package) releasesAtEntry(fn *ssa.Function, lock lockID, pair *rules.Pair) bool {
+	return slices.ContainsFunc(p.local(fn).summary.Subjects, func(s summary.Subject) bool {
+		return p.lockAt(s.Place.Path, s.Place.Global) == lock && p.isReleaseOf(pair, s.Release) &&
 			slices.ContainsFunc(s.Cases, func(c summary.Case) bool { return c.Way == summary.Returns && c.Delta < 0 && !c.Vague })
 	})
 }
 
-func (p *Package) hasReleaser(name string, pair *rules.Pair, except *ssa.Function) bool {
-	return slices.ContainsFunc(p.releasers(name, pair), func(fn *ssa.Function) bool { return fn != except })
+func (p *Package) hasReleaser(lock lockID, pair *rules.Pair, except *ssa.Function) bool {
+	return slices.ContainsFunc(p.releasers(lock, pair), func(fn *ssa.Function) bool { return fn != except })
 }
 
 // callerReleases reports whether some caller of fn goes on to release the lock without taking it itself.
-func (p *Package) callerReleases(fn *ssa.Function, name string, pair *rules.Pair) bool {
+func (p *Package) callerReleases(fn *ssa.Function, lock lockID, pair *rules.Pair) bool {
 	for _, at := range p.callers[fn] {
-		caller := at.Parent()
-		for p.family(caller).runsInPlace(caller) && p.functions[caller] == nil {
-			caller = caller.Parent()
-		}
-		if p.functions[caller] == nil {
+		caller := p.unitOf(at.Parent())
+		if caller.Synthetic != "" {
 			continue
 		}
-		for lock, use := range p.functions[caller].locks {
-			if (lock == name || name == "") && p.reachesRelease(at.Block(), slices.Index(at.Block().Instrs, ssa.Instruction(at))+1, use, pair) {
+		for used, use := range p.local(caller).locks {
+			if (used == lock || lock.name == "") && p.reachesRelease(at.Block(), slices.Index(at.Block().Instrs, ssa.Instruction(at))+1, use, pair) {
 				return true
 			}
 		}
@@ -106,13 +105,13 @@ func (p *Package) reachesRelease(block *ssa.BasicBlock, next int, use *lockUse, 
 }
 
 // recordsHolding reports whether the function sets a field that some releaser tests before it releases.
-func (j *judgement) recordsHolding(name string) bool {
-	if name == "" || !j.isLock() {
+func (j *judgement) recordsHolding(lock lockID) bool {
+	if lock.name == "" || !j.isLock() {
 		return false
 	}
 	written := j.pkg.family(j.fn).named
-	for _, fn := range j.pkg.releasers(name, j.site.pair) {
-		for instr := range j.pkg.functions[fn].locks[name].releases {
+	for _, fn := range j.pkg.releasers(lock, j.site.pair) {
+		for instr := range j.pkg.local(fn).locks[lock].releases {
 			for b := instr.Block().Idom(); b != nil; b = b.Idom() {
 				if test, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If); ok && isBool(test.Cond.Type()) && valueName(test.Cond) != "" && len(written[valueName(test.Cond)]) > 0 {
 					return true
@@ -159,21 +158,26 @@ func usesResultOnFailure(at ssa.CallInstruction) bool {
 	})
 }
 
-// lockName returns the field or global that names the lock t.
-func (p *Package) lockName(t *term) string {
-	path, _ := t.steps()
-	return cmp.Or(p.lastFieldID(path), t.lastField())
+// A lockID names the field or global that a lock is in. It tells apart the fields
+// of this package's types; those of others may come from a fact, which has only their names.
+type lockID struct {
+	name  string
+	field *types.Var
 }
 
-// lastFieldID names the last field of a path. It tells apart the fields of this
-// package's types; those of others may come from a fact, which has only their names.
-func (p *Package) lastFieldID(path []summary.Step) string {
+func (p *Package) lockOf(t *term) lockID {
+	path, _ := t.steps()
+	return p.lockAt(path, t.lastField())
+}
+
+// lockAt identifies the last field of a path, or else a global.
+func (p *Package) lockAt(path []summary.Step, global string) lockID {
 	for _, step := range slices.Backward(path) {
 		if v := step.Var(); v != nil && v.Pkg() == p.ssa.Pkg {
-			return fmt.Sprint(step.Name, "@", v.Pos())
+			return lockID{step.Name, v}
 		} else if step.Kind == summary.Field {
-			return step.Name
+			return lockID{name: step.Name}
 		}
 	}
-	return ""
+	return lockID{name: global}
 }

@@ -95,6 +95,7 @@ func (p *Package) prospectOf(path []summary.Step, pair *rules.Pair) (prospect, i
 }
 
 func (p *Package) fieldProspect(v *types.Var, rest []summary.Step, pair *rules.Pair) prospect {
+	p.usersOf(v) // summarizing them records the fates
 	best, cleared := stranded, false
 	for _, f := range p.fields.fates[v] {
 		prefix, whole := comparePaths(f.rest, rest)

@@ -115,7 +115,7 @@ func returnsNil(fn *ssa.Function, o *outcome) bool {
 func (j *judgement) hasOtherEvidence(o *outcome) bool {
 	handle, pair := o.ob.handle, j.site.pair
 	switch {
-	case o.ob.lock != "" && j.pkg.hasReleaser(o.ob.lock, pair, j.fn):
+	case o.ob.lock.name != "" && j.pkg.hasReleaser(o.ob.lock, pair, j.fn):
 		return true
 	case j.releases:
 		return false
@@ -124,7 +124,7 @@ func (j *judgement) hasOtherEvidence(o *outcome) bool {
 	case pair.Kind == rules.Refcount && (handle.depth > 0 || !handle.rooted() && isUsedOnce(handle.origin)):
 		return true // it retains on behalf of an owner
 	}
-	return o.ob.lock == "" && !handle.object().local && j.doesNothingElse()
+	return o.ob.lock.name == "" && !handle.object().local && j.doesNothingElse()
 }
 
 func isUsedOnce(v ssa.Value) bool { return v == nil || len(referrers(v)) <= 1 }

@@ -21,7 +21,7 @@ type log struct {
 	byPlace map[string]*record
 	uses    uint64
 	writes  writeSet
-	locks   map[string]*lockUse // by the field or global that names the lock
+	locks   map[lockID]*lockUse // by the field or global that names the lock
 }
 
 // A record is what happens to the value at one place.
@@ -42,7 +42,7 @@ type lockUse struct {
 }
 
 func (p *Package) newLog(fn *ssa.Function) *log {
-	return &log{pkg: p, fn: fn, byPlace: map[string]*record{}, locks: map[string]*lockUse{}}
+	return &log{pkg: p, fn: fn, byPlace: map[string]*record{}, locks: map[lockID]*lockUse{}}
 }
 
 // record returns the record for t, or nil if a caller cannot reach t. If t lies
@@ -76,7 +76,7 @@ func (l *log) record(t *term) (rec *record, exact bool) {
 }
 
 func (l *log) lock(t *term) *lockUse {
-	name := l.pkg.lockName(t)
+	name := l.pkg.lockOf(t)
 	if l.locks[name] == nil {
 		l.locks[name] = &lockUse{acquires: map[ssa.Instruction]bool{}, releases: map[ssa.Instruction]string{}}
 	}

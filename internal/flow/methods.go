@@ -122,11 +122,10 @@ func (p *Package) releaserOf(fn *ssa.Function, at summary.Place, pair *rules.Pai
 		return ""
 	}
 	for _, other := range p.in.Funcs {
-		f := p.functions[other]
-		if f == nil || len(other.Params) != 1 || !types.Identical(other.Params[0].Type(), t) {
+		if len(other.Blocks) == 0 || len(other.Params) != 1 || !types.Identical(other.Params[0].Type(), t) {
 			continue
 		}
-		if slices.ContainsFunc(f.summary.Subjects, func(s summary.Subject) bool {
+		if slices.ContainsFunc(p.summaryOf(p.calleeOf(other)).Subjects, func(s summary.Subject) bool {
 			_, whole := comparePaths(s.Place.Path, at.Path)
 			return whole && p.isReleaseOf(pair, s.Release) && unite(s.Cases).Delta < 0
 		}) {

@@ -18,7 +18,7 @@ const maxCount = 16
 type obligation struct {
 	handle    *term           // nil before the acquire
 	name      string          // the field or global that names a lock
-	lock      string          // the same, as the package's record of locks names it
+	lock      lockID          // the same, as the package's record of locks names it
 	field     *summary.Step   // that field
 	companion *term           // what a function handle ends, as a cancel function does its context
 	owner     *term           // what the release must name too

@@ -31,6 +31,8 @@ type Input struct {
 	Standard func(*types.Package) bool
 	// OtherRules reports whether a package was analysed under another rule file.
 	OtherRules func(*types.Package) bool
+	// Callable, if not nil, reports whether an importer can call a function, and so needs its summary.
+	Callable func(*types.Func) bool
 	// Examine, if not nil, picks the only functions to judge. Their verdicts have [Evidence].
 	Examine func(*ssa.Function) bool
 }
@@ -58,12 +60,15 @@ type Package struct {
 	steps int
 
 	functions map[*ssa.Function]*function
-	reader    *function // the one whose summary is being computed
-	stale     []*function
+	reader    *function                           // the one whose summary is being computed
+	unsettled []*function                         // in the order in which they were first asked for
+	acquires  map[*ssa.Function][]summary.Acquire // of the functions that are checked
 	fields    fieldIndex
 
+	units      []*ssa.Function // the functions, and the literals that do not run in place
 	callers    map[*ssa.Function][]ssa.CallInstruction
-	lockUsers  map[string][]*ssa.Function
+	selectors  map[*types.Var][]*ssa.Function // the units that select each field of the package
+	users      map[*types.Var][]*ssa.Function
 	buffered   map[string]bool    // the fields and globals that are given a buffered channel
 	reassigned map[ssa.Value]bool // the globals that are assigned outside the initializer
 
@@ -81,44 +86,22 @@ type Package struct {
 	handleTypes map[types.Type]*rules.Pair
 }
 
-// Analyze summarizes the functions of a package, and then judges their obligations.
+// Analyze judges the obligations of a package, and summarizes the functions that
+// importers can call. It summarizes another function only if one of those needs it.
 func Analyze(in Input) Output {
 	p := newPackage(in)
-	var all []*ssa.Function
 	for _, fn := range in.Funcs {
 		if cgo.Name(fn.Name()) == "" && !cgo.IsGlue(fn.Name()) && len(fn.Blocks) > 0 {
-			all = p.index(all, fn)
+			p.index(fn, fn)
 		}
 	}
-	for _, fn := range all {
-		if fn.Synthetic == "" && !p.family(fn).runsInPlace(fn) {
-			p.local(fn)
-		}
-	}
-	p.refresh()
-	for _, fn := range all {
-		if f := p.functions[fn]; f != nil && !p.family(fn).runsInPlace(fn) {
-			for name := range f.locks {
-				p.lockUsers[name] = append(p.lockUsers[name], fn)
-			}
-		}
-	}
-	for _, fn := range all {
-		if !p.family(fn).runsInPlace(fn) && (in.Examine == nil || in.Examine(fn)) {
+	for _, fn := range p.units {
+		if in.Examine == nil || in.Examine(fn) {
 			p.check(fn)
 		}
 	}
-	for _, fn := range all {
-		if obj, ok := fn.Object().(*types.Func); ok && (obj.Exported() || obj.Signature().Recv() != nil) {
-			if sum := p.exported(p.functions[fn]); !sum.IsZero() {
-				p.out.Summaries[obj] = sum
-			}
-		}
-	}
-	for _, fn := range in.Funcs {
-		if obj, ok := fn.Object().(*types.Func); ok && obj.Exported() && len(fn.Blocks) == 0 {
-			p.out.Summaries[obj] = withoutBody(fn.Signature)
-		}
+	if in.Callable != nil {
+		p.export()
 	}
 	p.out.Steps = p.steps
 	return p.out
@@ -128,10 +111,10 @@ func newPackage(in Input) *Package {
 	p := &Package{
 		in: in, ssa: in.SSA, rules: in.Rules,
 		out:       Output{Summaries: map[*types.Func]*summary.Function{}},
-		functions: map[*ssa.Function]*function{},
-		fields:    fieldIndex{pkg: in.SSA.Pkg, fates: map[*types.Var][]fate{}},
-		callers:   map[*ssa.Function][]ssa.CallInstruction{}, lockUsers: map[string][]*ssa.Function{},
-		buffered: map[string]bool{}, reassigned: map[ssa.Value]bool{},
+		functions: map[*ssa.Function]*function{}, acquires: map[*ssa.Function][]summary.Acquire{},
+		fields:  fieldIndex{pkg: in.SSA.Pkg, fates: map[*types.Var][]fate{}},
+		callers: map[*ssa.Function][]ssa.CallInstruction{}, selectors: map[*types.Var][]*ssa.Function{},
+		users: map[*types.Var][]*ssa.Function{}, buffered: map[string]bool{}, reassigned: map[ssa.Value]bool{},
 		bodies: map[*ssa.Function]*body{}, families: map[*ssa.Function]*family{},
 		byFunction: map[*ssa.Function]*callee{}, byObject: map[calleeKey]*callee{}, byCall: map[*ssa.CallCommon]*callee{},
 		imported:   map[*types.Func]*summary.Function{},
@@ -140,35 +123,6 @@ func newPackage(in Input) *Package {
 	}
 	p.send, p.receive = p.channelCallee("chan.send"), p.channelCallee("chan.recv")
 	return p
-}
-
-// index notes the calls and stores of fn and its literals, and adds them all to a list.
-func (p *Package) index(all []*ssa.Function, fn *ssa.Function) []*ssa.Function {
-	for _, b := range fn.Blocks {
-		for _, instr := range b.Instrs {
-			switch instr := instr.(type) {
-			case ssa.CallInstruction:
-				if callee := instr.Common().StaticCallee(); callee != nil {
-					if callee.Origin() != nil && callee.Parent() == nil {
-						callee = callee.Origin()
-					}
-					p.callers[callee] = append(p.callers[callee], instr)
-				}
-			case *ssa.Store:
-				if name, ok := locationName(instr.Addr); ok && isBuffered(instr.Val) {
-					p.buffered[name] = true
-				}
-				if _, ok := instr.Addr.(*ssa.Global); ok && fn.Synthetic == "" {
-					p.reassigned[instr.Addr] = true
-				}
-			}
-		}
-	}
-	all = append(all, fn)
-	for _, literal := range fn.AnonFuncs {
-		all = p.index(all, literal)
-	}
-	return all
 }
 
 // contain runs work, and turns a panic in it into a fault of fn.

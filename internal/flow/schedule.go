@@ -2,12 +2,9 @@ package flow
 
 import (
 	"go/types"
-	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/finding"
 	"github.com/pairlint/pairlint/internal/summary"
 )
 
@@ -25,13 +22,14 @@ type function struct {
 	fn      *ssa.Function
 	summary *summary.Function
 	writes  writeSet
-	locks   map[string]*lockUse
-	pending bool
+	locks   map[lockID]*lockUse
+
+	pending bool // it is being summarized
+	stale   bool // it read a summary that has changed since
+	settled bool // its summary is final
+	low     int  // the first of the unsettled functions that it leads to
 	passes  int
 	readers []*function
-
-	checked  bool
-	acquires []summary.Acquire
 }
 
 var nothing summary.Function
@@ -81,22 +79,30 @@ func (p *Package) writesOf(c *callee) *writeSet {
 
 func (p *Package) isPending(fn *ssa.Function) bool { return p.functions[fn].pending }
 
+// local returns what is known of fn, and summarizes it if nothing has asked before.
 func (p *Package) local(fn *ssa.Function) *function {
 	f := p.functions[fn]
 	if f == nil {
-		f = &function{fn: fn, summary: &nothing}
+		f = &function{fn: fn, summary: &nothing, low: len(p.unsettled)}
 		p.functions[fn] = f
-		p.compute(f)
+		p.unsettled = append(p.unsettled, f)
+		index := f.low
+		if p.compute(f); f.low == index {
+			p.settle(index)
+		}
 	}
-	if n := len(f.readers); p.reader != nil && (n == 0 || f.readers[n-1] != p.reader) {
-		f.readers = append(f.readers, p.reader)
+	if reader := p.reader; reader != nil && !f.settled {
+		reader.low = min(reader.low, f.low)
+		if n := len(f.readers); n == 0 || f.readers[n-1] != reader {
+			f.readers = append(f.readers, reader)
+		}
 	}
 	return f
 }
 
 func (p *Package) compute(f *function) {
 	outer, old := p.reader, f.summary
-	p.reader, f.pending = f, true
+	p.reader, f.pending, f.stale = f, true, false
 	f.passes++
 	p.contain(f.fn, func() {
 		var log *log
@@ -104,102 +110,38 @@ func (p *Package) compute(f *function) {
 		f.writes, f.locks = log.writes, log.locks
 	})
 	p.reader, f.pending = outer, false
-	if f.fn.Parent() == nil && f.fn.Synthetic == "" {
-		delete(p.bodies, f.fn) // most functions have no acquire, and are not run again
-	}
 	if len(f.readers) == 0 || f.summary.String() == old.String() {
 		return
 	}
 	for _, reader := range f.readers {
-		if !slices.Contains(p.stale, reader) {
-			p.stale = append(p.stale, reader)
-		}
+		reader.stale = true
 	}
 	f.readers = nil
 }
 
-// refresh summarizes again the functions that read a summary which has changed since.
-func (p *Package) refresh() {
-	for len(p.stale) > 0 {
-		f := p.stale[0]
-		p.stale = p.stale[1:]
-		if f.passes < maxPasses-int(bit(p.family(f.fn).size > largeFunction)) {
-			p.compute(f)
-		}
-	}
-}
-
-// acquiresOf returns the obligations that a callee passes to its callers.
-func (p *Package) acquiresOf(c *callee) []summary.Acquire {
-	if c.fn == nil {
-		return p.summaryOf(c).Acquires
-	}
-	return p.check(c.fn).acquires
-}
-
-// check judges the obligations of fn, once.
-func (p *Package) check(fn *ssa.Function) *function {
-	f := p.functions[fn]
-	if f == nil {
-		f = &function{fn: fn, summary: &nothing}
-		if fn.Synthetic != "package initializer" {
-			f = p.local(fn)
-		}
-		p.functions[fn] = f
-	}
-	if f.checked {
-		return f
-	}
-	f.checked = true
-	p.contain(fn, func() {
-		var judgements []*judgement
-		var acquires []summary.Acquire
-		for _, st := range p.sites(fn) {
-			j := p.judge(fn, st)
-			acquires = j.addYields(acquires)
-			j.run = &run{question: j.question, seenOnSomePath: j.seenOnSomePath} // the terms can go
-			judgements = append(judgements, j)
-		}
-		f.acquires = acquires
-		for _, j := range judgements {
-			j.dropSurplus(judgements)
-			if j.site.presumed && !j.owns {
-				continue
+// settle finishes the cycle of calls that starts at an index of the unsettled
+// functions. Those that read a summary which has changed since are summarized
+// again, callees first.
+func (p *Package) settle(index int) {
+	first := p.unsettled[index]
+	for again := true; again; {
+		again = false
+		for i := len(p.unsettled) - 1; i >= index; i-- {
+			f := p.unsettled[i]
+			if f.stale && f.passes < maxPasses-int(bit(p.family(f.fn).size > largeFunction)) {
+				p.compute(f)
+				again = true
 			}
-			if fn.Synthetic == "" || fn.Synthetic == "package initializer" {
-				p.out.Verdicts = append(p.out.Verdicts, j.verdict)
+			if first.low = min(first.low, f.low); first.low < index {
+				return // a new path leads to a function further out, whose cycle this is part of
 			}
 		}
-	})
-	return f
-}
-
-// dropSurplus drops the leaks of a retain whose surplus count an earlier acquire reports.
-func (j *judgement) dropSurplus(all []*judgement) {
-	covered := slices.ContainsFunc(all, func(earlier *judgement) bool {
-		return earlier.site.instr != j.site.instr && earlier.site.pair == j.site.pair && slices.Contains(earlier.joined, j.site.instr) &&
-			(earlier.site.instr.Pos() < j.site.instr.Pos() || !slices.Contains(j.joined, earlier.site.instr))
-	})
-	if covered && j.site.keyed {
-		j.verdict.Reports = slices.DeleteFunc(j.verdict.Reports, func(r Report) bool {
-			return r.Check == finding.Leak || r.Check == finding.PanicLeak
-		})
 	}
-}
-
-// exported returns the summary of f as importers need it.
-func (p *Package) exported(f *function) *summary.Function {
-	sum := *f.summary
-	sum.Acquires = slices.DeleteFunc(slices.Clone(f.acquires), func(a summary.Acquire) bool {
-		// A package that hides a raw handle and never releases one means it to last.
-		if pair := p.rules.Pair(a.Pair); pair.Builtin && !pair.ByCall && !p.hasMethodRelease(pair) && a.On == nil && !p.isEverReleased(pair) &&
-			!strings.HasPrefix(a.Origin, "C.") {
-			return true
+	for _, f := range p.unsettled[index:] {
+		f.settled, f.readers = true, nil
+		if f.fn.Parent() == nil && f.fn.Synthetic == "" {
+			delete(p.bodies, f.fn) // most functions have no acquire, and are not run again
 		}
-		// What a method puts in its own unexported fields is its package's to release.
-		return a.On == nil && slices.ContainsFunc(a.Cases[0].Holders, func(h summary.Place) bool {
-			return h.Root != summary.Result && slices.ContainsFunc(h.Path, p.fields.owns)
-		})
-	})
-	return sum.Export(p.sealed)
+	}
+	p.unsettled = p.unsettled[:index]
 }

@@ -164,8 +164,8 @@ func returnsExisting(fn *ssa.Function, i int) bool {
 
 // isEverReleased reports whether some function of the package releases a handle of pair.
 func (p *Package) isEverReleased(pair *rules.Pair) bool {
-	for _, f := range p.functions {
-		for _, use := range f.locks {
+	for _, fn := range p.usersOf(nil) {
+		for _, use := range p.local(fn).locks {
 			for _, key := range use.releases {
 				if p.isReleaseOf(pair, key) {
 					return true

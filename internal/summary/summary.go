@@ -4,6 +4,7 @@ package summary
 
 import (
 	"fmt"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -31,6 +32,19 @@ func (*Function) AFact() {}
 // IsZero reports whether f says no more than the zero value.
 func (f *Function) IsZero() bool {
 	return len(f.Exits)+len(f.Results)+len(f.Subjects)+len(f.Acquires) == 0 && !f.Recovers && f.Uses == 0
+}
+
+// GivesOut reports whether a caller can come by something that is under a field of the function's own package.
+func (f *Function) GivesOut(field *types.Var) bool {
+	under := func(p *Place) bool {
+		return p != nil && slices.ContainsFunc(p.Path, func(s Step) bool { return s.field == field })
+	}
+	return slices.ContainsFunc(f.Results, func(v Value) bool { return under(v.Same) }) ||
+		slices.ContainsFunc(f.Subjects, func(s Subject) bool {
+			return under(&s.Place) && slices.ContainsFunc(s.Cases, func(c Case) bool {
+				return slices.ContainsFunc(c.Holders, func(h Place) bool { return h.Root == Result })
+			})
+		})
 }
 
 func (f *Function) String() string {
