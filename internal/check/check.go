@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 	"sync"
 
@@ -82,7 +83,7 @@ func build(pass *analysis.Pass) (*ssa.Package, []*ssa.Function) {
 	for _, imported := range pass.Pkg.Imports() {
 		prog.CreatePackage(imported, nil, nil, true)
 	}
-	pkg := prog.CreatePackage(pass.Pkg, pass.Files, pass.TypesInfo, false)
+	pkg := prog.CreatePackage(pass.Pkg, pass.Files, withoutTables(pass.TypesInfo), false)
 	pkg.Build()
 
 	var funcs []*ssa.Function
@@ -96,6 +97,26 @@ func build(pass *analysis.Pass) (*ssa.Package, []*ssa.Function) {
 		}
 	}
 	return pkg, append(funcs, pkg.Func("init"))
+}
+
+// withoutTables returns info less the initializers of globals that run no code.
+// Tables are the larger part of some packages, and acquire nothing.
+func withoutTables(info *types.Info) *types.Info {
+	lean := *info
+	lean.InitOrder = slices.DeleteFunc(slices.Clone(info.InitOrder), func(init *types.Initializer) bool {
+		for n := range ast.Preorder(init.Rhs) {
+			switch n := n.(type) {
+			case *ast.FuncLit:
+				return false
+			case *ast.CallExpr:
+				if !info.Types[n.Fun].IsType() {
+					return false
+				}
+			}
+		}
+		return true
+	})
+	return &lean
 }
 
 // isStandard reports whether pkg belongs to the Go distribution. A module's

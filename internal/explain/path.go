@@ -13,17 +13,27 @@ import (
 )
 
 // maxBranches is how many decisions a path shows: the last ones, which chose its end.
-const maxBranches = 2
+// It looks for them among the last maxSearched.
+const (
+	maxBranches = 2
+	maxSearched = 64
+)
 
 // path cuts the events of a report down to the steps that matter.
 func (x *syntax) path(r flow.Report, h handle) []finding.Step {
 	var steps []finding.Step
-	branches := 0
+	branches, searched := 0, 0
 	for _, e := range slices.Backward(r.Path) {
+		decides := e.Kind == flow.Branch || e.Kind == flow.Selects
+		if decides {
+			if searched++; branches == maxBranches || searched > maxSearched {
+				continue
+			}
+		}
 		step, ok := x.step(e, h)
-		if decides := e.Kind == flow.Branch || e.Kind == flow.Selects; ok && decides {
+		if ok && decides {
 			branches++
-			ok = branches <= maxBranches && !isRoutine(e, branches)
+			ok = !isRoutine(e, branches)
 		}
 		if ok && step.Pos.IsValid() && !slices.Contains(steps, step) {
 			steps = append(steps, step)

@@ -62,17 +62,20 @@ func (x *syntax) findings(reports []flow.Report) []finding.Finding {
 		present[key{r.Check, reportedAt(r)}] = true
 	}
 	var groups [][]flow.Report
+	type statementKey struct {
+		check string
+		at    [2]int
+	}
+	groupOf := map[statementKey]int{}
 	for _, r := range reports {
 		if present[key{outranks[r.Check], reportedAt(r)}] {
 			continue
 		}
-		i := slices.IndexFunc(groups, func(g []flow.Report) bool {
-			return g[0].Check == r.Check && x.statement(reportedAt(g[0])) == x.statement(reportedAt(r))
-		})
-		if i < 0 {
-			groups = append(groups, []flow.Report{r})
-		} else {
+		k := statementKey{r.Check, x.statement(reportedAt(r))}
+		if i, ok := groupOf[k]; ok {
 			groups[i] = append(groups[i], r)
+		} else {
+			groupOf[k], groups = len(groups), append(groups, []flow.Report{r})
 		}
 	}
 	findings := make([]finding.Finding, len(groups))

@@ -67,10 +67,13 @@ func (p *Package) casesOf(fn *ssa.Function, rec *record, key string, allowance *
 	decisive := p.isRealRelease(key) && (key != summary.Call || rec.place.Depth() == 0) ||
 		rec.place.Depth() == 0 && !rec.effect.IsZero() && !isData && reportsFailure(fn)
 	// What a large function does deep inside its arguments, it does on some paths only.
-	const smallFunction = 150
+	const modest = 150 // instructions
 	ofReceiver := fn.Signature.Recv() != nil && rec.place.Index == 0
 	if !rec.place.Address && !retained && (rec.place.Depth() > 1 || rec.place.Depth() == 1 && ofReceiver) {
-		decisive = decisive && p.family(fn).size <= smallFunction
+		decisive = decisive && p.family(fn).size <= modest
+	}
+	if !p.isRealRelease(key) && p.family(fn).size > smallFunction {
+		decisive = decisive && p.looksLikeHandle(rec.typ)
 	}
 	decisive = decisive && *allowance > 0
 	if !decisive || rec.place.Has(summary.Element) {

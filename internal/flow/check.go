@@ -26,7 +26,9 @@ func (p *Package) check(fn *ssa.Function) []summary.Acquire {
 	p.contain(fn, func() {
 		var judgements []*judgement
 		var acquires []summary.Acquire
-		for _, st := range p.sites(fn) {
+		sites := p.sites(fn)
+		for _, st := range sites {
+			st.horizon = max(nearestHorizon, sharedHorizon/len(sites))
 			j := p.judge(fn, st)
 			acquires = j.addYields(acquires)
 			j.run = &run{question: j.question, seenOnSomePath: j.seenOnSomePath} // the terms can go

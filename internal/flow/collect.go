@@ -2,8 +2,12 @@ package flow
 
 import "slices"
 
-// maxFacts is how many facts a state keeps if it can spare the rest.
-const maxFacts = 48
+const (
+	maxFacts  = 48 // how many facts a state keeps if it can spare the rest
+	maxGrowth = 96 // how much a state grows between collections where no paths join
+)
+
+func (s *state) size() int { return len(s.facts) + len(s.memory) + len(s.top().registers) }
 
 // collect drops the registers, objects and facts that the rest of the path cannot read.
 func (r *run) collect(s *state) {

@@ -23,6 +23,9 @@ func (r *run) value(s *state, v ssa.Value) *term {
 	if t := s.top().lookup(v); t != nil {
 		return t
 	}
+	if r.sketch != nil {
+		return r.earlier(s, v)
+	}
 	return r.fresh(s, v)
 }
 

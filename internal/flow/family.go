@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -9,11 +10,14 @@ import (
 // A family indexes a function together with the literals inside it.
 type family struct {
 	size      int                       // instructions
+	spent     int                       // steps, on runs from the entry for its sites
 	bindings  map[ssa.Value]ssa.Value   // what each FreeVar captures
 	stores    map[ssa.Value][]ssa.Value // what is stored in each variable
 	named     map[string][]ssa.Value    // what is stored in each field or global
 	arguments map[ssa.Value][]ssa.Value // what is passed for each parameter of a literal
 	uses      map[*ssa.Function][]ssa.Instruction
+	defers    []*ssa.Defer
+	jumps     []*ssa.Alloc            // the variables that say how a range-over-func body was left
 	assigned  map[*ssa.Function][]int // the captured variables that a literal assigns
 }
 
@@ -70,7 +74,14 @@ func (f *family) indexInstr(instr ssa.Instruction) {
 			f.stores[variable] = append(f.stores[variable], instr.Val)
 		}
 		f.noteAssigned(instr.Addr)
+	case *ssa.Alloc:
+		if strings.HasPrefix(instr.Comment, "jump$") {
+			f.jumps = append(f.jumps, instr)
+		}
 	case ssa.CallInstruction:
+		if d, ok := instr.(*ssa.Defer); ok {
+			f.defers = append(f.defers, d)
+		}
 		args := instr.Common().Args
 		if callee := instr.Common().StaticCallee(); callee != nil && callee.Parent() != nil {
 			for i, arg := range args {

@@ -123,3 +123,25 @@ func (r *run) isHeldAnywhere(s *state) bool {
 
 // isSealed reports whether the wrap t can neither release nor give out what it holds.
 func (t *term) isSealed() bool { return t.step.Sealed }
+
+// isInVariable reports whether the function's own code, or code out of sight, can come by the handle.
+func (s *state) isInVariable() bool {
+	for i := range s.frames {
+		if slices.ContainsFunc(s.frames[i].registers, func(reg register) bool { return s.leadsToHandle(reg.term) }) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.memory, func(c cell) bool {
+		return (!c.object.local || slices.Contains(s.shared, c.object)) && s.leadsToHandle(c.content)
+	})
+}
+
+// leadsToHandle reports whether t holds the handle, or is something inside the handle or one of its holders.
+func (s *state) leadsToHandle(t *term) bool {
+	return t.object().root == s.ob.handle || s.reaches(t) || t.isAddress() && s.reaches(t.object())
+}
+
+// holds reports whether an operand of the call leads to the handle.
+func (c *call) holds(s *state) bool {
+	return c.value != nil && s.leadsToHandle(c.value) || slices.ContainsFunc(c.args, s.leadsToHandle)
+}

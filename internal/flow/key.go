@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/rules"
 )
 
 func bit(b bool) uint64 {
@@ -48,9 +49,15 @@ func (r *run) key(s *state) uint64 {
 			h += part
 		}
 	}
+	var holders uint64
 	for _, c := range s.memory {
-		add(r.cellKey(s, c))
+		if part := r.cellKey(s, c); r.tracked.sampled && r.tracked.values[c.object.origin] == untracked {
+			holders += bit(part != 0)
+		} else {
+			add(part)
+		}
 	}
+	h += min(holders, fewHolders)
 	for _, i := range r.tracked.guards {
 		h += mix(uint64(i), r.describe(s, r.params[i], exactly))
 	}
@@ -79,22 +86,38 @@ func (r *run) frameKey(s *state, f *frame) uint64 {
 			h = mix(h, hashString(u.cause.Class()))
 		}
 	}
+	var holders uint64
 	for _, reg := range f.registers {
-		if part := r.valueKey(s, reg.term, r.tracked.values[reg.info.value]); part != 0 {
+		how := r.tracked.values[reg.info.value]
+		if part := r.valueKey(s, reg.term, how); part != 0 && how == untracked && r.tracked.sampled {
+			holders++
+		} else if part != 0 {
 			h += mix(reg.info.id, part)
 		}
 	}
-	var order, panics uint64
+	var order, last, panics, count uint64
 	for _, d := range f.defers {
-		if r.deferMatters(s, d) {
-			order = mix(order, d.id+r.operandsKey(s, d)+panics)
-			panics = 0
-		} else if d.panics {
-			panics = 1
+		if !r.deferMatters(s, d) {
+			panics |= bit(d.panics)
+			continue
 		}
+		id := d.id
+		if r.site != nil && r.site.pair.Repeat && d.callee != nil && d.callee.has(rules.Release) {
+			id = hashString(d.callee.full) // a repeat is harmless, so one is as good as several
+		}
+		if key := id + r.operandsKey(s, d) + panics; key != last || id == d.id {
+			order, last, count = mix(order, key), key, count+1
+		}
+		panics = 0
+	}
+	if r.tracked.sampled {
+		return h + mix(min(holders, fewHolders), min(count, fewHolders))
 	}
 	return h + order + panics<<2
 }
+
+// fewHolders is as far as a sampling run counts holders and deferred calls.
+const fewHolders = 3
 
 func (r *run) operandsKey(s *state, d *call) uint64 {
 	var h uint64
@@ -238,13 +261,13 @@ func (r *run) novel(s *state, point uint64) bool {
 		}
 		for _, reg := range f.registers {
 			if _, isParam := reg.info.value.(*ssa.Parameter); !isParam {
-				r.features(reg.term, reg.info.id, see)
+				r.features(s, reg.term, reg.info.id, see)
 			}
 		}
 	}
 	if r.log != nil {
 		for _, c := range s.memory {
-			r.features(c.content, c.object.shape, see)
+			r.features(s, c.content, c.object.shape, see)
 		}
 		for _, b := range s.balances {
 			see(mix(b.handle.shape, uint64(b.count)))
@@ -253,20 +276,20 @@ func (r *run) novel(s *state, point uint64) bool {
 	return novel
 }
 
-func (r *run) features(t *term, where uint64, see func(uint64)) {
+func (r *run) features(s *state, t *term, where uint64, see func(uint64)) {
 	switch t = t.unbox(); {
 	case !r.spend():
 	case t.kind == aggregate:
 		for _, e := range t.entries {
-			r.features(e.value, mix(where, hashString(e.step.Name)), see)
+			r.features(s, e.value, mix(where, hashString(e.step.Name)), see)
 		}
 	case t.kind == wrap:
-		r.features(t.base, where, see)
+		r.features(s, t.base, where, see)
 	case t.kind == tuple, t.kind == union:
 		for _, part := range t.parts {
-			r.features(part, where, see)
+			r.features(s, part, where, see)
 		}
-	case t.kind == closure && len(t.parts) > 0, t.local,
+	case t.kind == closure && len(t.parts) > 0, t.local && (!isCallResult(t.origin) || s.content(t) != nil),
 		(t.rooted() || t.kind == field) && t.depth <= 2 && canHold(t.typ, t.depth == 0):
 		see(mix(where, t.shape))
 	}

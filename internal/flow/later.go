@@ -82,10 +82,10 @@ func (r *run) foresee(s *state, c *call) forecast {
 	r.steps++
 	trial := s.clone()
 	trial.ob.count, trial.ob.vague, trial.ob.escaped, trial.ob.loans = 1, true, false, nil
-	seen := r.seenOnSomePath
-	r.evidence = nil
+	seen, sketch := r.seenOnSomePath, r.sketch
+	r.evidence, r.sketch = nil, nil
 	r.mayPerform(trial, c)
-	r.seenOnSomePath = seen
+	r.seenOnSomePath, r.sketch = seen, sketch
 	does.releases = trial.ob.count < 1 && !trial.ob.escaped
 	does.keeps = trial.ob.escaped || len(trial.ob.loans) > 0 || len(c.callee.rule().Takes) > 0 && slices.ContainsFunc(c.args, s.reaches)
 	for i := range c.callee.Ops {

@@ -27,9 +27,11 @@ func (p *Package) loopAround(instr ssa.Instruction, wanted func(header *ssa.Basi
 	return nil
 }
 
+func anyLoop(*ssa.BasicBlock) bool { return true }
+
 // inTwinLoops reports whether a is in a loop, and b in a counted loop apart from it.
 func (p *Package) inTwinLoops(a, b ssa.Instruction) bool {
-	x, y := p.loopAround(a, func(*ssa.BasicBlock) bool { return true }), p.countedLoop(b)
+	x, y := p.loopAround(a, anyLoop), p.countedLoop(b)
 	return x != nil && y != nil && x != y && a.Parent() == b.Parent() && !p.body(a.Parent()).loop(x).has(y)
 }
 

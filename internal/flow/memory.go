@@ -65,6 +65,9 @@ func (r *run) store(s *state, address, value *term) {
 		return
 	}
 	r.log.wrote(address, value)
+	if r.sketch != nil && s.reaches(value) {
+		r.giveUp() // a call that was deferred earlier may find it there
+	}
 	switch {
 	case !object.rooted():
 		r.escape(s, value, false)

@@ -106,7 +106,9 @@ func (r *run) addsTo(pair *rules.Pair) bool {
 func (r *run) decrement(s *state, c *call, key string, vague bool) {
 	ob := &s.ob
 	at := s.written(c.instr)
-	vague = vague || c.role == goroutine
+	if vague = vague || c.role == goroutine; vague {
+		r.giveUp()
+	}
 	ob.vague = ob.vague || vague
 	r.evidence.released(ob, at, key)
 	switch {
@@ -174,6 +176,7 @@ func (r *run) delegate(s *state) {
 // handOver passes one count to something out of sight.
 func (r *run) handOver(s *state, global bool) {
 	r.evidence.handedOver(s)
+	r.giveUp()
 	ob := &s.ob
 	ob.vague, ob.escaped, ob.global = true, true, ob.global || global
 	if r.site != nil && ob.count > 0 {

@@ -34,10 +34,23 @@ type outcome struct {
 
 // matters reports whether it is worth another run to settle a doubtful outcome.
 func (o *outcome) matters(r *run) bool {
-	return len(o.doubts) > 0 && (r.site == nil || o.check != "" || o.ob.count > 0)
+	switch {
+	case len(o.doubts) == 0:
+		return false
+	case r.site != nil:
+		return o.isFault()
+	}
+	// A doubtful return counts as possible. Callers seldom depend on the details of a large function's.
+	return o.way != summary.Returns || r.release != "" || r.pkg.family(r.fn).size <= largeFunction
 }
 
+// isFault reports whether the path misuses the handle or still holds it.
+func (o *outcome) isFault() bool { return o.check != "" || o.ob.count > 0 }
+
 func (r *run) record(o *outcome) {
+	if o.isFault() && len(o.doubts) == 0 {
+		r.giveUp()
+	}
 	if r.byKey[o.key] == nil && !r.over {
 		r.byKey[o.key] = o
 		r.outcomes = append(r.outcomes, o)

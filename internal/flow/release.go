@@ -95,6 +95,9 @@ func (r *run) releaseValue(s *state, c *call, v *term, key string, op *rules.Op,
 		how = perhaps
 	case counts && how == other:
 		if r.site != nil {
+			if name := v.lastField(); r.site.keyed && s.ob.handle != nil && !r.isOwnBalance(s, v) && (name == s.ob.name || name == "" || s.ob.name == "") {
+				r.giveUp() // it may have been given the handle's name earlier
+			}
 			r.adjust(s, v, r.site.pair.Name, -1)
 		}
 		return false

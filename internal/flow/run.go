@@ -9,18 +9,6 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-// The budgets. They count steps, so that results are repeatable.
-const (
-	baseSteps      = 2000 // for one run, and:
-	stepsPerInstr  = 30
-	siteFactor     = 10 // a run for a site gets this many times more
-	statesPerPoint = 512
-	seededStates   = 32 // statesPerPoint while values are tracked only to get guards
-	maxRounds      = 10
-	summaryRounds  = 3
-	maxFrames      = 8
-)
-
 // A question says what a run is to find out about a function. With neither a
 // site nor a subject, it asks for the ways out and logs what is done to parameters.
 type question struct {
@@ -36,7 +24,8 @@ type run struct {
 	pkg     *Package
 	level   rules.Level
 	tracked *tracking
-	log     *log // nil if a handle is followed
+	log     *log    // nil if a handle is followed
+	sketch  *sketch // nil if the run starts at the function's entry
 
 	params    []*term
 	free      []*term
@@ -56,6 +45,7 @@ type run struct {
 	steps    int
 	last     bool // no round follows
 	over     bool // a budget ran out
+	cutShort bool // some path was not followed to its end after the release
 
 	outcomes []*outcome
 	byKey    map[uint64]*outcome
@@ -79,108 +69,38 @@ type seenOnSomePath struct {
 	asserts      bool          // it was converted to a type with a release
 }
 
-// inherit keeps the paths that an earlier run was sure of.
-func (r *run) inherit(earlier *run) {
-	r.seenOnSomePath = earlier.seenOnSomePath
-	for _, o := range earlier.outcomes {
-		if len(o.doubts) == 0 {
-			r.record(o)
-		}
-	}
-}
-
-// explore answers q. It merges states that agree on the tracked values, so a
-// path that it reaches is consistent, but others may have been merged away. If
-// an outcome is reached only past a contradiction, it tracks the contradicted
-// conditions and runs again.
-func (p *Package) explore(q question, log *log) *run {
-	// Most handles are released on every return, and then no guard is needed.
-	if q.site != nil {
-		r := p.refineFrom(q, log, false)
-		if !r.over && !slices.ContainsFunc(r.outcomes, func(o *outcome) bool { return o.ob.count > 0 && o.way == summary.Returns }) {
-			return r
-		}
-	}
-	return p.refineFrom(q, log, true)
-}
-
-func (p *Package) refineFrom(q question, log *log, seeded bool) *run {
-	rounds := summaryRounds
-	if q.site != nil {
-		rounds = maxRounds
-	}
-	tracked := p.newTracking(q.fn, seeded)
-	var r *run
-	for {
-		previous := r
-		r = p.newRun(q, tracked, log)
-		if previous != nil && q.site != nil {
-			r.inherit(previous)
-		}
-		r.last = rounds == 1
-		r.drain()
-		p.steps += r.steps
-		if r.spent = r.steps; previous != nil {
-			r.spent += previous.spent
-			previous.spent = r.spent
-		}
-		if r.over && previous != nil && !previous.over && q.site == nil {
-			return previous // its doubtful outcomes count as possible
-		}
-		if r.over && tracked.seeded {
-			tracked = p.newTracking(q.fn, false)
-			rounds = max(rounds, 2)
-			continue
-		}
-		if rounds--; r.over || rounds == 0 || !r.refine() {
-			return r
-		}
-	}
-}
-
-func (r *run) refine() bool {
-	changed := r.again
-	for _, o := range r.outcomes {
-		if o.matters(r) {
-			for _, v := range o.doubts {
-				changed = r.tracked.add(v, exactly) || changed
-			}
-		}
-	}
-	return changed
-}
-
 func (p *Package) newRun(q question, tracked *tracking, log *log) *run {
 	r := &run{
 		question: q, pkg: p, tracked: tracked, log: log, level: p.levelFor(q),
 		constants: map[int64]*term{}, indices: map[int64]*term{}, globals: map[string]*term{},
 		seen: map[uint64]bool{}, crowding: map[uint64]int{}, byKey: map[uint64]*outcome{},
 	}
-	r.budget = baseSteps + stepsPerInstr*p.family(q.fn).size
-	if q.site != nil {
-		r.budget *= siteFactor
-	}
+	r.budget = p.budgetFor(q)
 	r.vouched, r.evidence = map[loan]bool{}, p.newEvidence(q)
-	s := &state{frames: []frame{{body: p.body(q.fn), block: q.fn.Blocks[0]}}, searches: new(uint32)}
+	return r
+}
+
+// start queues the first states, at an instruction of a block.
+func (r *run) start(block *ssa.BasicBlock, next int) {
+	s := &state{frames: []frame{{body: r.pkg.body(r.fn), block: block, next: next}}, searches: new(uint32)}
 	input := func(v ssa.Value, root summary.Root, i int) *term {
 		t := r.fresh(s, v)
 		t.place = &summary.Place{Root: root, Index: i}
 		s.top().set(v, t)
 		return t
 	}
-	for i, v := range q.fn.Params {
+	for i, v := range r.fn.Params {
 		r.params = append(r.params, input(v, summary.Param, i))
 	}
-	for i, v := range q.fn.FreeVars {
+	for i, v := range r.fn.FreeVars {
 		r.free = append(r.free, input(v, summary.Free, i))
 	}
-	if q.subject != nil {
+	if r.subject != nil {
 		r.startSubject(s)
 	}
 	for _, start := range r.splitErrors(s) {
 		r.enqueue(start)
 	}
-	return r
 }
 
 // splitErrors returns s once for each way in which the error parameters can be
@@ -255,17 +175,6 @@ func (r *run) drain() {
 	}
 }
 
-// spend charges for visiting one term, and reports whether the budget allows it.
-// If not, the run is over and what it computes from then on is not used.
-func (r *run) spend() bool {
-	const perStep = 16
-	if r.work++; r.work%perStep == 0 {
-		r.steps++
-	}
-	r.over = r.over || r.steps > r.budget
-	return !r.over
-}
-
 // merge queues s at a point where paths can meet.
 func (r *run) merge(s *state) {
 	s.pending = true
@@ -278,8 +187,14 @@ func (r *run) admit(s *state) bool {
 		return false // nothing more can go wrong
 	}
 	s.forked = false
-	r.collect(s)
-	r.steps += (len(s.facts) + len(s.memory) + len(s.top().registers)) / 8
+	if r.collect(s); r.isPastRelease(s) {
+		return false
+	}
+	if r.sketch != nil {
+		r.lighten(s)
+	}
+	s.collected = s.size()
+	r.steps += s.collected / 8
 	point := s.point()
 	key := mix(point, r.key(s))
 	if novel := r.novel(s, point); r.seen[key] {
@@ -288,8 +203,8 @@ func (r *run) admit(s *state) bool {
 	}
 	r.seen[key] = true
 	limit := statesPerPoint
-	if r.tracked.seeded {
-		limit = seededStates
+	if r.tracked.seeded || r.tracked.sampled || r.sketch != nil {
+		limit = fewerStates
 	}
 	if r.crowding[point]++; r.crowding[point] > limit {
 		r.over = true

@@ -10,10 +10,7 @@ import (
 
 // maxPasses bounds how often a function in a cycle of calls is summarized.
 // A large one gets one pass less.
-const (
-	maxPasses     = 3
-	largeFunction = 200 // instructions
-)
+const maxPasses = 3
 
 // A function is what is known of one function of the package. Summaries are
 // computed on demand, callees first. In a cycle a callee's is read before it is

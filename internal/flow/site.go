@@ -23,6 +23,7 @@ type site struct {
 	presumed bool
 	keyed    bool     // the handle exists before the call
 	name     string   // the field or global that names a keyed handle
+	horizon  int      // for how many instructions the handle is followed after its release
 	ahead    blockSet // the blocks from which it can be reached; nil if unknown
 }
 
@@ -163,17 +164,25 @@ func placeName(place summary.Place) string {
 	return place.Global
 }
 
-// locate finds the blocks of fn from which the site can be reached.
-func (p *Package) locate(st *site, fn *ssa.Function) {
+// anchor returns the instruction of fn that runs the site, or nil if there are several or it is deferred.
+func (p *Package) anchor(st *site, fn *ssa.Function) ssa.Instruction {
 	anchor := st.instr
 	for anchor.Parent() != fn {
 		uses := p.family(fn).uses[anchor.Parent()]
 		if len(uses) != 1 {
-			return
+			return nil
 		}
 		anchor = uses[0]
 	}
-	if _, isDeferred := anchor.(*ssa.Defer); !isDeferred {
+	if _, isDeferred := anchor.(*ssa.Defer); isDeferred {
+		return nil
+	}
+	return anchor
+}
+
+// locate finds the blocks of fn from which the site can be reached.
+func (p *Package) locate(st *site, fn *ssa.Function) {
+	if anchor := p.anchor(st, fn); anchor != nil {
 		st.ahead = newBlockSet(fn)
 		st.ahead.addBackward(anchor.Block(), nil)
 	}

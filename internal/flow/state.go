@@ -24,6 +24,9 @@ type state struct {
 	failedTest bool
 	forked     bool // a call has split the path since the last merge
 	pending    bool // it has yet to be compared with the other states at its point
+	collected  int  // its size after the last collection
+	length     int  // of the path, in instructions
+	safeSince  int  // the length at which it could no longer leak, or 0
 	trace      *trace
 
 	// doubts lists the conditions that the path contradicts. They were let

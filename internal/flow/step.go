@@ -17,6 +17,7 @@ func (r *run) step(s *state) bool {
 	}
 	instr := f.block.Instrs[f.next]
 	f.next++
+	s.length++
 	r.runtimePanic(s, instr)
 	switch instr := instr.(type) {
 	case *ssa.Jump:
@@ -45,7 +46,10 @@ func (r *run) step(s *state) bool {
 	case *ssa.Go:
 		return r.spawn(s, r.prepare(s, instr))
 	case *ssa.Call:
-		if s.forked {
+		if r.sketch != nil && r.sketch.hasSkipped(s) {
+			return false
+		}
+		if s.forked || s.size() > s.collected+maxGrowth {
 			f.next--
 			r.merge(s)
 			return false
@@ -120,6 +124,9 @@ func (r *run) jump(s *state, to *ssa.BasicBlock) {
 	if len(s.frames) == 1 && r.site != nil && s.ob.handle == nil && r.site.ahead != nil && !r.site.ahead.has(to) {
 		return // the acquire is behind
 	}
+	if len(s.frames) == 1 && r.sketch != nil && s.ob.handle == nil && !slices.Contains(r.sketch.lead[1:], to) {
+		return // the start stands for every other way to the acquire
+	}
 	edge := slices.Index(to.Preds, f.block)
 	var incoming []*term
 	for _, instr := range to.Instrs {
@@ -138,7 +145,7 @@ func (r *run) jump(s *state, to *ssa.BasicBlock) {
 	}
 	f.entering = f.body.loop(to) != nil && !to.Dominates(f.block)
 	f.block, f.next = to, len(incoming)
-	if len(to.Preds) > 1 || s.forked && len(s.doubts) > 0 {
+	if len(to.Preds) > 1 || s.forked && len(s.doubts) > 0 || r.sketch != nil && len(f.defers) > 0 {
 		r.merge(s)
 		return
 	}

@@ -45,17 +45,9 @@ func (p *Package) summarize(fn *ssa.Function) (*summary.Function, *log) {
 
 // defersRecover reports whether fn can return after a panic that the analysis does not see.
 func (p *Package) defersRecover(fn *ssa.Function) bool {
-	if fn.Recover == nil {
-		return false
-	}
-	for _, b := range fn.Blocks {
-		for _, instr := range b.Instrs {
-			if d, ok := instr.(*ssa.Defer); ok && p.summaryOf(p.staticCallee(&d.Call)).Recovers {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.family(fn).defers, func(d *ssa.Defer) bool {
+		return d.Parent() == fn && p.summaryOf(p.staticCallee(&d.Call)).Recovers
+	})
 }
 
 func (p *Package) exitsOf(r *run) []summary.Exit {

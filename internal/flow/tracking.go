@@ -4,7 +4,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -33,6 +32,9 @@ type tracking struct {
 	// outcome can say on which it depends.
 	seeded bool
 	guards []int
+	// sampled says that states are merged if they have as many holders and deferred
+	// calls, whichever those are. The paths that are left are real, but not all.
+	sampled bool
 }
 
 func (p *Package) newTracking(fn *ssa.Function, seeded bool) *tracking {
@@ -40,10 +42,8 @@ func (p *Package) newTracking(fn *ssa.Function, seeded bool) *tracking {
 		pkg: p, family: p.family(fn), seeded: seeded,
 		values: map[ssa.Value]precision{}, names: map[string]bool{}, defers: map[ssa.Instruction]bool{},
 	}
-	for cell := range t.family.stores {
-		if alloc, ok := cell.(*ssa.Alloc); ok && strings.HasPrefix(alloc.Comment, "jump$") {
-			t.add(alloc, exactly) // how a range-over-func body was left
-		}
+	for _, jump := range t.family.jumps {
+		t.add(jump, exactly)
 	}
 	if !seeded {
 		return t

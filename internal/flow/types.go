@@ -99,6 +99,11 @@ func (p *Package) hasRelease(t types.Type) bool {
 	return has
 }
 
+// looksLikeHandle reports whether values of type t are commonly released: by a method, by a call, or in C.
+func (p *Package) looksLikeHandle(t types.Type) bool {
+	return t == nil || isFunc(t) || isInteger(t) || isKind(t, types.UnsafePointer) || cgo.IsType(pointee(t)) || p.hasRelease(t)
+}
+
 // onlyBorrows reports whether t is an interface that has methods and no
 // release, such as io.Reader: whoever is given one is not expected to release it.
 func (p *Package) onlyBorrows(t types.Type) bool {

@@ -35,7 +35,7 @@ func (r *run) canUnwind(s *state) bool {
 	}
 	defers := slices.ContainsFunc(s.frames, func(f frame) bool { return len(f.defers) > 0 })
 	if s.ob.handle == nil {
-		return defers && (len(s.frames) > 1 || r.site.ahead == nil)
+		return defers && (len(s.frames) > 1 || r.site.ahead == nil && r.sketch == nil)
 	}
 	return defers && !s.ob.vague
 }
@@ -104,87 +104,4 @@ func (r *run) unwindFrame(s *state) bool {
 	s.frames = s.frames[:len(s.frames)-1]
 	s.top().startUnwinding(u)
 	return true
-}
-
-// deferCall evaluates the operands of a defer statement, stacks the call, and
-// reports whether the path goes on.
-func (r *run) deferCall(s *state, instr *ssa.Defer) bool {
-	d := r.prepare(s, instr)
-	d.role, d.early = deferred, s.ob.handle == nil
-	if _, isBuiltin := instr.Call.Value.(*ssa.Builtin); !isBuiltin {
-		sum := r.pkg.summaryOf(d.callee)
-		d.recovers = sum.Recovers
-		d.panics = d.callee == nil || slices.ContainsFunc(sum.Exits, func(e summary.Exit) bool { return e.Panic != nil })
-	}
-	owner := len(s.frames) - 1
-	for s.frames[owner].role == loopBody {
-		owner--
-	}
-	// Of the calls that a loop piles up, two of each kind are as good as all.
-	f, bears := &s.frames[owner], r.bearsOn(s, d)
-	var alike []int
-	for i, other := range f.defers {
-		if other.instr == d.instr && other.early == d.early && r.bearsOn(s, other) == bears {
-			alike = append(alike, i)
-		}
-	}
-	if len(alike) >= 2 {
-		if bears {
-			return false // leaving one out would falsify the count
-		}
-		// The new one may yet come to hold the handle.
-		f.defers = slices.Delete(slices.Clone(f.defers), alike[0], alike[0]+1)
-	}
-	f.defers = append(f.defers, d)
-	return true
-}
-
-func (r *run) runDeferred(s *state) bool {
-	f := s.top()
-	d := f.defers[len(f.defers)-1]
-	f.defers = slices.Clip(f.defers[:len(f.defers)-1])
-	r.deferMatters(s, d)
-	return r.perform(s, d)
-}
-
-// deferMatters reports whether states must agree on a deferred call to be merged.
-func (r *run) deferMatters(s *state, d *call) bool {
-	if d.recovers || r.tracked.defers[d.instr] {
-		return true
-	}
-	if d.callee != nil && d.callee.fn != nil && d.callee.fn.Parent() != nil {
-		for _, i := range r.pkg.family(d.callee.fn).assigned[d.callee.fn] {
-			if origin := d.free[i].origin; origin != nil && r.tracked.values[origin] != untracked {
-				return true
-			}
-		}
-	}
-	if !r.bearsOn(s, d) {
-		return false
-	}
-	if d.early {
-		// States that lacked it may have been merged away before the handle was known.
-		r.tracked.defers[d.instr] = true
-		r.again = r.again || r.merged
-	}
-	return true
-}
-
-// bearsOn reports whether a call can do more than borrow the handle.
-func (r *run) bearsOn(s *state, c *call) bool {
-	if s.ob.handle == nil || r.site != nil && !s.ob.follows() {
-		return false
-	}
-	if _, isBuiltin := c.common.Value.(*ssa.Builtin); isBuiltin {
-		return false
-	}
-	given := c.value != nil && s.reaches(c.value) || slices.ContainsFunc(c.args, s.reaches)
-	if given && !c.isResolved() {
-		return true
-	}
-	if !given && s.ob.handle.local && !slices.ContainsFunc(s.memory, func(c cell) bool { return !c.object.local && s.reaches(c.content) }) {
-		return false
-	}
-	does := r.foresee(s, c)
-	return does.releases || does.acquires || does.keeps
 }

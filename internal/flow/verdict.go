@@ -20,7 +20,6 @@ type judgement struct {
 
 // judge decides the obligation of one site of fn.
 func (p *Package) judge(fn *ssa.Function, st *site) *judgement {
-	p.locate(st, fn)
 	j := &judgement{run: p.explore(question{fn: fn, site: st}, nil)}
 	j.verdict.Obligation = Obligation{Func: fn, At: st.instr, Pair: st.pair, Callee: st.callee.name, Origin: st.origin(), Op: st.op}
 	j.verdict.ReleasesReceiver = p.hasMethodRelease(st.pair)
@@ -40,6 +39,8 @@ func (p *Package) judge(fn *ssa.Function, st *site) *judgement {
 	}
 	if j.over {
 		j.undecided("the function is past the analysis budget")
+	} else if j.cutShort {
+		j.undecided("it is released, but the budget ends before every later use is checked")
 	}
 	if len(j.verdict.Reports) > 0 {
 		j.verdict.Undecided = ""

@@ -1,0 +1,136 @@
+package flow
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/rules"
+)
+
+const (
+	sketchLead      = 40 // instructions before the acquire
+	sketchRegisters = 12
+)
+
+// A sketch is a run that starts just before the acquire, and knows nothing of
+// what came earlier. It has all the paths of a full run and more, so it cannot
+// show a fault, but it shows for most handles that they have none. That keeps
+// the cost of a function with many acquires near to linear.
+type sketch struct {
+	lead      []*ssa.BasicBlock // the only way from the start to the acquire
+	anchor    int               // the index in the last of them of the instruction that runs the acquire
+	variables map[ssa.Value]*term
+}
+
+// sketch returns a run that shows the site's handle to be released once on every path, or nil.
+func (p *Package) sketch(q question) *run {
+	anchor := p.anchor(q.site, q.fn)
+	if anchor == nil || !p.canSketch(q, anchor) {
+		return nil
+	}
+	lead, next := p.leadTo(anchor)
+	tracked := p.newTracking(q.fn, false)
+	for _, b := range lead[:len(lead)-1] {
+		if test, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If); ok && len(referrers(test.Cond)) > 1 {
+			tracked.add(test.Cond, exactly) // it may be tested again before the release
+		}
+	}
+	for range summaryRounds {
+		r := p.newRun(q, tracked, nil)
+		r.sketch = &sketch{lead: lead, anchor: p.body(q.fn).position(anchor), variables: map[ssa.Value]*term{}}
+		if r.level == rules.Visible {
+			r.level = rules.Dynamic // a full run may know what a call resolves to
+		}
+		r.start(lead[0], next)
+		r.drain()
+		p.steps += r.steps
+		switch {
+		case r.over:
+			return nil
+		case r.refine():
+		case slices.ContainsFunc(r.outcomes, (*outcome).isFault):
+			return nil
+		default:
+			return r
+		}
+	}
+	return nil
+}
+
+func (p *Package) canSketch(q question, anchor ssa.Instruction) bool {
+	family := p.family(q.fn)
+	if family.size < smallFunction || p.in.Examine != nil || q.site.borrows() || q.site.op != nil && q.site.op.Owner != nil {
+		return false
+	}
+	// What is deferred earlier can release only a handle that exists by then.
+	return !q.site.keyed || !slices.ContainsFunc(family.defers, func(d *ssa.Defer) bool {
+		return d.Parent() == q.fn && !p.concernsAnother(q.site, d) && (!p.precedes(anchor, d) || p.loopAround(anchor, anyLoop) != nil)
+	})
+}
+
+// precedes reports whether every path to b goes through a.
+func (p *Package) precedes(a, b ssa.Instruction) bool {
+	if body := p.body(a.Parent()); a.Block() == b.Block() {
+		return body.position(a) < body.position(b)
+	}
+	return a.Block().Dominates(b.Block())
+}
+
+// leadTo returns the blocks that every path to anchor runs last, and where to start in the first.
+func (p *Package) leadTo(anchor ssa.Instruction) (lead []*ssa.BasicBlock, next int) {
+	block := anchor.Block()
+	lead, next = []*ssa.BasicBlock{block}, p.body(anchor.Parent()).position(anchor)-sketchLead
+	for next < 0 && len(block.Preds) == 1 {
+		block = block.Preds[0]
+		lead, next = append(lead, block), next+len(block.Instrs)
+	}
+	slices.Reverse(lead)
+	phis := slices.IndexFunc(block.Instrs, func(instr ssa.Instruction) bool {
+		_, isPhi := instr.(*ssa.Phi)
+		return !isPhi
+	})
+	return lead, max(next, phis)
+}
+
+// hasSkipped reports whether s has gone past the acquire without following its handle.
+func (k *sketch) hasSkipped(s *state) bool {
+	f := s.top()
+	return s.ob.handle == nil && len(s.frames) == 1 && f.block == k.lead[len(k.lead)-1] && f.next-1 > k.anchor
+}
+
+// giveUp ends a sketch that has met something which only a full run can judge.
+func (r *run) giveUp() { r.over = r.over || r.sketch != nil }
+
+// earlier returns a term for a value that was computed before the sketch starts, or that it has dropped.
+func (r *run) earlier(s *state, v ssa.Value) *term {
+	var t *term
+	switch v.(type) {
+	case *ssa.Alloc:
+		if t = r.sketch.variables[v]; t == nil {
+			t = r.fresh(s, v)
+			r.sketch.variables[v] = t
+		}
+	case *ssa.MakeClosure, *ssa.FieldAddr:
+		t = r.evaluate(s, v)
+	default:
+		t = r.fresh(s, v)
+	}
+	s.top().set(v, t)
+	return t
+}
+
+// lighten drops from a sketch's state the older values that do not bear on the handle.
+func (r *run) lighten(s *state) {
+	f := s.top()
+	excess := len(f.registers) - sketchRegisters
+	if s.ob.handle == nil || r.site.keyed || excess <= 0 || len(s.frames) > 1 {
+		return
+	}
+	f.registers = slices.DeleteFunc(f.registers, func(reg register) bool {
+		t := reg.term
+		drop := excess > 0 && (t.kind == constant || t.kind == symbol && t.place == nil && !t.pinned && s.content(t) == nil)
+		excess -= int(bit(drop))
+		return drop
+	})
+}
