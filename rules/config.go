@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -25,23 +22,14 @@ type Config struct {
 	exclude   []string
 	disable   []string
 	overrides []override
+	tables    []string // see [canonicalTables]
+	witness   *witness
 }
 
 type override struct {
 	paths   []string
 	panics  *Level
 	disable []string
-}
-
-// Hash returns a digest of the rule file, the packs and the settings. It does
-// not depend on where the file is.
-func (c *Config) Hash() string {
-	text := fmt.Appendf(nil, "%s %t %t %q", c.Panics, c.Tests, c.Generated, c.text)
-	for _, p := range packs {
-		text = append(text, p.text()...)
-	}
-	sum := sha256.Sum256(text)
-	return hex.EncodeToString(sum[:16])
 }
 
 // WithPanics returns a copy of c as if its file set that level. The overrides still apply.
@@ -54,6 +42,7 @@ func (c *Config) WithPanics(level Level) *Config {
 // LevelFor returns the panic level for the file with the given absolute name.
 // The last override that matches and sets a level decides.
 func (c *Config) LevelFor(file string) Level {
+	c.witness.sawFile(file)
 	for _, o := range slices.Backward(c.overrides) {
 		if o.panics != nil && c.covers(o.paths, file) {
 			return *o.panics

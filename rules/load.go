@@ -102,6 +102,7 @@ func Parse(name string, data []byte) (*Config, error) {
 	if err := top.doc.err(); err != nil {
 		return nil, err
 	}
+	c.tables = canonicalTables(top)
 	return c, nil
 }
 

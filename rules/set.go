@@ -7,6 +7,8 @@ import (
 )
 
 // A Set holds the rules in force in one package. It is not safe for concurrent use.
+//
+// Whatever it reads of its Config, [Config.Answers] must cover.
 type Set struct {
 	config  *Config
 	own     []*book                     // the user's rules and the directives
@@ -42,6 +44,7 @@ func (c *Config) For(pkg *types.Package, decls []Declaration) (*Set, error) {
 		matches: map[matchKey]Match{},
 		methods: map[string]bool{},
 	}
+	c.witness.sawSet(s)
 	s.see(pkg)
 	if err := s.verify(pkg); err != nil {
 		return nil, err
