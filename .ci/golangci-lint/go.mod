@@ -223,3 +223,8 @@ require (
 )
 
 replace github.com/pairlint/pairlint => ../..
+
+tool (
+	github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+	honnef.co/go/tools/cmd/staticcheck
+)

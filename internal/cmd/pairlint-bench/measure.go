@@ -1,0 +1,84 @@
+//go:build tools && linux
+
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// A command is a program to run.
+type command struct {
+	dir  string
+	env  []string // added to the benchmark's own
+	args []string
+	// findings says that exit status 1 is no failure.
+	findings bool
+}
+
+// A cost is what a command and all its descendants used.
+type cost struct {
+	cpu  time.Duration // user and system
+	peak int64         // resident KiB of the largest process
+}
+
+type outcome struct {
+	cost
+	stdout, stderr []byte
+}
+
+func (c command) run(ctx context.Context) (outcome, error) {
+	cmd := exec.CommandContext(ctx, c.args[0], c.args[1:]...)
+	cmd.Dir = c.dir
+	cmd.Env = append(cmd.Environ(), c.env...)
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+	cmd.WaitDelay = 10 * time.Second
+
+	err := cmd.Run()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && c.findings && exit.ExitCode() == 1 {
+		err = nil
+	}
+	switch {
+	case ctx.Err() != nil:
+		return outcome{}, ctx.Err()
+	case err != nil:
+		return outcome{}, fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
+	}
+	// The kernel adds to a process's usage that of each child that it waited for.
+	usage := cmd.ProcessState.SysUsage().(*syscall.Rusage)
+	used := cost{cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), int64(usage.Maxrss)} //nolint:unconvert // int32 on some platforms
+	return outcome{used, stdout.Bytes(), stderr.Bytes()}, nil
+}
+
+// median returns the middle time and the middle peak of some runs, or the lower of two.
+func median(runs []cost) cost {
+	var cpus []time.Duration
+	var peaks []int64
+	for _, r := range runs {
+		cpus, peaks = append(cpus, r.cpu), append(peaks, r.peak)
+	}
+	slices.Sort(cpus)
+	slices.Sort(peaks)
+	middle := (len(runs) - 1) / 2
+	return cost{cpus[middle], peaks[middle]}
+}
+
+// cells returns the CPU time and the peak, each followed by its ratio to the
+// peer's, which is blank for a zero peer.
+func (c cost) cells(peer cost) []string {
+	cells := []string{fmt.Sprintf("%.2f", c.cpu.Seconds()), "", fmt.Sprint(c.peak >> 10), ""}
+	if peer != (cost{}) {
+		cells[1] = fmt.Sprintf("%.2f", float64(c.cpu)/float64(peer.cpu))
+		cells[3] = fmt.Sprintf("%.2f", float64(c.peak)/float64(peer.peak))
+	}
+	return cells
+}
