@@ -54,6 +54,7 @@ func params(t *testing.T, dir string) testscript.Params {
 			"module":   copyModule(modules),
 			"exits":    exits,
 			"findings": findings,
+			"analysed": analysed,
 			"keep":     keep,
 			"replace":  replace,
 			"encode":   encode,

@@ -36,6 +36,7 @@ func (b Build) Command(ctx context.Context, verb string, args ...string) *exec.C
 type Package struct {
 	ImportPath, Dir                              string
 	GoFiles, CgoFiles, TestGoFiles, XTestGoFiles []string
+	Module                                       *struct{ Version string } // nil in the standard library
 	DepOnly                                      bool
 	Error                                        *Error
 	DepsErrors                                   []*Error
@@ -51,7 +52,7 @@ func (e *Error) Error() string {
 	return e.Pos + ": " + e.Err
 }
 
-const listFields = "-json=ImportPath,Dir,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,DepOnly,Error,DepsErrors"
+const listFields = "-json=ImportPath,Dir,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,Module,DepOnly,Error,DepsErrors"
 
 // List returns the packages that patterns match and their dependencies, with
 // what the go command printed on the side, such as patterns that match nothing.

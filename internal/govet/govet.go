@@ -90,11 +90,10 @@ func (r Run) analyse(ctx context.Context, build gocmd.Build, t *targets, out *Ou
 	if len(t.loadErrors) > 0 {
 		patterns = t.paths
 	}
+	r.Request.Insist = t.foreign
 	ok, err := r.vet(ctx, build, patterns, t)
-	if err == nil && ok && len(t.missing()) > 0 {
-		// The go command caches a unit's facts and its output one after the other,
-		// and takes a missing output for an empty one.
-		r.Request.Attempt++
+	if err == nil && t.worthRetry(ok, r.Request.Rules.Spelling()) {
+		r.Request.Retry, r.Request.Insist = true, slices.Concat(t.foreign, t.unanswered())
 		ok, err = r.vet(ctx, build, patterns, t)
 	}
 	if err != nil {

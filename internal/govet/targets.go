@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pairlint/pairlint/internal/gocmd"
+	"github.com/pairlint/pairlint/internal/settings"
 	"github.com/pairlint/pairlint/internal/vettool"
 )
 
@@ -16,10 +17,16 @@ type targets struct {
 	broken     []string // of those that do not
 	loadErrors []string
 
-	files []string // of those that load
+	files   []string         // of those that load
+	foreign []vettool.UnitID // their units outside the user's modules
 
 	// records has a key for each unit that must answer.
 	records map[vettool.UnitID]*vettool.Record
+	// idle says that a target's cached unit took itself for a dependency, as one
+	// does whose tests have since been deleted.
+	idle bool
+	// spellings are those of the rule files that any unit's faults may cite.
+	spellings []string
 
 	pending map[string]bool // every listed package that has not answered, dependencies too
 	total   int
@@ -48,13 +55,21 @@ func (t *targets) add(p *gocmd.Package) {
 	t.paths = append(t.paths, p.ImportPath)
 	own := slices.Concat(p.GoFiles, p.CgoFiles, p.TestGoFiles)
 	if len(own) > 0 {
-		t.records[vettool.UnitID{Package: p.ImportPath, Folder: filepath.Base(p.Dir), Tested: len(p.TestGoFiles) > 0}] = nil
+		t.expect(p, p.ImportPath, len(p.TestGoFiles) > 0)
 	}
 	if len(p.XTestGoFiles) > 0 {
-		t.records[vettool.UnitID{Package: p.ImportPath + "_test", Folder: filepath.Base(p.Dir), Tested: true}] = nil
+		t.expect(p, p.ImportPath+"_test", true)
 	}
 	for _, name := range append(own, p.XTestGoFiles...) {
 		t.files = append(t.files, filepath.Join(p.Dir, name))
+	}
+}
+
+func (t *targets) expect(p *gocmd.Package, path string, tested bool) {
+	id := vettool.UnitID{Package: path, Folder: filepath.Base(p.Dir), Tested: tested}
+	t.records[id] = nil
+	if p.Module == nil || settings.Foreign(p.Dir, p.ImportPath, p.Module.Version) {
+		t.foreign = append(t.foreign, id)
 	}
 }
 
@@ -73,9 +88,22 @@ func (t *targets) addBroken(p *gocmd.Package) {
 // package comes again, without its tests, where another one imports it.
 func (t *targets) take(r *vettool.Record) {
 	delete(t.pending, r.Unit.Package)
-	if _, wanted := t.records[r.Unit]; wanted {
-		t.records[r.Unit] = r
+	if r.Spelling != "" {
+		t.spellings = append(t.spellings, r.Spelling)
 	}
+	if _, wanted := t.records[r.Unit]; wanted && r.Done {
+		t.records[r.Unit] = r
+	} else if wanted {
+		t.idle = true
+	}
+}
+
+// worthRetry reports whether the cache spoilt a run, which ok says succeeded.
+func (t *targets) worthRetry(ok bool, spelling string) bool {
+	// The go command caches a unit's facts and its output one after the other,
+	// and takes a missing output for an empty one.
+	lost := len(t.unanswered()) > 0 && (ok || t.idle)
+	return lost || slices.ContainsFunc(t.spellings, func(s string) bool { return s != spelling })
 }
 
 // answers returns the records that have come, in a fixed order.
@@ -87,12 +115,21 @@ func (t *targets) answers() []*vettool.Record {
 	return records
 }
 
-func (t *targets) missing() []string {
-	var paths []string
+func (t *targets) unanswered() []vettool.UnitID {
+	var units []vettool.UnitID
 	for unit, record := range t.records {
 		if record == nil {
-			paths = append(paths, unit.Package)
+			units = append(units, unit)
 		}
+	}
+	return units
+}
+
+// missing returns the packages of the unanswered units, in order.
+func (t *targets) missing() []string {
+	var paths []string
+	for _, unit := range t.unanswered() {
+		paths = append(paths, unit.Package)
 	}
 	slices.Sort(paths)
 	return paths

@@ -20,10 +20,14 @@ func (r Run) vet(ctx context.Context, build gocmd.Build, patterns []string, t *t
 	if err != nil {
 		return false, err
 	}
+	env, err := r.Request.Env()
+	if err != nil {
+		return false, err
+	}
 	// With -trimpath, the cache would give this checkout the paths of another.
 	flags := []string{"-vettool=" + self, "-json", "-trimpath=false"}
 	cmd := build.Command(ctx, "vet", slices.Concat(flags, r.Request.Flags(), []string{"--"}, patterns)...)
-	cmd.Env = append(cmd.Environ(), r.Request.Env()...)
+	cmd.Env = append(cmd.Environ(), env...)
 	cmd.Stderr = r.Stderr
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {

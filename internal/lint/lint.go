@@ -60,19 +60,27 @@ type Finding struct {
 // Run checks the package of pass and exports its facts. It has no error result
 // because drivers drop a dependency's errors: a failure is in [Result.Faults],
 // and travels to importers as a fact.
-func (l *Linter) Run(pass *analysis.Pass) *Result {
+func (l *Linter) Run(pass *analysis.Pass) *Result { return l.run(pass, l.check) }
+
+// Export is [Linter.Run] for a package whose findings nobody wants. It returns the faults.
+func (l *Linter) Export(pass *analysis.Pass) []string { return l.run(pass, l.export).Faults }
+
+// A stage is the work on a package whose source is loaded.
+type stage func(*analysis.Pass, *Result) error
+
+func (l *Linter) run(pass *analysis.Pass, work stage) *Result {
 	r := new(Result)
 	if len(pass.Files) > 0 {
 		r.clause = pass.Files[0].Package
 	}
-	if err := l.analyse(pass, r); err != nil {
+	if err := analyse(pass, r, work); err != nil {
 		r.Faults = append(r.Faults, err.Error())
 	}
 	r.Faults = shareFaults(pass, r.Faults)
 	return r
 }
 
-func (l *Linter) analyse(pass *analysis.Pass, r *Result) (err error) {
+func analyse(pass *analysis.Pass, r *Result, work stage) (err error) {
 	defer func() {
 		if v := recover(); v != nil {
 			err = fmt.Errorf("internal error in package %s: %v\n%s", pass.Pkg.Path(), v, debug.Stack())
@@ -88,20 +96,37 @@ func (l *Linter) analyse(pass *analysis.Pass, r *Result) (err error) {
 	if len(src.Files) > 0 {
 		r.clause = src.Files[0].Original.Package
 	}
-	raw, err := check.Run(pass, src, l.Rules)
+	r.src = src
+	return work(pass, r)
+}
+
+func (l *Linter) check(pass *analysis.Pass, r *Result) error {
+	raw, err := check.Run(pass, r.src, l.Rules)
 	if err != nil {
 		return err
 	}
-	r.src = src
-	l.filter(src, raw, r)
+	r.addFaults(raw)
+	l.filter(r.src, raw, r)
 	return nil
+}
+
+func (l *Linter) export(pass *analysis.Pass, r *Result) error {
+	raw, err := check.Run(pass, r.src, l.Rules)
+	if err != nil {
+		return err
+	}
+	r.addFaults(raw)
+	return nil
+}
+
+func (r *Result) addFaults(raw *finding.Result) {
+	for _, f := range raw.Faults {
+		r.Faults = append(r.Faults, fmt.Sprintf("%s: internal error in %s: %s", report.At(r.src.Fset, r.src.Pos(f.Pos)), f.Func, f.Message))
+	}
 }
 
 // filter fills r with the part of raw that the user is to see.
 func (l *Linter) filter(src *source.Package, raw *finding.Result, r *Result) {
-	for _, f := range raw.Faults {
-		r.Faults = append(r.Faults, fmt.Sprintf("%s: internal error in %s: %s", report.At(src.Fset, src.Pos(f.Pos)), f.Func, f.Message))
-	}
 	scope := newScope(src, l.Rules)
 	r.Stats = scope.stats(raw)
 

@@ -1,17 +1,55 @@
 package vettool
 
 import (
+	"errors"
+	"flag"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/pairlint/pairlint/internal/lint"
 	"github.com/pairlint/pairlint/internal/settings"
 )
 
-// bare prepares a unit of a go vet that the user started.
-func bare(u *unit, options settings.Options, fix bool) (*analysis.Analyzer, error) {
+// An outputMode holds the flags of go vet that unitchecker acts on.
+type outputMode struct{ json, fix, diff bool }
+
+func (m *outputMode) declare(fs *flag.FlagSet) {
+	fs.BoolVar(&m.json, "json", false, "")
+	fs.BoolVar(&m.fix, "fix", false, "")
+	fs.BoolVar(&m.diff, "diff", false, "")
+}
+
+// runBare hands a unit of a go vet that the user started to unitchecker, which ends the process.
+func runBare(u *unit, options settings.Options, mode outputMode) error {
+	s, err := bareSettings(u, options)
+	if err != nil {
+		return err
+	}
+	if u.own() {
+		if err := u.relocateCgo(); err != nil {
+			return err
+		}
+		// The cache does not tell a target from a dependency, so a package that
+		// stays silent now would stay silent when it is asked for.
+		if !mode.fix && !u.neverTarget() {
+			u.VetxOnly = false
+		}
+	}
+	path, err := u.write()
+	if err != nil {
+		return err
+	}
+	// unitchecker reads the process's own command line.
+	os.Args = []string{os.Args[0], fmt.Sprint("-json=", mode.json), fmt.Sprint("-fix=", mode.fix), fmt.Sprint("-diff=", mode.diff), path}
+	unitchecker.Main(bareAnalyzer(u, &lint.Linter{Settings: *s}, mode.fix && u.own()))
+	return errors.New("unitchecker returned")
+}
+
+func bareSettings(u *unit, options settings.Options) (*settings.Settings, error) {
 	if options.Config != "" || options.Baseline != "" {
 		return nil, fmt.Errorf("go vet would miss edits to a file that a flag names; set %s or %s instead", settings.ConfigEnv, settings.BaselineEnv)
 	}
@@ -25,26 +63,19 @@ func bare(u *unit, options settings.Options, fix bool) (*analysis.Analyzer, erro
 	if !u.own() && u.VetxOnly {
 		options.Baseline = settings.Off // nothing is reported, so save reading it
 	}
-	s, err := options.Load(dir)
-	if err != nil {
-		return nil, err
-	}
-	if u.own() {
-		if err := u.relocateCgo(); err != nil {
-			return nil, err
+	return options.Load(dir)
+}
+
+func bareAnalyzer(u *unit, linter *lint.Linter, withFixes bool) *analysis.Analyzer {
+	run := func(pass *analysis.Pass) (any, error) {
+		if u.VetxOnly {
+			linter.Export(pass) // its faults reach the targets as facts
+			return nil, nil
 		}
-		// The cache does not tell a target from a dependency, so a package that
-		// stays silent now would stay silent when it is asked for.
-		if !fix && !u.neverTarget() {
-			u.VetxOnly = false
-		}
-	}
-	linter := &lint.Linter{Settings: *s}
-	return newAnalyzer(lint.FactTypes(), func(pass *analysis.Pass) error {
 		result := linter.Run(pass)
-		if fix && u.own() && !u.VetxOnly {
+		if withFixes {
 			if err := linter.AddFixes(pass, result, false); err != nil {
-				return err
+				return nil, err
 			}
 		}
 		for _, f := range result.Findings {
@@ -54,12 +85,7 @@ func bare(u *unit, options settings.Options, fix bool) (*analysis.Analyzer, erro
 			pass.Report(d)
 		}
 		result.ReportFaults(pass)
-		return nil
-	}), nil
-}
-
-// neverTarget reports whether the unit is a package without the test files that
-// it has. go vet checks the variant with them, which would repeat each finding.
-func (u *unit) neverTarget() bool {
-	return !u.tested() && alwaysTested(u.Dir)
+		return nil, nil
+	}
+	return &analysis.Analyzer{Name: "pairlint", Doc: lint.Doc, FactTypes: lint.FactTypes(), Run: run}
 }

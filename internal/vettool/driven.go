@@ -1,128 +1,148 @@
 package vettool
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/types"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/pairlint/pairlint/internal/lint"
-	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/settings"
-	"github.com/pairlint/pairlint/internal/source"
+	"github.com/pairlint/pairlint/internal/summary"
 	"github.com/pairlint/pairlint/internal/survey"
+	"github.com/pairlint/pairlint/internal/unitrun"
 	"github.com/pairlint/pairlint/rules"
 )
 
-const (
-	jobFlag = "pairlint.job"
-	keyFlag = "pairlint.key"
-	dirEnv  = "PAIRLINT_RUN_DIR" // the working directory of the pairlint command
-)
-
-// A Job is what the pairlint command wants of each unit.
-type Job string
-
-// The jobs.
-const (
-	Lint   Job = "lint"   // fills Findings and Stats
-	Fix    Job = "fix"    // the same, and gives the findings their fixes
-	Survey Job = "survey" // fills Survey
-)
-
-// A Request is a job with all that the units need for it.
-type Request struct {
-	Job    Job
-	Dir    string
-	Rules  *rules.Config
-	Panics string // the option that Rules were loaded with
-	// Attempt keeps the results of a repeated run apart in the cache.
-	Attempt int
+// A drivenUnit is a unit that the pairlint command asked for.
+type drivenUnit struct {
+	*unit
+	files *unitrun.Unit
+	rules *rules.Config
+	id    UnitID
 }
 
-// Flags returns the flags for go vet. They hold the hash of the rules, since
-// only flags are in its cache key.
-func (r *Request) Flags() []string {
-	key := (&settings.Settings{Rules: r.Rules}).Key(r.Dir)
-	return []string{"-" + jobFlag + "=" + string(r.Job), fmt.Sprintf("-%s=%s.%d", keyFlag, key, r.Attempt), "-panics=" + r.Panics}
+// A product is all that a unit writes.
+type product struct {
+	vetx   []byte
+	record []byte // a Record, as a line of JSON
+	faulty bool
 }
 
-// Env returns the environment for go vet. It holds the paths, so that two
-// checkouts share the results of their dependencies.
-func (r *Request) Env() []string {
-	return []string{dirEnv + "=" + r.Dir, settings.ConfigEnv + "=" + cmp.Or(r.Rules.Path, settings.Off)}
-}
-
-// A UnitID tells the units of a run apart.
-type UnitID struct {
-	Package string
-	// Folder is the last element of the directory. It tells the external tests
-	// of p from a package in a directory p_test.
-	Folder string
-	Tested bool // the unit has test files
-}
-
-// A Record is what one unit writes to the standard output of go vet.
-type Record struct {
-	Unit     UnitID
-	Findings []report.Finding
-	Stats    report.Stats
-	Survey   *survey.Survey
-	Faults   []string
-	Warnings []string
-}
-
-// driven prepares a unit that the pairlint command asked for.
-func driven(u *unit, flags toolFlags) (*analysis.Analyzer, error) {
+// runDriven writes the facts and the record of u.
+func runDriven(u *unit, flags toolFlags) error {
 	dir := os.Getenv(dirEnv)
 	config, err := flags.LoadRules(dir)
 	if err != nil {
+		return err
+	}
+	if !strings.HasPrefix(flags.key, (&settings.Settings{Rules: config}).Key(dir)+".") {
+		return errors.New("the rules changed during the run")
+	}
+	d := &drivenUnit{unit: u, rules: config, id: UnitID{u.ImportPath, filepath.Base(u.Dir), u.tested()}}
+	if d.files, err = unitrun.Read(&u.Config); err != nil {
+		return err
+	}
+	p, err := d.produce(Job(flags.job), slices.Contains(strings.Split(flags.insist, ","), d.id.tag()))
+	if err != nil {
+		return err
+	}
+	return d.save(p)
+}
+
+func (d *drivenUnit) produce(job Job, insisted bool) (*product, error) {
+	switch {
+	case job == Survey:
+		return d.run(survey.FactTypes(), d.rules, surveyInto)
+	case !insisted && (!d.own() || d.neverTarget()):
+		return d.runOnce(d.exportInputs(), exportInto)
+	case job == Fix && d.own():
+		return d.run(lint.FactTypes(), d.rules, lintInto(true))
+	}
+	return d.runOnce(d.lintInputs(), lintInto(false))
+}
+
+// exportInputs returns the settings that facts depend on, besides the [rules.Questions].
+func (d *drivenUnit) exportInputs() string {
+	if d.standard() { // its summaries are the same at every level
+		return "export"
+	}
+	return "export " + d.rules.MaxLevel().String()
+}
+
+// lintInputs returns the same for findings.
+func (d *drivenUnit) lintInputs() string {
+	return fmt.Sprintf("lint %s %q", d.rules.SettingsHash(), filepath.Dir(d.rules.Path))
+}
+
+// runOnce is [drivenUnit.run] unless a memo has the product.
+func (d *drivenUnit) runOnce(inputs string, fill filler) (*product, error) {
+	m := openMemo(d.files, d.rules, inputs)
+	if p := m.recall(); p != nil {
+		return p, nil
+	}
+	watched, asked := d.rules.Watch()
+	p, err := d.run(lint.FactTypes(), watched, fill)
+	if err == nil && !p.faulty {
+		m.remember(asked(), p)
+	}
+	return p, err
+}
+
+func (d *drivenUnit) run(facts []analysis.Fact, config *rules.Config, fill filler) (*product, error) {
+	if err := logWork(d.ID); err != nil {
 		return nil, err
 	}
-	linter := &lint.Linter{Settings: settings.Settings{Rules: config}}
-	if !strings.HasPrefix(flags.key, linter.Key(dir)+".") {
-		return nil, errors.New("the rules changed during the run")
-	}
-	// The cache does not tell a target from a dependency, so each unit says
-	// all that it knows, and the command picks.
-	u.VetxOnly = false
-	facts, fill := lint.FactTypes(), lintInto(Job(flags.job) == Fix && u.own() && !u.neverTarget())
-	if Job(flags.job) == Survey {
-		facts, fill = survey.FactTypes(), surveyInto
-	}
-	return newAnalyzer(facts, func(pass *analysis.Pass) error {
-		record := &Record{Unit: UnitID{u.ImportPath, filepath.Base(u.Dir), u.tested()}}
-		fill(record, pass, linter)
-		return json.NewEncoder(os.Stdout).Encode(record)
-	}), nil
-}
-
-func lintInto(withFixes bool) func(*Record, *analysis.Pass, *lint.Linter) {
-	return func(r *Record, pass *analysis.Pass, linter *lint.Linter) {
-		result := linter.Run(pass)
-		if withFixes {
-			if err := linter.AddFixes(pass, result, true); err != nil {
-				r.Warnings = append(r.Warnings, fmt.Sprintf("no fixes for package %s: %v", pass.Pkg.Path(), err))
-			}
-		}
-		r.Stats, r.Faults = result.Stats, result.Faults
-		for _, f := range result.Findings {
-			r.Findings = append(r.Findings, f.Finding)
-		}
-	}
-}
-
-func surveyInto(r *Record, pass *analysis.Pass, linter *lint.Linter) {
-	src, err := source.Load(pass.Fset, pass.Files)
-	if err == nil {
-		r.Survey, err = survey.Run(pass, src, linter.Rules)
-	}
+	record := &Record{Unit: d.id}
+	vetx, err := d.files.Run(facts, func(pass *analysis.Pass) {
+		assumeSameRules(pass, config)
+		fill(record, pass, &lint.Linter{Settings: settings.Settings{Rules: config}})
+	})
 	if err != nil {
-		r.Faults = []string{err.Error()}
+		return nil, err
+	}
+	faulty := len(record.Faults) > 0
+	if faulty {
+		record.Spelling = config.Spelling()
+	}
+	line, err := json.Marshal(record)
+	return &product{vetx, append(line, '\n'), faulty}, err
+}
+
+func (d *drivenUnit) save(p *product) error {
+	if err := os.WriteFile(d.VetxOutput, p.vetx, 0o666); err != nil {
+		return err
+	}
+	if d.Stdout == "" { // a go command that takes it from the pipe
+		_, err := os.Stdout.Write(p.record)
+		return err
+	}
+	return os.WriteFile(d.Stdout, p.record, 0o666)
+}
+
+// assumeSameRules keeps the hash of the rules out of the facts. It is there for
+// drivers under which packages may have different rules, and would make every
+// importer's work depend on every rule.
+func assumeSameRules(pass *analysis.Pass, config *rules.Config) {
+	hash, export, read := config.Hash(), pass.ExportPackageFact, pass.ImportPackageFact
+	pass.ExportPackageFact = func(fact analysis.Fact) {
+		if p, ok := fact.(*summary.Package); ok {
+			p.Rules = ""
+		}
+		export(fact)
+	}
+	pass.ImportPackageFact = func(pkg *types.Package, fact analysis.Fact) bool {
+		found := read(pkg, fact)
+		if p, ok := fact.(*summary.Package); ok {
+			p.Rules = hash
+		}
+		return found
 	}
 }
+

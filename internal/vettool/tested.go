@@ -15,6 +15,12 @@ import (
 	"github.com/pairlint/pairlint/internal/settings"
 )
 
+// neverTarget reports whether the unit is a package without the test files that
+// it has. go vet checks the variant with them, which would repeat each finding.
+func (u *unit) neverTarget() bool {
+	return !u.tested() && alwaysTested(u.Dir)
+}
+
 // alwaysTested reports whether the package in dir has a test file of its own in
 // every build configuration.
 func alwaysTested(dir string) bool {

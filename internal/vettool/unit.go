@@ -47,6 +47,12 @@ func (u *unit) own() bool {
 	return u.ModulePath != "" && !settings.Foreign(u.Dir, u.ImportPath, u.ModuleVersion)
 }
 
+// standard reports whether the package is in the standard library, which alone has no module.
+func (u *unit) standard() bool {
+	first, _, _ := strings.Cut(u.ImportPath, "/")
+	return (u.ModulePath == "" || u.ModulePath == "std") && !strings.Contains(first, ".") && first != "command-line-arguments"
+}
+
 // tested reports whether the unit has test files.
 func (u *unit) tested() bool {
 	return slices.ContainsFunc(u.GoFiles, func(name string) bool { return strings.HasSuffix(name, "_test.go") })

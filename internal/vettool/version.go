@@ -3,6 +3,7 @@ package vettool
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"os"
@@ -16,31 +17,41 @@ const skipCgoEnv = "PAIRLINT_SKIP_CGO"
 
 // printVersion answers -V=full, which goes into the cache key of every unit.
 func printVersion() error {
-	h := sha256.New()
-	if err := hashExecutable(h); err != nil {
-		return err
-	}
-	if os.Getenv(dirEnv) == "" {
-		if err := beginBare(h); err != nil {
+	id := os.Getenv(buildIDEnv)
+	if id == "" {
+		var err error
+		if id, err = bareVersion(); err != nil {
 			return err
 		}
 	}
-	_, err := fmt.Printf("pairlint version devel buildID=%x\n", h.Sum(nil))
+	_, err := fmt.Printf("pairlint version devel buildID=%s\n", id)
 	return err
 }
 
-func hashExecutable(h io.Writer) error {
+func bareVersion() (string, error) {
+	id, err := hashExecutable()
+	if err != nil {
+		return "", err
+	}
+	h := sha256.New()
+	fmt.Fprintln(h, id)
+	err = beginBare(h)
+	return hex.EncodeToString(h.Sum(nil)), err
+}
+
+func hashExecutable() (string, error) {
 	path, err := os.Executable()
 	if err != nil {
-		return err
+		return "", err
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer f.Close()
+	h := sha256.New()
 	_, err = io.Copy(h, f)
-	return err
+	return hex.EncodeToString(h.Sum(nil)), err
 }
 
 // beginBare uses the one moment of a bare go vet at which the tool runs in the

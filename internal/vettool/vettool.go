@@ -10,13 +10,11 @@ import (
 	"encoding/json"
 	"errors"
 	"flag"
+	"go/scanner"
+	"go/types"
 	"os"
 	"path/filepath"
 
-	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/analysis/unitchecker"
-
-	"github.com/pairlint/pairlint/internal/lint"
 	"github.com/pairlint/pairlint/internal/settings"
 )
 
@@ -33,7 +31,7 @@ func Invoked(args []string) bool {
 // of its cache key.
 type toolFlags struct {
 	settings.Options
-	job, key string
+	job, key, insist string
 }
 
 func (t *toolFlags) declare(fs *flag.FlagSet) {
@@ -41,11 +39,12 @@ func (t *toolFlags) declare(fs *flag.FlagSet) {
 	fs.StringVar(&t.Config, "config", "", "not supported under go vet: set "+settings.ConfigEnv)
 	fs.StringVar(&t.Baseline, "baseline", "", "not supported under go vet: set "+settings.BaselineEnv)
 	fs.StringVar(&t.job, jobFlag, "", "set by the pairlint command")
+	fs.StringVar(&t.insist, insistFlag, "", "set by the pairlint command")
 	fs.StringVar(&t.key, keyFlag, "", "set by the pairlint command")
 }
 
-// Main answers the go command. It returns only an error, or nil after a query;
-// after a unit it ends the process.
+// Main answers the go command. After a unit of a bare go vet it ends the
+// process, unless it has an error to return.
 func Main(args []string) error {
 	var flags toolFlags
 	fs := flag.NewFlagSet("pairlint", flag.ContinueOnError)
@@ -56,47 +55,28 @@ func Main(args []string) error {
 	case "-V=full":
 		return printVersion()
 	}
-	fix := fs.Bool("fix", false, "")
-	fs.Bool("diff", false, "")
-	fs.Bool("json", false, "")
+	var mode outputMode
+	mode.declare(fs)
 	if err := fs.Parse(args); err != nil {
 		return err
 	}
+	tuneCollector()
 	u, err := readUnit(fs.Arg(0))
 	if err != nil {
 		return err
 	}
-	var analyzer *analysis.Analyzer
-	if flags.job != "" {
-		analyzer, err = driven(u, flags)
-	} else {
-		analyzer, err = bare(u, flags.Options, *fix)
+	if flags.job == "" {
+		return runBare(u, flags.Options, mode)
 	}
-	if err != nil {
-		return err
-	}
-	path, err := u.write()
-	if err != nil {
-		return err
-	}
-
-	// unitchecker takes its output mode from the process's own command line.
-	os.Args = os.Args[:1]
-	for _, name := range []string{"json", "fix", "diff"} {
-		if flags.job == "" && fs.Lookup(name).Value.String() == "true" {
-			os.Args = append(os.Args, "-"+name)
-		}
-	}
-	os.Args = append(os.Args, path)
-	unitchecker.Main(analyzer)
-	return errors.New("unitchecker returned")
+	return runDriven(u, flags)
 }
 
-func newAnalyzer(facts []analysis.Fact, run func(*analysis.Pass) error) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name: "pairlint", Doc: lint.Doc, FactTypes: facts,
-		Run: func(pass *analysis.Pass) (any, error) { return nil, run(pass) },
-	}
+// IsCodeError reports whether err, from [Main], is a syntax or type error in the
+// unit. It starts with a position, and is to be printed as it is.
+func IsCodeError(err error) bool {
+	_, isSyntax := errors.AsType[scanner.ErrorList](err)
+	_, isType := errors.AsType[types.Error](err)
+	return isSyntax || isType
 }
 
 func printFlags(fs *flag.FlagSet) error {
