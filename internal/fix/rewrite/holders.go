@@ -5,6 +5,9 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/rules"
 )
 
 // holders says where the handle, and what is made from it, go.
@@ -22,14 +25,29 @@ func (s *site) findHolders() {
 	s.holding, s.derived = s.spread(false), s.spread(true)
 	evidence := s.verdict.Evidence
 	for _, instr := range slices.Concat(evidence.HandOvers, evidence.Keeps) {
-		if node := s.nodeOf(instr); node != nil {
-			s.departures = append(s.departures, node)
-		} else {
+		switch node := s.nodeOf(instr); {
+		case node == nil:
 			s.keptAtEnd = true
+		case s.isOwnMethod(node):
+			s.guessed = true
+		default:
+			s.departures = append(s.departures, node)
 		}
 	}
 	s.departures = append(s.departures, s.outflows(false)...)
 	slices.SortFunc(s.departures, func(a, b ast.Node) int { return int(a.Pos() - b.Pos()) })
+}
+
+// isOwnMethod reports whether n calls a method of a handle that has one owner, and
+// names no new one. The method may store the handle out of sight, but that seldom makes one.
+func (s *site) isOwnMethod(n ast.Node) bool {
+	call, ok := n.(*ast.CallExpr)
+	if !ok || s.verdict.Pair.Kind != rules.Resource || receiver(call) == nil || s.source(receiver(call)) != s.name {
+		return false
+	}
+	return !s.doesToReceiver(call, func(_ summary.Place, e summary.Effect) bool {
+		return slices.ContainsFunc(e.Holders, func(holder summary.Place) bool { return holder.Root == summary.Param && holder.Index > 0 })
+	})
 }
 
 // spread returns the variables that the handle flows into.

@@ -68,21 +68,11 @@ func (s *site) borrows(call *ast.CallExpr) bool {
 	case slices.ContainsFunc(given, func(i int) bool { return is[*ast.FuncLit](call.Args[i]) }):
 		return false // it may run later
 	case len(given) == 0 && s.verdict.Op != nil && s.root(receiver(call)) == s.variable:
-		return s.Standard(fn.Pkg()) || !s.storesReceiver(fn.Origin()) // a method of the handle
+		// A method of the handle. If it stores its receiver, the analysis sees no hand-over, but there may be one.
+		return s.Standard(fn.Pkg()) || !s.doesToReceiver(call, func(part summary.Place, e summary.Effect) bool { return len(part.Path) == 0 && e.Escapes })
 	case s.verdict.Pair.ByCall && len(given) > 0:
 		return s.Standard(fn.Pkg()) && !s.depends(s.Info.TypeOf(call), true) // or else it may start work that the context ends
 	}
 	// A summary does not say whether a goroutine or a C library goes on using what it calls borrowed.
 	return s.Standard(fn.Pkg())
-}
-
-// storesReceiver reports whether a method puts its receiver out of sight. The analysis
-// takes that for no hand-over, since it seldom is one, but it may be.
-func (s *site) storesReceiver(method *types.Func) bool {
-	sum := s.Summary(method)
-	return sum != nil && slices.ContainsFunc(sum.Subjects, func(subject summary.Subject) bool {
-		place := subject.Place
-		return place.Root == summary.Param && place.Index == 0 && len(place.Path) == 0 &&
-			slices.ContainsFunc(subject.Cases, func(c summary.Case) bool { return c.Escapes })
-	})
 }

@@ -28,7 +28,7 @@ type site struct {
 	holders
 	release string // the call to add
 	needs   Needs
-	guessed bool // nothing shows that the release can be called so
+	guessed bool // the release or the ownership rests on a guess
 }
 
 // A release is a place where the function already releases the handle.

@@ -47,3 +47,14 @@ type Pool struct{ idle *TCPConn }
 
 func (p *Pool) Close()           { p.idle.Close() }
 func (c *TCPConn) AddTo(p *Pool) { p.idle = c }
+
+// A Client is no handle of a rule's, but holds one.
+type Client struct{ conn *TCPConn }
+
+func Connect() *Client   { return &Client{conn: Dial()} }
+func (c *Client) Close() { c.conn.Close() }
+
+func (c *Client) Exec() error {
+	watched <- c.conn
+	return nil
+}

@@ -31,11 +31,22 @@ func LentToAnotherPackage() error {
 	return res.Borrow(h)
 }
 
-// A guard that is called off in front of Exec would silence the finding and cure nothing.
 func MethodStoresItsReceiver(early bool) error {
 	c := res.Dial()
 	if early {
 		return nil
 	}
 	return c.Exec()
+}
+
+// The analysis takes Exec for a hand-over, and reports only the early return. A
+// flag that is cleared in front of Exec would silence that, and leave the other leak.
+func MethodStoresWhatItsReceiverHolds(early bool, more func()) error {
+	c := res.Connect()
+	if early {
+		return nil
+	}
+	err := c.Exec()
+	more()
+	return err
 }

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 
@@ -40,4 +41,18 @@ func (f *Function) importedMayNotReturn(fn *types.Func) bool {
 	}
 	sum := f.Summary(fn)
 	return sum != nil && !f.Standard(fn.Pkg()) && slices.ContainsFunc(sum.Exits, func(e summary.Exit) bool { return e.Way != summary.Returns })
+}
+
+// doesToReceiver reports whether the method of a call has, on some way out, a
+// matching effect on its receiver or a part of it.
+func (t tree) doesToReceiver(call *ast.CallExpr, matches func(part summary.Place, e summary.Effect) bool) bool {
+	method, ok := t.callee(call).(*types.Func)
+	if !ok {
+		return false
+	}
+	sum := t.Summary(method.Origin())
+	return sum != nil && slices.ContainsFunc(sum.Subjects, func(s summary.Subject) bool {
+		return s.Place.Root == summary.Param && s.Place.Index == 0 &&
+			slices.ContainsFunc(s.Cases, func(c summary.Case) bool { return matches(s.Place, c.Effect) })
+	})
 }
