@@ -31,10 +31,21 @@ func FactTypes() []analysis.Fact {
 // to the driver and filters nothing: the caller applies exclusions, disabled
 // checks and ignore comments.
 func Run(pass *analysis.Pass, src *source.Package, config *rules.Config) (*finding.Result, error) {
+	return run(pass, src, config, false)
+}
+
+// Export exports the same facts as [Run], and does only the work that they need.
+// Of its result only the faults and the steps are complete.
+func Export(pass *analysis.Pass, src *source.Package, config *rules.Config) (*finding.Result, error) {
+	return run(pass, src, config, true)
+}
+
+func run(pass *analysis.Pass, src *source.Package, config *rules.Config, factsOnly bool) (*finding.Result, error) {
 	in, malformed, err := Input(pass, src, config)
 	if err != nil {
 		return nil, err
 	}
+	in.SummariesOnly = factsOnly
 	api := callable(pass.Fset, pass.Pkg)
 	in.Callable = func(fn *types.Func) bool { return api[fn] }
 	out := flow.Analyze(in)
@@ -43,6 +54,9 @@ func Run(pass *analysis.Pass, src *source.Package, config *rules.Config) (*findi
 	}
 	pass.ExportPackageFact(&summary.Package{Rules: config.Hash(), Standard: isStandard(pass, pass.Pkg)})
 
+	if factsOnly {
+		out.Verdicts = nil
+	}
 	result := explain.Result(src, out)
 	result.Findings = append(result.Findings, malformed...)
 	return result, nil

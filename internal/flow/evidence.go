@@ -44,7 +44,7 @@ func (p *Package) acquiresLock(fn *ssa.Function, lock lockID) bool {
 // releasesAtEntry reports whether fn returns having released a lock that its caller held.
 func (p *Package) releasesAtEntry(fn *ssa.Function, lock lockID, pair *rules.Pair) bool {
 	return slices.ContainsFunc(p.local(fn).summary.Subjects, func(s summary.Subject) bool {
-		return p.lockAt(s.Place.Path, s.Place.Global) == lock && p.isReleaseOf(pair, s.Release) &&
+		return p.lockAt(s.Place) == lock && p.isReleaseOf(pair, s.Release) &&
 			slices.ContainsFunc(s.Cases, func(c summary.Case) bool { return c.Way == summary.Returns && c.Delta < 0 && !c.Vague })
 	})
 }
@@ -166,18 +166,27 @@ type lockID struct {
 }
 
 func (p *Package) lockOf(t *term) lockID {
-	path, _ := t.steps()
-	return p.lockAt(path, t.lastField())
-}
-
-// lockAt identifies the last field of a path, or else a global.
-func (p *Package) lockAt(path []summary.Step, global string) lockID {
-	for _, step := range slices.Backward(path) {
-		if v := step.Var(); v != nil && v.Pkg() == p.ssa.Pkg {
-			return lockID{step.Name, v}
-		} else if step.Kind == summary.Field {
-			return lockID{name: step.Name}
+	for t = t.unbox(); t.isPath(); t = t.base.unbox() {
+		if t.step.Kind == summary.Field {
+			return p.lockIn(t.step)
 		}
 	}
-	return lockID{name: global}
+	return lockID{name: t.lastGlobal()}
+}
+
+// lockAt identifies the last field of a place, or else its global.
+func (p *Package) lockAt(place summary.Place) lockID {
+	for i, step := range slices.Backward(place.Path) {
+		if step.Kind == summary.Field {
+			return p.lockIn(&place.Path[i])
+		}
+	}
+	return lockID{name: place.Global}
+}
+
+func (p *Package) lockIn(field *summary.Step) lockID {
+	if v := field.Var(); v != nil && v.Pkg() == p.ssa.Pkg {
+		return lockID{field.Name, v}
+	}
+	return lockID{name: field.Name}
 }

@@ -29,7 +29,7 @@ func (p *Package) export() {
 // exported returns the summary of fn as importers need it.
 func (p *Package) exported(fn *ssa.Function) *summary.Function {
 	sum := *p.local(fn).summary
-	sum.Acquires = slices.DeleteFunc(slices.Clone(p.acquires[fn]), func(a summary.Acquire) bool {
+	sum.Acquires = slices.DeleteFunc(slices.Clone(p.check(fn)), func(a summary.Acquire) bool {
 		// A package that hides a raw handle and never releases one means it to last.
 		if pair := p.rules.Pair(a.Pair); pair.Builtin && !pair.ByCall && !p.hasMethodRelease(pair) && a.On == nil && !p.isEverReleased(pair) &&
 			!strings.HasPrefix(a.Origin, "C.") {

@@ -24,6 +24,7 @@ type fate struct {
 type fieldIndex struct {
 	pkg   *types.Package
 	fates map[*types.Var][]fate
+	path  []summary.Step // scratch
 }
 
 func (x *fieldIndex) owns(step summary.Step) bool {
@@ -35,13 +36,15 @@ func (x *fieldIndex) note(t *term, f fate) {
 	if t = t.unbox(); t.depth == 0 || t.depth > 2*maxDepth {
 		return
 	}
-	path, _ := t.steps()
+	x.path = t.appendSteps(x.path[:0])
+	path := x.path
 	for i, step := range path {
 		if !x.owns(step) {
 			continue
 		}
 		f.rest = path[i+1:]
 		if !slices.ContainsFunc(x.fates[step.Var()], f.equal) {
+			f.rest = slices.Clone(f.rest)
 			x.fates[step.Var()] = append(x.fates[step.Var()], f)
 		}
 	}

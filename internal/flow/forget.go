@@ -126,11 +126,19 @@ func (r *run) blurred(s *state, t *term, name string, writes *writeSet) *term {
 		}
 		return t
 	}
-	c := &term{kind: aggregate, base: r.blurred(s, t.base, name, writes), entries: slices.Clone(t.entries), shape: t.shape}
-	for i, e := range c.entries {
-		c.entries[i].value = r.blurred(s, e.value, e.step.Name, writes)
+	base, entries, changed := r.blurred(s, t.base, name, writes), t.entries, false
+	for i, e := range t.entries {
+		if value := r.blurred(s, e.value, e.step.Name, writes); value != e.value {
+			if !changed {
+				entries, changed = slices.Clone(entries), true
+			}
+			entries[i].value = value
+		}
 	}
-	return c
+	if base == t.base && !changed {
+		return t
+	}
+	return &term{kind: aggregate, base: base, entries: entries, shape: t.shape}
 }
 
 // forgettable reports whether t is a flag, a status or a nil, as opposed to something with an identity.

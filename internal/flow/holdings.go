@@ -22,7 +22,8 @@ func (r *run) holdings(s *state, results []*term, wanted func(*term) bool) []hol
 		w.walk(result, summary.Place{Root: summary.Result, Index: i}, false)
 	}
 	for _, c := range s.memory {
-		if at, ok := c.object.toPlace(); ok && at.Root != summary.Global {
+		if c.object.rooted() && c.object.root.place.Root != summary.Global {
+			at, _ := c.object.toPlace()
 			w.walk(c.content, at.Then(*derefStep), false)
 		}
 	}
@@ -67,11 +68,15 @@ func (w *walker) walk(t *term, at summary.Place, opaque bool) {
 	case aggregate:
 		w.walk(t.base, at, opaque)
 		for _, e := range t.entries {
-			w.walk(e.value, at.Then(*e.step), opaque)
+			if e.value.kind != constant {
+				w.walk(e.value, at.Then(*e.step), opaque)
+			}
 		}
 	default:
-		if home, ok := t.toPlace(); w.wanted(t) && (!ok || !home.Equal(at)) {
-			w.found = append(w.found, holding{t, at, opaque || at.Depth() > maxDepth})
+		if w.wanted(t) {
+			if home, ok := t.toPlace(); !ok || !home.Equal(at) {
+				w.found = append(w.found, holding{t, at, opaque || at.Depth() > maxDepth})
+			}
 		}
 		if content := w.s.stored(t); content != nil && (!t.rooted() || at.Root == summary.Result && t.depth > 0) {
 			w.walk(content, at.Then(*derefStep), opaque || t.isAddress())

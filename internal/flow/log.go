@@ -194,8 +194,8 @@ func (l *log) lent(t *term) {
 }
 
 func (l *log) held(h holding) {
-	if path, _ := h.value.steps(); h.at.Root != summary.Result && h.value.rooted() && h.value.depth > 0 && h.value.root.place.Index == h.at.Index {
-		if prefix, _ := comparePaths(path, h.at.Path); prefix && h.value.root.place.Root == h.at.Root {
+	if h.at.Root != summary.Result && h.value.rooted() && h.value.depth > 0 && h.value.root.place.Index == h.at.Index {
+		if prefix, _ := comparePaths(h.value.appendSteps(nil), h.at.Path); prefix && h.value.root.place.Root == h.at.Root {
 			return // it stays where it was, as in s.xs = append(s.xs, x)
 		}
 	}

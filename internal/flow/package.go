@@ -33,6 +33,8 @@ type Input struct {
 	OtherRules func(*types.Package) bool
 	// Callable, if not nil, reports whether an importer can call a function, and so needs its summary.
 	Callable func(*types.Func) bool
+	// SummariesOnly says that only the obligations which a summary needs are judged.
+	SummariesOnly bool
 	// Examine, if not nil, picks the only functions to judge. Their verdicts have [Evidence].
 	Examine func(*ssa.Function) bool
 }
@@ -95,13 +97,14 @@ func Analyze(in Input) Output {
 			p.index(fn, fn)
 		}
 	}
-	for _, fn := range p.units {
-		if in.Examine == nil || in.Examine(fn) {
-			p.check(fn)
-		}
-	}
+	// The summaries come first, so that they do not depend on what else is judged.
 	if in.Callable != nil {
 		p.export()
+	}
+	for _, fn := range p.units {
+		if in.Examine == nil && !in.SummariesOnly || in.Examine != nil && in.Examine(fn) {
+			p.check(fn)
+		}
 	}
 	p.out.Steps = p.steps
 	return p.out

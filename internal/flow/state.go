@@ -104,7 +104,7 @@ func (s *state) clone() *state {
 		f.defers = slices.Clip(f.defers)
 	}
 	c.memory = slices.Clone(s.memory)
-	c.facts = slices.Clone(s.facts)
+	c.facts = append(make([]fact, 0, len(s.facts)+2), s.facts...)
 	c.balances = slices.Clone(s.balances)
 	c.shared = slices.Clip(s.shared)
 	c.volatile = slices.Clip(s.volatile)

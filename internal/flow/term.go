@@ -37,9 +37,8 @@ const (
 // belong to one run. Deriving the same field, element or operation twice from
 // one term gives the same pointer, so an access path is compared with ==.
 type term struct {
-	kind    termKind
-	op      token.Token
 	n       int64
+	op      token.Token
 	base    *term
 	index   *term
 	step    *summary.Step
@@ -50,27 +49,28 @@ type term struct {
 	size    *term // the length, where it is known by construction
 
 	root  *term  // the symbol that an access path starts at
-	depth int    // fields and elements since root
 	shape uint64 // equal for terms that differ only in indices and in which execution made them
+	depth int    // fields and elements since root
+	kind  termKind
 
 	// These describe symbols.
+	local    bool // it points to an object that was made on this path
+	pinned   bool // it is a result of the tracked acquire
 	origin   ssa.Value
 	place    *summary.Place // for a parameter, captured variable or global
-	local    bool           // it points to an object that was made on this path
-	pinned   bool           // it is a result of the tracked acquire
 	call     *outcomes      // if it is a result that says something of the others
 	typeName string         // the dynamic type, from a summary
 
 	typ      types.Type // of the first SSA value that had it, if any did
 	derived  []*term
 	cut      *term   // stands for it as a base, if its path is recursive
+	record   *record // in the log
+	asked    *term   // the handle of which it was last asked whether this closure
+	releases bool    // releases it
+	noted    bool    // the field index knows that it is handed on
 	live     uint32  // the last collection that reached it
 	watched  uint32  // the last key that a tracked value put it in
 	searched uint32  // the last search for the handle that came by it
-	asked    *term   // the handle of which it was last asked whether this closure
-	releases bool    // releases it
-	record   *record // in the log
-	noted    bool    // the field index knows that it is handed on
 }
 
 // An entry is one field or element of an aggregate.
@@ -221,18 +221,16 @@ func (t *term) lastField() string {
 	return ""
 }
 
-// steps returns the access path from t's root, and whether t is the address of its end.
-func (t *term) steps() (path []summary.Step, address bool) {
-	t = t.unbox()
-	address = t.isAddress()
-	for ; t.isPath(); t = t.base.unbox() {
+// appendSteps appends the access path from t's root to an empty list.
+func (t *term) appendSteps(path []summary.Step) []summary.Step {
+	for t = t.unbox(); t.isPath(); t = t.base.unbox() {
 		path = append(path, *t.step)
 		if t.isAddress() && !t.base.unbox().isAddress() {
 			path = append(path, *derefStep)
 		}
 	}
 	slices.Reverse(path)
-	return path, address
+	return path
 }
 
 // rooted reports whether t is a parameter, captured variable or global, or a path from one.
@@ -246,8 +244,11 @@ func (t *term) toPlace() (summary.Place, bool) {
 	if !t.rooted() {
 		return summary.Place{}, false
 	}
-	place := *t.unbox().root.place
-	place.Path, place.Address = t.steps()
+	t = t.unbox()
+	place := *t.root.place
+	if t.isPath() {
+		place.Path, place.Address = t.appendSteps(make([]summary.Step, 0, 2*t.depth+1)), t.isAddress()
+	}
 	return place, true
 }
 

@@ -111,7 +111,7 @@ func (l *Linter) check(pass *analysis.Pass, r *Result) error {
 }
 
 func (l *Linter) export(pass *analysis.Pass, r *Result) error {
-	raw, err := check.Run(pass, r.src, l.Rules)
+	raw, err := check.Export(pass, r.src, l.Rules)
 	if err != nil {
 		return err
 	}
