@@ -66,6 +66,7 @@ func Propose(fn *Function, verdict flow.Verdict) []Proposal {
 	if !s.findAnchor() || !s.chooseRelease() {
 		return nil
 	}
+	s.addUnseenReleases()
 	s.findHolders()
 	if s.isLock() && len(s.releases) == 0 && (len(s.departures) > 0 || s.keptAtEnd) {
 		return nil // nothing shows which of the returns are meant to hold it

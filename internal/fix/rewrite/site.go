@@ -34,8 +34,8 @@ type site struct {
 // A release is a place where the function already releases the handle.
 type release struct {
 	node      ast.Node
-	instr     ssa.Instruction
-	unchecked bool // the analysis would not report another release on the same path
+	instr     ssa.Instruction // nil if no path of the analysis runs it
+	unchecked bool            // the analysis would not report another release on the same path
 }
 
 func newSite(fn *Function, verdict flow.Verdict) *site {
