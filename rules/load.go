@@ -8,12 +8,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/pairlint/pairlint/internal/checkdoc"
 )
 
 const (
@@ -93,10 +90,11 @@ func Parse(name string, data []byte) (*Config, error) {
 	overwrite(&c.Panics, parsed(top.get("panics"), ParseLevel))
 	c.Tests, c.Generated = top.get("tests").flag(true), top.get("generated").flag(true)
 	c.exclude = parsedList(top.get("exclude"), parseGlob)
-	c.disable = parsedList(top.get("disable"), c.parseDisabled)
+	names := &disableParser{book: c.book}
+	c.disable = parsedList(top.get("disable"), names.parse)
 	for _, n := range top.get("override").list() {
 		if n.isTable(overrideKeys) {
-			c.overrides = append(c.overrides, c.decodeOverride(n))
+			c.overrides = append(c.overrides, decodeOverride(n, names))
 		}
 	}
 	if err := top.doc.err(); err != nil {
@@ -106,7 +104,7 @@ func Parse(name string, data []byte) (*Config, error) {
 	return c, nil
 }
 
-func (c *Config) decodeOverride(n node) override {
+func decodeOverride(n node, names *disableParser) override {
 	if len(n.get("paths").list()) == 0 {
 		n.failf("the override has no paths")
 	} else if !n.get("panics").present() && !n.get("disable").present() {
@@ -115,7 +113,7 @@ func (c *Config) decodeOverride(n node) override {
 	return override{
 		paths:   parsedList(n.get("paths"), parseGlob),
 		panics:  parsed(n.get("panics"), ParseLevel),
-		disable: parsedList(n.get("disable"), c.parseDisabled),
+		disable: parsedList(n.get("disable"), names.parse),
 	}
 }
 
@@ -131,32 +129,4 @@ func parseGlob(s string) (string, error) {
 		return "", fmt.Errorf("bad glob %q", s)
 	}
 	return path.Clean(s), nil
-}
-
-// parseDisabled accepts the name of a check, a pack or a pair.
-func (c *Config) parseDisabled(s string) (string, error) {
-	own := func(p *pairRule) bool {
-		_, ok := p.instance(s)
-		return ok || p.Name == s
-	}
-	if slices.Contains(checkdoc.Checks, s) || packNamed(s) != nil || builtinPair(s) != nil || slices.ContainsFunc(c.book.pairs, own) {
-		return s, nil
-	}
-	// The pair of a directive starts with the path of its package, and cannot be checked here.
-	if strings.Contains(s, "/") {
-		return s, nil
-	}
-	valid := slices.Clone(checkdoc.Checks)
-	for _, b := range append(allPacks(), c.book) {
-		if b.authority == byPack {
-			valid = append(valid, b.name)
-		}
-		for _, p := range b.pairs {
-			valid = append(valid, p.Name)
-		}
-	}
-	if strings.Contains(s, ".") && packOfPair(s) == nil && suggestion(s, valid) == "" {
-		return s, nil // so too, in a module whose path has one element
-	}
-	return "", Unknown("check, pack or pair", s, valid)
 }
