@@ -23,7 +23,7 @@ import (
 // stall stands in for a tool that is busy. It makes a temporary file, says so on
 // descriptor 3, and says more only if it lives to see descriptor 4 closed.
 const stall = `#!/bin/sh
-[ "$1" = env ] || mktemp >/dev/null # go env makes none
+[ "$1" = env ] || [ "$1" = git ] || mktemp >/dev/null # those make none
 echo stalled >&3
 read line <&4
 echo survived >&3
@@ -101,12 +101,29 @@ func TestInterrupt(t *testing.T) {
 	}
 }
 
+func TestClosedOutputLeavesNoTemporaryFile(t *testing.T) {
+	for _, arg := range []string{"-format=text", "-diff", "rules"} {
+		reader, writer, err := os.Pipe()
+		must(t, err)
+		must(t, reader.Close())
+		tmp := t.TempDir()
+		cmd := exec.Command("pairlint", arg)
+		cmd.Dir, cmd.Stdout = "testdata/modules/plain", writer
+		cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOFLAGS=-buildvcs=false", "TMPDIR="+tmp)
+		err = cmd.Run()
+		must(t, writer.Close())
+		if left := namesUnder(t, tmp); err == nil || len(left) > 0 {
+			t.Errorf("pairlint %s ended with %v, and left %q", arg, err, left)
+		}
+	}
+}
+
 // writeShims returns a directory for the front of PATH.
 func writeShims(t *testing.T) string {
 	realGo, err := exec.LookPath("go")
 	must(t, err)
 	bin := t.TempDir()
-	for name, script := range map[string]string{"stall": stall, "go": fmt.Sprintf(goShim, realGo), "git": "#!/bin/sh\nstall\nexit 1\n"} {
+	for name, script := range map[string]string{"stall": stall, "go": fmt.Sprintf(goShim, realGo), "git": "#!/bin/sh\nstall git\nexit 1\n"} {
 		must(t, os.WriteFile(filepath.Join(bin, name), []byte(script), 0o777))
 	}
 	return bin

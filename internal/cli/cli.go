@@ -64,11 +64,9 @@ func (c *command) run(ctx context.Context, args []string) (int, error) {
 		return Clean, err
 	}
 	c.console.dir = c.dir
-	if verb == explainVerb {
-		return Clean, c.explain(args)
-	}
-	defer confineTemporaryFiles(ctx, c.dir)()
 	switch verb {
+	case explainVerb:
+		return Clean, c.explain(args)
 	case rulesVerb:
 		return c.listRules(ctx, args)
 	case initVerb:

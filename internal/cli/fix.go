@@ -72,7 +72,9 @@ func (c *command) mend(ctx context.Context, t *tally) (changed bool, err error) 
 	if err != nil {
 		return false, err
 	}
+	remove := confineTemporaryFiles(ctx, c.dir)
 	fixes, refused, err := patch.Compiling(ctx, build, fixes)
+	remove()
 	if err != nil {
 		return false, err
 	}

@@ -136,6 +136,7 @@ func (c *command) analyse(ctx context.Context, target target, config *rules.Conf
 func (c *command) vet(ctx context.Context, job vettool.Job, target target, config *rules.Config, r *report.Report) *govet.Outcome {
 	progress, stop := c.console.track()
 	defer stop()
+	defer confineTemporaryFiles(ctx, target.dir)()
 	out, err := govet.Run{
 		Request: vettool.Request{Job: job, Dir: target.dir, Rules: config, Panics: c.Panics},
 		Tags:    c.tags, Patterns: target.patterns, MayBeEmpty: target.mayBeEmpty,

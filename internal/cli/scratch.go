@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"os"
 	"strings"
 
@@ -11,7 +10,8 @@ import (
 
 // confineTemporaryFiles has this process and its children put their temporary
 // files in one directory, which remove deletes. The go command does not delete
-// its own when it is interrupted.
+// its own when it is interrupted. Call remove before printing results: a closed
+// pipe ends the process at once.
 //
 // Any failure is left for the go command to meet and to explain.
 func confineTemporaryFiles(ctx context.Context, dir string) (remove func()) {
@@ -23,6 +23,21 @@ func confineTemporaryFiles(ctx context.Context, dir string) (remove func()) {
 	if err != nil {
 		return func() {}
 	}
-	_ = errors.Join(os.Setenv("GOTMPDIR", scratch), os.Setenv("TMPDIR", scratch))
-	return func() { os.RemoveAll(scratch) }
+	oldGo, old := swapEnv("GOTMPDIR", scratch), swapEnv("TMPDIR", scratch)
+	return func() {
+		swapEnv("GOTMPDIR", oldGo)
+		swapEnv("TMPDIR", old)
+		os.RemoveAll(scratch)
+	}
+}
+
+// swapEnv sets a variable, or unsets it for "", and returns what it was.
+func swapEnv(name, value string) (old string) {
+	old = os.Getenv(name)
+	if value == "" {
+		_ = os.Unsetenv(name)
+	} else {
+		_ = os.Setenv(name, value) // fails only on a malformed name or a NUL
+	}
+	return old
 }
