@@ -19,10 +19,11 @@ const (
 	cold      = "cold"      // compiled, and not analysed
 	unchanged = "unchanged" // after the cold run
 	edit      = "edit"      // after a function is added to editedFile
+	built     = "built"     // after another such edit, which is compiled already
 	ruleEdit  = "rules"     // after a rule is added, with editedFile restored
 )
 
-var states = []string{cold, unchanged, edit, ruleEdit}
+var states = []string{cold, unchanged, edit, built, ruleEdit}
 
 const editedFile = "net/http/cookie.go"
 
@@ -79,8 +80,7 @@ func (c *comparison) measure(ctx context.Context, target target, chosen []tool) 
 	if err := c.editSource(""); err != nil { // a run that was killed leaves its edit
 		return nil, err
 	}
-	compile := command{args: slices.Concat([]string{"go", "list", "-export", "-test", "-deps"}, target.patterns)}
-	if _, err := c.within(compile).run(ctx); err != nil {
+	if err := c.compile(ctx, target); err != nil {
 		return nil, err
 	}
 	costs := map[measurement][]cost{}
@@ -95,6 +95,11 @@ func (c *comparison) measure(ctx context.Context, target target, chosen []tool) 
 	return costs, nil
 }
 
+func (c *comparison) compile(ctx context.Context, target target) error {
+	_, err := c.within(command{args: slices.Concat([]string{"go", "list", "-export", "-test", "-deps"}, target.patterns)}).run(ctx)
+	return err
+}
+
 func (c *comparison) measureTool(ctx context.Context, target target, tool tool, costs map[measurement][]cost) error {
 	cmd, err := tool.start(ctx, c.workspace, target)
 	if err != nil {
@@ -106,6 +111,11 @@ func (c *comparison) measureTool(ctx context.Context, target target, tool tool, 
 		}
 		if err := c.enter(state, tool); err != nil {
 			return err
+		}
+		if state == built {
+			if err := c.compile(ctx, target); err != nil {
+				return err
+			}
 		}
 		out, err := c.within(cmd).run(ctx)
 		if err != nil {
@@ -129,7 +139,9 @@ func (c *comparison) enter(state string, tool tool) error {
 		return nil
 	case edit:
 		// No two edits are the same, so no tool profits from what another compiled.
-		addition = fmt.Sprintf("\nfunc added%s(c *Cookie) bool { return c.Name != \"\" }\n", rand.Text())
+		addition = function("added" + rand.Text())
+	case built:
+		addition = function("added")
 	case ruleEdit:
 		rules += tool.newRule
 	}
@@ -139,6 +151,10 @@ func (c *comparison) enter(state string, tool tool) error {
 		}
 	}
 	return c.editSource(addition)
+}
+
+func function(name string) string {
+	return "\nfunc " + name + "(c *Cookie) bool { return c.Name != \"\" }\n"
 }
 
 // editSource makes editedFile its original with an addition.

@@ -81,7 +81,14 @@ func startNoOp(_ context.Context, w *workspace, t target) (command, error) {
 }
 
 func startStaticcheck(ctx context.Context, w *workspace, t target) (command, error) {
-	return startPeer(ctx, w, "honnef.co/go/tools/cmd/staticcheck", "STATICCHECK_CACHE", t.patterns)
+	buildCache, err := goSays(ctx, "env", "GOCACHE")
+	if err != nil {
+		return command{}, err
+	}
+	cmd, err := startPeer(ctx, w, "honnef.co/go/tools/cmd/staticcheck", "STATICCHECK_CACHE", t.patterns)
+	// It reads no configuration for code in the user's cache directory, where the copy may be.
+	cmd.env = append(cmd.env, "XDG_CACHE_HOME="+w.scratch, "GOCACHE="+buildCache)
+	return cmd, err
 }
 
 func startGolangci(ctx context.Context, w *workspace, t target) (command, error) {
