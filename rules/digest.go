@@ -7,17 +7,22 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Hash returns a digest of what the rule file, the packs and the settings mean.
 // It depends neither on where the file is, nor on its comments, notes and layout.
 func (c *Config) Hash() string {
-	text := fmt.Appendf(nil, "%s %q", c.SettingsHash(), c.tables)
+	return digest(fmt.Appendf(nil, "%s %q %s", c.SettingsHash(), c.tables, packsHash()))
+}
+
+var packsHash = sync.OnceValue(func() string {
+	var text []byte
 	for _, p := range packs {
-		text = append(text, p.text()...)
+		text = append(text, digest(p.text())...)
 	}
 	return digest(text)
-}
+})
 
 // SettingsHash is [Config.Hash] without the pairs, the funcs and the packs.
 func (c *Config) SettingsHash() string {

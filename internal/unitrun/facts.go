@@ -91,7 +91,7 @@ func (s *factSet) open(id bundleID) {
 	if pkg == nil || data == nil {
 		return
 	}
-	entries, err := decode[[]entry](data)
+	entries, err := decodeEntries(data)
 	if err != nil && s.err == nil {
 		s.err = fmt.Errorf("reading the facts of %s: %w", id.Package, err)
 	}
@@ -126,7 +126,7 @@ func (s *factSet) export() ([]bundle, error) {
 		slices.SortFunc(entries, func(a, b entry) int {
 			return cmp.Or(cmp.Compare(a.Object, b.Object), cmp.Compare(reflect.TypeOf(a.Fact).String(), reflect.TypeOf(b.Fact).String()))
 		})
-		data, err := encode(entries)
+		data, err := encodeEntries(entries)
 		if err != nil {
 			return nil, err
 		}

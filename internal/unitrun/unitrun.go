@@ -100,7 +100,7 @@ func (u *Unit) Run(factTypes []analysis.Fact, analyse func(*analysis.Pass)) ([]b
 	if err != nil {
 		return nil, err
 	}
-	return encode(vetx{Types: exported.Bytes(), Facts: bundles})
+	return (&vetx{exported.Bytes(), bundles}).encode(), nil
 }
 
 // newInfo makes room for size bytes of source, since growing the largest maps
@@ -140,7 +140,7 @@ func (i *importer) Import(written string) (*types.Package, error) {
 	if !ok {
 		return nil, fmt.Errorf("package %s could not be analysed", path)
 	}
-	file, err := decode[vetx](data)
+	file, err := decodeVetx(data)
 	if err != nil {
 		return nil, fmt.Errorf("reading the analysis of %s: %w", path, err)
 	}

@@ -2,7 +2,10 @@ package unitrun
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/gob"
+	"errors"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/objectpath"
@@ -40,13 +43,48 @@ type entry struct {
 	Fact   analysis.Fact
 }
 
-func encode[T vetx | []entry](value T) ([]byte, error) {
+func encodeEntries(entries []entry) ([]byte, error) {
 	var data bytes.Buffer
-	err := gob.NewEncoder(&data).Encode(value)
+	err := gob.NewEncoder(&data).Encode(entries)
 	return data.Bytes(), err
 }
 
-func decode[T vetx | []entry](data []byte) (value T, err error) {
-	err = gob.NewDecoder(bytes.NewReader(data)).Decode(&value)
-	return value, err
+func decodeEntries(data []byte) (entries []entry, err error) {
+	err = gob.NewDecoder(bytes.NewReader(data)).Decode(&entries)
+	return entries, err
+}
+
+// encode writes fields that each start with their length: the types, and for each
+// bundle its kind and package in one, then its entries. A unit has dozens of
+// these to read, and can do so without copying the bundles that it never opens.
+func (v *vetx) encode() []byte {
+	var data []byte
+	add := func(field []byte) { data = append(binary.AppendUvarint(data, uint64(len(field))), field...) }
+	add(v.Types)
+	for _, b := range v.Facts {
+		add(append([]byte{byte(b.ID.Kind)}, b.ID.Package...))
+		add(b.Entries)
+	}
+	return data
+}
+
+var errDamaged = errors.New("the file is damaged")
+
+func decodeVetx(data []byte) (*vetx, error) {
+	var fields [][]byte
+	for len(data) > 0 {
+		size, n := binary.Uvarint(data)
+		if n <= 0 || size == 0 || size > uint64(len(data)-n) {
+			return nil, errDamaged
+		}
+		fields, data = append(fields, data[n:][:size]), data[n:][size:]
+	}
+	if len(fields)%2 == 0 {
+		return nil, errDamaged
+	}
+	v := &vetx{Types: fields[0]}
+	for pair := range slices.Chunk(fields[1:], 2) {
+		v.Facts = append(v.Facts, bundle{bundleID{string(pair[0][1:]), kind(pair[0][0])}, pair[1]})
+	}
+	return v, nil
 }

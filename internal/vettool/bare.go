@@ -43,6 +43,7 @@ func runBare(u *unit, options settings.Options, mode outputMode) error {
 	if err != nil {
 		return err
 	}
+	tuneRuntime()
 	// unitchecker reads the process's own command line.
 	os.Args = []string{os.Args[0], fmt.Sprint("-json=", mode.json), fmt.Sprint("-fix=", mode.fix), fmt.Sprint("-diff=", mode.diff), path}
 	unitchecker.Main(bareAnalyzer(u, &lint.Linter{Settings: *s}, mode.fix && u.own()))

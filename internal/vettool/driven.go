@@ -99,6 +99,7 @@ func (d *drivenUnit) run(facts []analysis.Fact, config *rules.Config, fill fille
 	if err := logWork(d.ID); err != nil {
 		return nil, err
 	}
+	tuneRuntime()
 	record := &Record{Unit: d.id}
 	vetx, err := d.files.Run(facts, func(pass *analysis.Pass) {
 		assumeSameRules(pass, config)
@@ -145,4 +146,3 @@ func assumeSameRules(pass *analysis.Pass, config *rules.Config) {
 		return found
 	}
 }
-

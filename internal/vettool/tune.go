@@ -15,8 +15,9 @@ const (
 	memoryLimit = 750 << 20
 )
 
-// tuneCollector suits the garbage collector to a short-lived process, unless the user has set it.
-func tuneCollector() {
+// tuneRuntime suits the runtime to a short-lived process that works on one
+// goroutine, unless the user has set the garbage collector.
+func tuneRuntime() {
 	if os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
@@ -24,12 +25,16 @@ func tuneCollector() {
 		debug.SetMemoryLimit(memoryLimit)
 		return
 	}
+	// The collector spends every idle processor, and the other units want them.
+	processors := runtime.GOMAXPROCS(1)
+	percent := debug.SetGCPercent(-1)
+	useHugePages(firstCollection)
 	debug.SetMemoryLimit(firstCollection)
-	usual := debug.SetGCPercent(-1)
-	// The cleanup runs after the first collection. Its object has a pointer so
+	// The cleanup runs after the first collection. Its object holds a pointer, so
 	// that it is not allocated in one block with others.
-	runtime.AddCleanup(new(*byte), func(percent int) {
+	runtime.AddCleanup(new(*byte), func(struct{}) {
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(memoryLimit)
-	}, usual)
+		runtime.GOMAXPROCS(min(processors, 2))
+	}, struct{}{})
 }

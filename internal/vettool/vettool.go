@@ -60,7 +60,6 @@ func Main(args []string) error {
 	if err := fs.Parse(args); err != nil {
 		return err
 	}
-	tuneCollector()
 	u, err := readUnit(fs.Arg(0))
 	if err != nil {
 		return err
