@@ -63,6 +63,8 @@ func (x *syntax) leak(r flow.Report, h handle) string {
 		return fmt.Sprintf("%s outlives the function (line %d) only inside a value that cannot release it; keep it too, to call %s", h, line, release)
 	case r.Reason == flow.BesideError:
 		return fmt.Sprintf("%s is returned with an error at line %d, so callers drop it; call %s first", h, line, release)
+	case r.NextCall:
+		return fmt.Sprintf("%s is not released before the function literal returns; call or defer %s", h, release)
 	case r.Reason == flow.NextIteration, r.Reason == flow.AcquiredAgain, repeats && !h.keyed && wasOverwritten:
 		return fmt.Sprintf("%s is not released before the next iteration; call %s", h, release)
 	case wasOverwritten:

@@ -15,7 +15,7 @@ func (r *run) applyCall(b branch, c *call) []branch {
 			return r.applySubjects(b, c, r.pkg.summaryOf(c.callee))
 		}
 		// What it was given may be released before it panics.
-		r.lendArguments(b, c, false)
+		r.lendArguments(b, c)
 		return []branch{b}
 	}
 	if c.callee == nil {

@@ -25,12 +25,13 @@ func (p *Package) subjectsOf(fn *ssa.Function, rec *record, allowance *int) []su
 	var subjects []summary.Subject
 	for _, key := range keys {
 		subject := summary.Subject{Place: rec.place, Release: key, Asserts: rec.asserts, Cases: p.casesOf(fn, rec, key, allowance)}
+		subject.Borrowed = p.onlyBorrows(rec.typ) && !rec.asserts
 		for i := range subject.Cases {
 			e := &subject.Cases[i].Effect
 			if len(e.Holders) > maxHolders {
 				e.Holders, e.Escapes = nil, true
 			}
-			if p.onlyBorrows(rec.typ) && !rec.asserts {
+			if subject.Borrowed {
 				e.Escapes, e.Lent = e.Global, false
 			}
 		}

@@ -39,7 +39,7 @@ func (x *fieldIndex) note(t *term, f fate) {
 	x.path = t.appendSteps(x.path[:0])
 	path := x.path
 	for i, step := range path {
-		if !x.owns(step) {
+		if v := step.Var(); !x.owns(step) && (!f.asserted || v == nil || v.Pkg() != x.pkg) {
 			continue
 		}
 		f.rest = path[i+1:]
@@ -79,10 +79,10 @@ const (
 // prospectOf judges a path to a handle of pair, or of any pair if that is nil.
 // It returns the index of the step that strands the handle, if one does.
 func (p *Package) prospectOf(path []summary.Step, pair *rules.Pair) (prospect, int) {
-	best := releasable
+	best, released := releasable, false
 	for i, step := range path {
 		switch {
-		case step.Sealed:
+		case step.Sealed && !released:
 			return stranded, i
 		case step.Kind == summary.Wrap && len(step.Methods) == 0:
 			best = passedOn
@@ -92,6 +92,7 @@ func (p *Package) prospectOf(path []summary.Step, pair *rules.Pair) (prospect, i
 				return stranded, i
 			}
 			best = min(best, own)
+			released = released || own == releasable && p.isReleasedWhole(step.Var(), path[i+1:])
 		}
 	}
 	return best, -1
@@ -130,6 +131,14 @@ func (p *Package) fieldProspect(v *types.Var, rest []summary.Step, pair *rules.P
 	return best
 }
 
+// isReleasedWhole reports whether the package releases the very value at a path under a field.
+func (p *Package) isReleasedWhole(v *types.Var, rest []summary.Step) bool {
+	return slices.ContainsFunc(p.fields.fates[v], func(f fate) bool {
+		_, whole := comparePaths(f.rest, rest)
+		return whole && p.isRealRelease(f.release)
+	})
+}
+
 func isEmbedding(path []summary.Step) bool {
 	return slices.ContainsFunc(path, func(s summary.Step) bool { return s.Embedded })
 }
@@ -142,9 +151,14 @@ func (p *Package) releasesAlong(key string, path []summary.Step, pair *rules.Pai
 	return whole && (pair == nil && p.isRealRelease(key) || pair != nil && p.isReleaseOf(pair, key))
 }
 
-// sealed returns a holder as importers must see it, who do not know what this package does with its fields.
-func (p *Package) sealed(holder summary.Place) summary.Place {
-	if outlook, i := p.prospectOf(holder.Path, nil); outlook == stranded {
+// sealed returns a holder of a subject as importers must see it, who do not know what this package does with its fields.
+func (p *Package) sealed(subject summary.Subject, holder summary.Place) summary.Place {
+	outlook, i := p.prospectOf(holder.Path, nil)
+	if outlook != stranded && subject.Borrowed && holder.Root == summary.Result && !slices.ContainsFunc(holder.Path, p.mayRecoverRelease) {
+		// Whoever gets it back from there has an interface that cannot release it.
+		outlook, i = stranded, slices.IndexFunc(holder.Path, func(s summary.Step) bool { return s.Kind == summary.Field })
+	}
+	if outlook == stranded && i >= 0 {
 		holder.Path = slices.Clone(holder.Path)
 		for j := range holder.Path[:i+1] {
 			if j == i || holder.Path[j].Kind == summary.Wrap {
@@ -153,4 +167,14 @@ func (p *Package) sealed(holder summary.Place) summary.Place {
 		}
 	}
 	return holder
+}
+
+// mayRecoverRelease reports whether a step has a method that releases what is
+// under it, or is a field whose value the package converts to a type with a release.
+func (p *Package) mayRecoverRelease(step summary.Step) bool {
+	if v := step.Var(); v != nil && v.Pkg() == p.ssa.Pkg {
+		p.usersOf(v)
+		return slices.ContainsFunc(p.fields.fates[v], func(f fate) bool { return f.asserted })
+	}
+	return len(step.Methods) > 0
 }

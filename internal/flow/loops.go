@@ -38,6 +38,12 @@ func (p *Package) inTwinLoops(a, b ssa.Instruction) bool {
 func isCounterTest(cond ssa.Value) bool {
 	switch cond := cond.(type) {
 	case *ssa.BinOp:
+		part, _ := cond.X.(*ssa.Extract)
+		if part != nil {
+			if _, isSelect := part.Tuple.(*ssa.Select); isSelect {
+				return false
+			}
+		}
 		return isInteger(cond.X.Type())
 	case *ssa.Extract:
 		_, ok := cond.Tuple.(*ssa.Next)

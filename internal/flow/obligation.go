@@ -46,7 +46,7 @@ type obligation struct {
 // A loan is a call that cannot be resolved and was given the handle.
 type loan struct {
 	call   ssa.Instruction
-	failed bool // it returned an error
+	failed bool // it returned an error, or false
 }
 
 func (o *obligation) follows() bool { return o.handle != nil && (o.count > 0 || !o.vague) }

@@ -85,10 +85,12 @@ type Report struct {
 	// End is where the path ends: the exit, or the call that is the misuse.
 	End       ssa.Instruction
 	EndCallee string
-	Panic     *Event     // the panic or Goexit that the path takes, if it takes one
-	Field     *types.Var // that strands the handle, if it is this package's
-	Owner     types.Type // of Field
-	Path      []Event
+	// NextCall says that the acquire runs again because its function literal does, and not in a loop.
+	NextCall bool
+	Panic    *Event     // the panic or Goexit that the path takes, if it takes one
+	Field    *types.Var // that strands the handle, if it is this package's
+	Owner    types.Type // of Field
+	Path     []Event
 }
 
 // A Verdict is the answer for one obligation: released, unless it has reports or is undecided.

@@ -39,6 +39,9 @@ func (r *run) applySubjects(b branch, c *call, sum *summary.Function) []branch {
 		subject := &sum.Subjects[i]
 		// Each release of a place has a subject of its own, and all list the same holders.
 		keeps := r.speaksFor(sum.Subjects, i)
+		if r.site != nil && len(branches) == 1 && slices.ContainsFunc(subject.Cases, func(c summary.Case) bool { return c.Lent }) && branches[0].s.reaches(v) {
+			branches = r.splitByStatus(branches[0], c)
+		}
 		var next []branch
 		for _, b := range branches {
 			next = append(next, r.applySubject(b, c, subject, v, keeps)...)
@@ -166,11 +169,14 @@ func (r *run) applyEffect(b branch, c *call, subject *summary.Subject, v *term, 
 	if !keeps || r.retainsWhatItKeeps(c, subject) || r.isOwnMethod(c, subject) && (c.callee.has(rules.Acquire) || len(e.Holders) == 0) {
 		return
 	}
+	if r.isInnerWorking(c, subject, e) {
+		e.Escapes, e.Lent = false, false
+	}
 	if e.Escapes && !r.isOwnMethod(c, subject) {
 		r.escape(s, v, e.Global)
 	}
 	if e.Lent && !r.isOwnMethod(c, subject) {
-		r.lend(s, v, loan{call: s.written(c.instr)})
+		r.lend(s, v, loanOf(b, c))
 	}
 	if len(e.Holders) > 0 && r.worthKeeping(s, v) {
 		for _, holder := range e.Holders {
@@ -200,6 +206,16 @@ func (r *run) retainsWhatItKeeps(c *call, subject *summary.Subject) bool {
 func (r *run) isOwnMethod(c *call, subject *summary.Subject) bool {
 	place := subject.Place
 	return c.isMethod() && c.callee.fn == nil && place.Root == summary.Param && place.Index == 0 && place.Depth() == 0 && r.pkg.isHandleType(c.callee.sig.Recv().Type())
+}
+
+// isInnerWorking reports whether a method of another package's wrapper passes
+// on the handle that its constructor put in it. Its release stays the caller's job.
+func (r *run) isInnerWorking(c *call, subject *summary.Subject, e summary.Effect) bool {
+	if r.site == nil || r.site.acquire == nil || r.site.acquire.Release == "" || e.Clears || e.Global || !c.isMethod() || c.callee.fn != nil {
+		return false
+	}
+	place := subject.Place
+	return place.Root == summary.Param && place.Index == 0 && place.Depth() > 0 && c.callee.pkg() == r.site.callee.pkg() && r.pkg.hasRelease(c.callee.sig.Recv().Type())
 }
 
 // retainByKey adds a count that a callee's summary lists under the key of its release.

@@ -8,24 +8,51 @@ import (
 
 // applyUnresolved applies a call whose body is not known.
 func (r *run) applyUnresolved(b branch, c *call) []branch {
-	branches := []branch{b}
 	r.forget(b.s, c.args, nil)
-	// It may take the handle only on success, so its two outcomes are lent apart.
-	i := errorIndex(c.signature())
-	if i >= 0 && r.site != nil && b.s.ob.count > 0 && slices.ContainsFunc(c.args[bit(c.isMethod()):], b.s.reaches) {
-		if failed := b.fork(); failed.s.assume(b.results[i], summary.NonZero()) {
-			r.lendArguments(failed, c, true)
-			branches = append(branches, failed)
-		}
-		if !b.s.assume(b.results[i], isFalse) {
-			return branches[1:]
-		}
+	branches := []branch{b}
+	if slices.ContainsFunc(c.args[bit(c.isMethod()):], b.s.reaches) {
+		branches = r.splitByStatus(b, c)
 	}
-	r.lendArguments(b, c, false)
+	for _, b := range branches {
+		r.lendArguments(b, c)
+	}
 	return branches
 }
 
-func (r *run) lendArguments(b branch, c *call, failed bool) {
+// splitByStatus returns a branch on which a call that is lent the handle fails,
+// and one on which it succeeds. It may take the handle only on success.
+func (r *run) splitByStatus(b branch, c *call) []branch {
+	status, failure, success := statusOf(b, c)
+	if status == nil || r.site == nil || b.s.ob.count == 0 || !b.s.admits(status, failure) || !b.s.admits(status, success) {
+		return []branch{b}
+	}
+	failed := b.fork()
+	failed.s.assume(status, failure)
+	b.s.assume(status, success)
+	return []branch{b, failed}
+}
+
+// statusOf returns the trailing error or bool of a call, or nil, and its values on failure and success.
+func statusOf(b branch, c *call) (status *term, failure, success summary.Range) {
+	n := len(b.results)
+	switch {
+	case n == 0 || c.common == nil:
+	case isError(c.signature().Results().At(n - 1).Type()):
+		return b.results[n-1], summary.NonZero(), isFalse
+	case isBool(c.signature().Results().At(n - 1).Type()):
+		return b.results[n-1], isFalse, summary.NonZero()
+	}
+	return nil, failure, success
+}
+
+// loanOf returns the loan that a call takes on one of its branches.
+func loanOf(b branch, c *call) loan {
+	status, _, success := statusOf(b, c)
+	return loan{b.s.written(c.instr), status != nil && !b.s.admits(status, success)}
+}
+
+func (r *run) lendArguments(b branch, c *call) {
+	l := loanOf(b, c)
 	params := c.signature().Params()
 	first := len(c.args) - params.Len()
 	for i, arg := range c.args {
@@ -42,9 +69,9 @@ func (r *run) lendArguments(b branch, c *call, failed bool) {
 			if params.Len() == 1 && isInteger(params.At(0).Type()) && errorIndex(c.signature()) == 0 {
 				arg.typ = nil // func(fd int) error: this number may well be a handle
 			}
-			r.lend(b.s, arg, loan{b.s.written(c.instr), failed})
+			r.lend(b.s, arg, l)
 		}
-		if !failed && !r.isLock() && b.s.reaches(arg) {
+		if !l.failed && !r.isLock() && b.s.reaches(arg) {
 			r.mayHold(b, c, arg)
 		}
 	}

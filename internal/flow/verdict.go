@@ -69,6 +69,7 @@ func (j *judgement) undecided(reason string) {
 func (j *judgement) report(o *outcome, check string, reason Reason) *Report {
 	r := Report{Obligation: j.verdict.Obligation, Check: check, Reason: reason, End: o.at, EndCallee: o.callee, Path: o.trace.events()}
 	r.At = o.ob.at
+	r.NextCall = reason == NextIteration && len(j.pkg.family(j.fn).uses[r.At.Parent()]) > 1 && j.pkg.loopAround(r.At, anyLoop) == nil
 	if u := o.panicked; u != nil {
 		r.Panic = &Event{Kind: Unwinds, Instr: u.at, Panic: &u.cause, Goexit: u.way == summary.Goexits}
 	}

@@ -5,7 +5,7 @@ import "slices"
 // Export returns a copy of f as it is after it has been written as a fact and
 // read back, so that a driver which keeps facts in memory sees the same. Each
 // holder of a subject is first passed through seal.
-func (f *Function) Export(seal func(Place) Place) *Function {
+func (f *Function) Export(seal func(Subject, Place) Place) *Function {
 	e := *f
 	e.Exits = mapped(f.Exits, func(exit Exit) Exit {
 		if exit.Panic != nil {
@@ -22,7 +22,7 @@ func (f *Function) Export(seal func(Place) Place) *Function {
 	e.Subjects = mapped(f.Subjects, func(s Subject) Subject {
 		s.Place = *s.Place.exported()
 		s.Cases = mapped(s.Cases, func(c Case) Case {
-			c.Holders = mapped(c.Holders, func(h Place) Place { return *new(seal(h)).exported() })
+			c.Holders = mapped(c.Holders, func(h Place) Place { return *new(seal(s, h)).exported() })
 			return c
 		})
 		return s

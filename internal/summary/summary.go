@@ -167,7 +167,9 @@ type Subject struct {
 	Release string
 	// Asserts says that the value is converted to a type that has a release.
 	Asserts bool
-	Cases   []Case
+	// Borrowed says that the value is given as an interface that has no release, such as io.Reader.
+	Borrowed bool
+	Cases    []Case
 }
 
 // A Case is what has become of a [Subject] on one way out.
