@@ -4,6 +4,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
 const (
@@ -22,19 +23,30 @@ func tuneRuntime() {
 		return
 	}
 	if os.Getenv("GOGC") != "" {
-		debug.SetMemoryLimit(memoryLimit)
+		limitMemory()
 		return
 	}
 	// The collector spends every idle processor, and the other units want them.
-	processors := runtime.GOMAXPROCS(1)
+	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 2))
 	percent := debug.SetGCPercent(-1)
-	useHugePages(firstCollection)
 	debug.SetMemoryLimit(firstCollection)
-	// The cleanup runs after the first collection. Its object holds a pointer, so
-	// that it is not allocated in one block with others.
-	runtime.AddCleanup(new(*byte), func(struct{}) {
+	afterCollection(func() {
 		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(memoryLimit)
-		runtime.GOMAXPROCS(min(processors, 2))
-	}, struct{}{})
+		limitMemory()
+	})
+}
+
+// limitMemory keeps the limit in force. It gives way to a live heap that comes
+// near it, which would otherwise be collected without end.
+func limitMemory() {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetMemoryLimit(max(memoryLimit, int64(live[0].Value.Uint64())*3/2))
+	afterCollection(limitMemory)
+}
+
+// afterCollection calls f once, after the next garbage collection.
+func afterCollection(f func()) {
+	// The object holds a pointer, so that it is not allocated in one block with others.
+	runtime.AddCleanup(new(*byte), func(f func()) { f() }, f)
 }
