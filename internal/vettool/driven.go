@@ -62,10 +62,9 @@ func (d *drivenUnit) produce(job Job, insisted bool) (*product, error) {
 		return d.run(survey.FactTypes(), d.rules, surveyInto)
 	case !insisted && (!d.own() || d.neverTarget()):
 		return d.runOnce(d.exportInputs(), exportInto)
-	case job == Fix && d.own():
-		return d.run(lint.FactTypes(), d.rules, lintInto(true))
 	}
-	return d.runOnce(d.lintInputs(), lintInto(false))
+	withFixes := job == Fix && d.own()
+	return d.runOnce(d.lintInputs(withFixes), lintInto(withFixes))
 }
 
 // exportInputs returns the settings that facts depend on, besides the [rules.Questions].
@@ -77,8 +76,8 @@ func (d *drivenUnit) exportInputs() string {
 }
 
 // lintInputs returns the same for findings.
-func (d *drivenUnit) lintInputs() string {
-	return fmt.Sprintf("lint %s %q", d.rules.SettingsHash(), filepath.Dir(d.rules.Path))
+func (d *drivenUnit) lintInputs(withFixes bool) string {
+	return fmt.Sprintf("lint %t %s %q", withFixes, d.rules.SettingsHash(), filepath.Dir(d.rules.Path))
 }
 
 // runOnce is [drivenUnit.run] unless a memo has the product.
