@@ -106,7 +106,7 @@ func (l *Linter) check(pass *analysis.Pass, r *Result) error {
 		return err
 	}
 	r.addFaults(raw)
-	l.filter(r.src, raw, r)
+	l.filter(raw, r)
 	return nil
 }
 
@@ -126,7 +126,8 @@ func (r *Result) addFaults(raw *finding.Result) {
 }
 
 // filter fills r with the part of raw that the user is to see.
-func (l *Linter) filter(src *source.Package, raw *finding.Result, r *Result) {
+func (l *Linter) filter(raw *finding.Result, r *Result) {
+	src := r.src
 	scope := newScope(src, l.Rules)
 	r.Stats = scope.stats(raw)
 

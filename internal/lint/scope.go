@@ -32,7 +32,7 @@ func (s *scope) reports(pos token.Pos, check, pair string) bool {
 }
 
 func (s *scope) stats(raw *finding.Result) report.Stats {
-	var stats report.Stats
+	stats := report.Stats{Steps: raw.Steps}
 	for _, pos := range raw.Released {
 		if s.covers(pos) {
 			stats.Released++

@@ -11,6 +11,8 @@ import (
 type Stats struct {
 	Released, Reported int
 	Undecided          []Undecided
+	// Steps is the work that the packages took, in the unit of the budgets.
+	Steps int
 }
 
 // An Undecided is an obligation that was neither shown released nor reported.
@@ -23,6 +25,7 @@ type Undecided struct {
 func (s *Stats) Add(other Stats) {
 	s.Released += other.Released
 	s.Reported += other.Reported
+	s.Steps += other.Steps
 	s.Undecided = append(s.Undecided, other.Undecided...)
 }
 
@@ -33,6 +36,7 @@ func (s *Stats) Write(w io.Writer, dir string) error {
 	for _, u := range slices.SortedStableFunc(slices.Values(s.Undecided), func(a, b Undecided) int { return a.Compare(b.Position) }) {
 		fmt.Fprintf(out, "    %s: undecided: %s\n", u.From(dir), Printable(fmt.Sprintf("%s in %s: %s", u.Pair, u.Func, u.Reason)))
 	}
+	fmt.Fprintf(out, "pairlint: %s\n", Count(s.Steps, "step"))
 	total := s.Released + s.Reported + len(s.Undecided)
 	fmt.Fprintf(out, "pairlint: %s: %d released, %d reported, %d undecided (%.1f%%)\n",
 		Count(total, "obligation"), s.Released, s.Reported, len(s.Undecided), 100*float64(len(s.Undecided))/float64(max(total, 1)))
