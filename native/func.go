@@ -14,13 +14,15 @@ type Func struct {
 	prototype
 	addr      uintptr
 	flags     Flags
-	reflected *reflected // nil if all travels in integer registers and whole stack slots
+	reflected *reflected                   // nil if all travels in integer registers and whole stack slots
+	emulated  func(args []uintptr) uintptr // nil unless it is written in Go
 	table     *handle.Ref[*tableMemory]
 	name      string
 	signature Signature
 }
 
-func newFunc(name string, addr uintptr, sig Signature, flags Flags) (*Func, error) {
+// declare returns a Func that has nothing to call yet.
+func declare(name string, sig Signature, flags Flags) (*Func, error) {
 	p, err := sig.parse()
 	if err != nil {
 		return nil, err
@@ -31,12 +33,20 @@ func newFunc(name string, addr uintptr, sig Signature, flags Flags) (*Func, erro
 	if flags&Status != 0 && !p.result.integer() {
 		return nil, fmt.Errorf("%w: Status needs an integer result, and %q has none", ErrFlags, sig)
 	}
+	return &Func{prototype: p, flags: flags, name: name, signature: sig}, nil
+}
+
+func newFunc(name string, addr uintptr, sig Signature, flags Flags) (*Func, error) {
+	f, err := declare(name, sig, flags)
+	if err != nil {
+		return nil, err
+	}
 	if addr == 0 {
 		return nil, errors.New("native: the function pointer is NULL")
 	}
-	f := &Func{prototype: p, addr: addr, flags: flags, name: name, signature: sig}
-	if p.needsReflection() {
-		f.reflected = newReflected(addr, p)
+	f.addr = addr
+	if f.needsReflection() {
+		f.reflected = newReflected(addr, f.prototype)
 	}
 	return f, nil
 }
@@ -50,7 +60,7 @@ func (f *Func) Signature() Signature { return f.signature }
 // Flags returns the flags that f was added with.
 func (f *Func) Flags() Flags { return f.flags }
 
-// Addr lends the C function pointer until the table is closed.
+// Addr lends the C function pointer until the table is closed. An emulated Func has none.
 func (f *Func) Addr() uintptr { return f.addr }
 
 var errNilFunc = errors.New("native: call of a nil Func")
@@ -76,10 +86,13 @@ func (f *Func) Call(args ...Arg) (Value, error) {
 			return fmt.Errorf("%w: argument %d of %s (%s) is %s, which does not fit %s",
 				ErrSignature, misfit, f.name, f.signature, args[misfit].describe(), f.params[misfit].text)
 		}
-		if words := fr.words[:len(args)]; f.reflected == nil {
-			result = f.result.value(uint64(callWords(f.addr, words)))
-		} else {
+		switch words := fr.words[:len(args)]; {
+		case f.emulated != nil:
+			result = f.result.value(uint64(f.emulated(words)))
+		case f.reflected != nil:
 			result = f.result.value(f.reflected.call(words))
+		default:
+			result = f.result.value(uint64(callWords(f.addr, words)))
 		}
 		runtime.KeepAlive(args) // The frame has their pointers only as integers.
 		if hasOuts {

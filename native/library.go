@@ -21,7 +21,15 @@ type loadedLibrary uintptr
 // its symbols at once. The caller owns the Library.
 //
 //pairlint:acquire
-func Open(path string) (*Library, error) {
+func Open(path string) (*Library, error) { return load(path, closeLibrary) }
+
+// OpenResident is [Open] for a library that must never be unloaded, such as one
+// that starts threads. Closing the Library leaves it loaded until the process ends.
+//
+//pairlint:acquire
+func OpenResident(path string) (*Library, error) { return load(path, nil) }
+
+func load(path string, unload func(loadedLibrary) error) (*Library, error) {
 	if err := checkName(path); err != nil {
 		return nil, fmt.Errorf("native: open %q: %w", path, err)
 	}
@@ -29,7 +37,7 @@ func Open(path string) (*Library, error) {
 	if err != nil {
 		return nil, fmt.Errorf("native: open %q: %w", path, err)
 	}
-	return &Library{handle.New(loaded, closeLibrary)}, nil
+	return &Library{handle.New(loaded, unload)}, nil
 }
 
 // Symbol lends the address of a function or variable until l is closed. It fails
