@@ -1,0 +1,160 @@
+package cuda
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/pairlint/pairlint/cuda/internal/api"
+	"github.com/pairlint/pairlint/handle"
+	"github.com/pairlint/pairlint/native"
+)
+
+// A recording is a capture that is under way. It has streams of its own, so that no
+// other work can stray into the graph, and no wait can break the capture.
+type recording struct {
+	ctx *context
+
+	mu      sync.Mutex
+	ended   bool
+	queues  []*queue     // the first began the capture, and the rest are its forks
+	link    uintptr      // an event that orders them; 0 until the first fork
+	handles handle.Scope // the streams and the event
+}
+
+// Capture calls f on a locked thread, and returns the work that it queues as a Graph,
+// which the caller owns. None of that work runs now. f gets a stream that is lent
+// until it returns; the capture is ended even if f fails or panics.
+//
+// On that stream, Synchronize, Done, LaunchGraph and [AllocAsync] fail with
+// [ErrCapture]. What is not queued on it, such as [Alloc] or [Span.Write], happens at
+// once and is not captured.
+//
+//pairlint:acquire
+func (c *Context) Capture(f func(*Stream) error) (*Graph, error) {
+	if f == nil {
+		return nil, errNilFunc
+	}
+	var needs []loan
+	ref, err := c.build(func(graph *resource, s *handle.Scope) (err error) {
+		rec := &recording{ctx: graph.ctx}
+		defer rec.handles.CloseInto(&err)
+		stream, err := rec.newStream()
+		if err != nil {
+			return err
+		}
+		rec.queues = []*queue{stream.queue}
+		return rec.ctx.do(func() (err error) {
+			// Relaxed, because f may close things, and the other modes forbid a release
+			// on this thread. They guard a graph from losing its memory, as its holds do.
+			if err := rec.ctx.call(api.StreamBeginCapture, native.Raw(stream.queue.raw), native.Int(api.CaptureRelaxed)); err != nil {
+				return err
+			}
+			defer func() {
+				needs = rec.stop(s)
+				err = join(err, rec.end(graph, s))
+			}()
+			return f(stream)
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Graph{ref, needs, new(sync.Mutex)}, nil
+}
+
+func (rec *recording) newStream() (*Stream, error) {
+	q := &queue{capture: rec}
+	ref, err := rec.ctx.build(q.create)
+	if err != nil {
+		return nil, err
+	}
+	rec.handles.Add(ref)
+	return &Stream{ref, q}, nil
+}
+
+// Fork starts a parallel branch of a capture, after the work queued on s so far. The
+// new stream is lent until the capture ends, and is joined then. To join it sooner,
+// use [Stream.Record] and [Stream.Wait]. Outside a capture, Fork fails with [ErrCapture].
+//
+//pairlint:borrow
+func (s *Stream) Fork() (fork *Stream, err error) {
+	err = s.use(func(q *queue) (err error) {
+		if q.capture == nil {
+			return fmt.Errorf("%w: Fork of a stream that is not being captured", ErrCapture)
+		}
+		fork, err = q.capture.fork(q)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return fork, nil
+}
+
+func (rec *recording) fork(parent *queue) (*Stream, error) {
+	rec.mu.Lock()
+	defer rec.mu.Unlock()
+	if rec.ended {
+		return nil, closedError("Stream")
+	}
+	if rec.link == 0 {
+		event := &resource{ctx: rec.ctx}
+		if err := event.create(&rec.handles, api.EventCreate, api.EventDestroy, native.Int(api.EventDisableTiming)); err != nil {
+			return nil, err
+		}
+		rec.link = event.raw
+	}
+	stream, err := rec.newStream()
+	if err != nil {
+		return nil, err
+	}
+	return stream, rec.ctx.do(func() error {
+		if err := rec.order(parent, stream.queue); err != nil {
+			return err
+		}
+		rec.queues = append(rec.queues, stream.queue)
+		return nil
+	})
+}
+
+// order makes the later work of second wait for the work of first so far.
+func (rec *recording) order(first, second *queue) error {
+	if err := rec.ctx.call(api.EventRecord, native.Raw(rec.link), native.Raw(first.raw)); err != nil {
+		return err
+	}
+	return second.waitFor(rec.link)
+}
+
+// stop refuses further work, and moves all that the work holds to s. It lends those counts.
+func (rec *recording) stop(s *handle.Scope) (needs []loan) {
+	rec.mu.Lock()
+	defer rec.mu.Unlock()
+	rec.ended = true
+	for _, q := range rec.queues {
+		q.shut()
+		for _, h := range q.held {
+			s.Add(h.ref)
+			needs = append(needs, h.loan)
+		}
+		clear(q.held)
+	}
+	return needs
+}
+
+// end joins the forks and ends the capture. It adds the graph to s, if there is one.
+func (rec *recording) end(graph *resource, s *handle.Scope) (err error) {
+	origin := rec.queues[0]
+	defer func() {
+		failure := rec.ctx.call(api.StreamEndCapture, native.Raw(origin.raw), native.Out(&graph.raw))
+		if failure == nil {
+			s.Defer(rec.ctx.releaser(api.GraphDestroy, graph.raw))
+		}
+		err = join(err, failure)
+	}()
+	for _, fork := range rec.queues[1:] {
+		if err := rec.order(fork, origin); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+package cuda
+
+import (
+	"fmt"
+
+	"github.com/pairlint/pairlint/cuda/internal/api"
+	"github.com/pairlint/pairlint/handle"
+	"github.com/pairlint/pairlint/native"
+)
+
+// A library is the driver, NVRTC or the runtime, with its statuses turned into errors.
+type library struct{ *api.Library }
+
+// loadLibrary returns a Ref that the caller owns.
+func loadLibrary(set *api.Set, path string) (*handle.Ref[library], error) {
+	lib, err := api.Open(set, path)
+	if err != nil {
+		return nil, fmt.Errorf("%w %s: %w", ErrNoLibrary, set.Title, err)
+	}
+	return handle.New(library{lib}, library.Close), nil
+}
+
+func (l library) call(sym *api.Symbol, args ...native.Arg) error {
+	status, err := l.Call(sym, args...)
+	return l.judge(sym, status, err)
+}
+
+// query calls a function that answers [ErrNotReady] for no.
+func (l library) query(sym *api.Symbol, raw uintptr) (bool, error) {
+	status, err := l.Call(sym, native.Raw(raw))
+	if err == nil && Result(status.Int()) == ErrNotReady {
+		return false, nil
+	}
+	err = l.judge(sym, status, err)
+	return err == nil, err
+}
+
+func (l library) judge(sym *api.Symbol, status native.Value, err error) error {
+	code := int32(status.Int())
+	switch {
+	case err != nil:
+	case code == 0:
+		return nil
+	case sym.Set == api.Driver:
+		err = Result(code)
+	case sym.Set == api.Compiler:
+		err = CompilerResult(code)
+	default:
+		// If this call fails too, the name is empty.
+		name, _ := l.Call(api.RuntimeErrorName, native.Int(code))
+		err = RuntimeError{code, native.GoString(name.Raw())}
+	}
+	return fmt.Errorf("cuda: %s: %w", sym.Name, err)
+}
+
+// use is [handle.Ref.Use] with an error that says what was closed.
+func use[T any](ref *handle.Ref[T], kind string, f func(T) error) error {
+	open := false
+	err := ref.Use(func(value T) error {
+		open = true
+		return f(value)
+	})
+	if !open {
+		return closedError(kind)
+	}
+	return err
+}
+
+// keep adds a count of ref's handle to s, and lends the Ref that stands for it.
+func keep[T any](s *handle.Scope, ref *handle.Ref[T], kind string) (*handle.Ref[T], error) {
+	clone, err := ref.Clone()
+	if err != nil {
+		return nil, closedError(kind)
+	}
+	s.Add(clone)
+	return clone, nil
+}
+
+// orZero lets a nil owner behave as a zero one, which is closed.
+func orZero[T any](owner *T) (fields T) {
+	if owner != nil {
+		fields = *owner
+	}
+	return fields
+}

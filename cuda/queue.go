@@ -1,0 +1,181 @@
+package cuda
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/pairlint/pairlint/cuda/internal/api"
+	"github.com/pairlint/pairlint/handle"
+	"github.com/pairlint/pairlint/native"
+)
+
+// A queue tracks the work of one stream. It numbers the operations from 1, and holds
+// a count of each resource until the last operation that uses it is known to be done.
+//
+// It learns that by waiting, or from fences: events that it records in the stream,
+// and polls. A host callback could not release anything, since it may not call CUDA.
+type queue struct {
+	*resource            // of the stream, which the queue does not keep alive
+	capture   *recording // nil unless the work goes into a graph
+
+	// mu is held while work is queued, so that the numbers are in the driver's order.
+	// It is never held while waiting or releasing.
+	mu           sync.Mutex
+	closed       bool
+	queued, done uint64
+	fenced       uint64 // the last operation that has a fence after it
+	held         map[*resource]hold
+	fences       []fence   // oldest first
+	spare        []uintptr // events of fences that have been passed
+	params       paramBlock
+}
+
+type hold struct {
+	loan
+	last uint64
+}
+
+// A fence is an event that completes after an operation.
+type fence struct {
+	event uintptr
+	after uint64
+}
+
+// fenceInterval bounds how many operations go by without a fence, so that a stream
+// that nobody waits for still lets go of what is closed.
+const fenceInterval = 16
+
+// submit calls op, with the context current, to queue work that uses the loans.
+// The caller must be keeping the stream alive.
+func (q *queue) submit(loans []loan, op func() error) error {
+	passed, err := q.enqueue(loans, op)
+	if passed == 0 {
+		return err
+	}
+	return join(err, q.retire(passed))
+}
+
+// enqueue returns the last operation that it found to be done, or 0.
+func (q *queue) enqueue(loans []loan, op func() error) (passed uint64, err error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.closed {
+		return 0, closedError("Stream")
+	}
+	// An operation that fails may have queued part of its work, so it counts too.
+	q.queued++
+	needsFence := q.queued-max(q.fenced, q.done) >= fenceInterval
+	for _, l := range loans {
+		r, err := q.hold(l)
+		if err != nil {
+			return 0, err
+		}
+		needsFence = needsFence || r.host
+	}
+	err = q.ctx.do(func() (err error) {
+		if err := op(); err != nil || !needsFence || q.capture != nil {
+			return err
+		}
+		if passed, err = q.poll(); err != nil {
+			return err
+		}
+		return q.fence()
+	})
+	return passed, err
+}
+
+// hold keeps l's resource alive until the newest operation is done.
+func (q *queue) hold(l loan) (*resource, error) {
+	r, err := l.in(q.ctx)
+	if err != nil {
+		return nil, err
+	}
+	if r.home == q {
+		return r, nil // Its free will be queued behind this operation.
+	}
+	h, ok := q.held[r]
+	if !ok {
+		ref, err := l.ref.Clone()
+		if err != nil {
+			return nil, closedError(l.kind)
+		}
+		q.held[r] = hold{loan{ref, l.kind}, q.queued}
+		return r, nil
+	}
+	h.last = q.queued
+	q.held[r] = h
+	return r, nil
+}
+
+// poll returns the operation before the newest fence that has completed, or 0.
+func (q *queue) poll() (passed uint64, err error) {
+	for _, f := range q.fences {
+		if ready, err := q.ctx.query(api.EventQuery, f.event); !ready {
+			return passed, err
+		}
+		passed = f.after
+	}
+	return passed, nil
+}
+
+// fence records an event after the newest operation.
+func (q *queue) fence() error {
+	if len(q.spare) == 0 {
+		var event uintptr
+		if err := q.ctx.call(api.EventCreate, native.Out(&event), native.Int(api.EventDisableTiming)); err != nil {
+			return err
+		}
+		q.spare = append(q.spare, event)
+	}
+	last := len(q.spare) - 1
+	if err := q.ctx.call(api.EventRecord, native.Raw(q.spare[last]), native.Raw(q.raw)); err != nil {
+		return err
+	}
+	q.fences = append(q.fences, fence{q.spare[last], q.queued})
+	q.spare, q.fenced = q.spare[:last], q.queued
+	return nil
+}
+
+// retire notes that the operations up to n are done, and lets go of what only they used.
+func (q *queue) retire(n uint64) (err error) {
+	var unused handle.Scope
+	defer unused.CloseInto(&err)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if n <= q.done {
+		return nil
+	}
+	q.done = n
+	passed := 0
+	for ; passed < len(q.fences) && q.fences[passed].after <= n; passed++ {
+		q.spare = append(q.spare, q.fences[passed].event)
+	}
+	q.fences = slices.Delete(q.fences, 0, passed)
+	for r, h := range q.held {
+		if h.last <= n {
+			unused.Add(h.ref)
+			delete(q.held, r)
+		}
+	}
+	return nil
+}
+
+// destroyFences is for the release of the stream, when nothing else can reach q's events.
+func (q *queue) destroyFences() error {
+	var s handle.Scope
+	for _, event := range q.takeEvents() {
+		s.Defer(q.ctx.releaser(api.EventDestroy, event))
+	}
+	return s.Close()
+}
+
+func (q *queue) takeEvents() []uintptr {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	events := q.spare
+	for _, f := range q.fences {
+		events = append(events, f.event)
+	}
+	q.spare, q.fences = nil, nil
+	return events
+}

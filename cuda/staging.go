@@ -1,0 +1,88 @@
+package cuda
+
+import (
+	"math/bits"
+	"sync"
+
+	"github.com/pairlint/pairlint/cuda/internal/api"
+	"github.com/pairlint/pairlint/handle"
+)
+
+// staging is a context's pool of pinned memory, for small arrays that kernels read by
+// pointer. Pinning is slow, so slots are cut from slabs, which last as long as the context.
+type staging struct {
+	mu    sync.Mutex
+	free  map[uintptr][]slot // by size
+	slabs handle.Scope
+}
+
+type slot struct{ host, device uintptr }
+
+const (
+	minSlotSize = 64
+	minSlabSize = 16 << 10
+)
+
+// stage copies data into a slot, and returns its address on the device. The slot goes
+// back to the pool when s, and each queue that takes up the loan, has let go of it.
+func (c *context) stage(s *handle.Scope, data []byte) (_ loan, addr uintptr, _ error) {
+	size := uintptr(1) << bits.Len(uint(max(len(data), minSlotSize)-1))
+	ref, err := c.build(func(r *resource, s *handle.Scope) error {
+		taken, err := c.staging.take(c, size)
+		if err != nil {
+			return err
+		}
+		s.Defer(func() error {
+			c.staging.put(size, taken)
+			return nil
+		})
+		copy(api.Bytes(taken.host, len(data)), data)
+		addr = taken.device
+		return nil
+	})
+	if err != nil {
+		return loan{}, 0, err
+	}
+	s.Add(ref)
+	return loan{ref, "IndexArray"}, addr, nil
+}
+
+func (p *staging) take(c *context, size uintptr) (slot, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.free[size]) == 0 {
+		if err := p.grow(c, size); err != nil {
+			return slot{}, err
+		}
+	}
+	slots := p.free[size]
+	p.free[size] = slots[:len(slots)-1]
+	return slots[len(slots)-1], nil
+}
+
+func (p *staging) grow(c *context, size uintptr) error {
+	slab, total := &resource{ctx: c}, max(size, minSlabSize)
+	if err := slab.createPinned(&p.slabs, total); err != nil {
+		return err
+	}
+	var device uintptr
+	if err := slab.deviceAddress(&device); err != nil {
+		return err
+	}
+	if p.free == nil {
+		p.free = map[uintptr][]slot{}
+	}
+	for offset := uintptr(0); offset < total; offset += size {
+		p.free[size] = append(p.free[size], slot{slab.raw + offset, device + offset})
+	}
+	return nil
+}
+
+func (p *staging) put(size uintptr, s slot) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.free[size] = append(p.free[size], s)
+}
+
+// Close frees the slabs. Every slot is back by then, since each keeps the context alive.
+func (p *staging) Close() error { return p.slabs.Close() }
