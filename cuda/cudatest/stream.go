@@ -1,0 +1,166 @@
+package cudatest
+
+import (
+	"github.com/pairlint/pairlint/cuda"
+	"github.com/pairlint/pairlint/cuda/internal/api"
+)
+
+// A stream runs nothing until something waits for it.
+type stream struct {
+	ctx     *context
+	ops     []op
+	done    int
+	polls   int
+	capture *capture
+	follows nodeSet // in a capture, the nodes that its next one comes after
+}
+
+// An op is queued work. Either field may be zero.
+type op struct {
+	after mark
+	run   func()
+}
+
+// A mark is the place in a stream after its first n operations. The zero mark has been reached.
+type mark struct {
+	stream *stream
+	n      int
+}
+
+func (s *stream) end() mark  { return mark{s, s.done + len(s.ops)} }
+func (m mark) reached() bool { return m.stream == nil || m.stream.done >= m.n }
+
+type event struct {
+	timing  bool
+	mark    mark
+	time    *int // of the last record, once that has run; nil if there was none
+	capture *capture
+	follows nodeSet
+}
+
+// queue adds work to a stream, or to the graph that it is being captured into.
+func (s *stream) queue(o op) {
+	if s.capture != nil {
+		s.capture.add(s, o.run)
+		return
+	}
+	s.ops = append(s.ops, o)
+	s.ctx.busy[s] = true
+}
+
+// runTo runs the work before m, and only that. After a sticky error it is dropped instead.
+func (s *Simulator) runTo(m mark) {
+	for stream := m.stream; !m.reached(); {
+		o := stream.ops[0]
+		s.runTo(o.after)
+		stream.ops, stream.done = stream.ops[1:], stream.done+1
+		if len(stream.ops) == 0 {
+			stream.ops = nil
+			delete(stream.ctx.busy, stream)
+		}
+		s.clock++
+		if o.run != nil && s.sticky == 0 {
+			o.run()
+		}
+	}
+}
+
+func (c *call) wait(m mark) {
+	c.runTo(m)
+	c.checkSticky()
+}
+
+// pollsToFinish is how many queries find a stream busy before its work runs, so that
+// work stays pending, and yet a polling loop ends.
+const pollsToFinish = 4
+
+func (c *call) poll(m mark) {
+	if m.reached() {
+		return
+	}
+	if m.stream.polls++; m.stream.polls <= pollsToFinish {
+		c.refuse(cuda.ErrNotReady)
+	}
+	m.stream.polls = 0
+	c.wait(m.stream.end())
+}
+
+// stream returns the stream that an argument names.
+func (c *call) stream(i int) *stream {
+	if c.args[i] == 0 {
+		return c.thread.current().legacy
+	}
+	s := c.find(cuda.FamilyStream, c.args[i]).stream
+	if s.capture != nil && s.capture.broken {
+		c.refuse(cuda.ErrStreamCaptureInvalidated)
+	}
+	return s
+}
+
+// liveStream is stream for a function that breaks a capture.
+func (c *call) liveStream(i int) *stream {
+	s := c.stream(i)
+	if s.capture != nil {
+		s.capture.broken = true
+		c.misuse(cuda.ErrStreamCaptureUnsupported, "the stream is being captured")
+	}
+	return s
+}
+
+func (c *call) event(i int) *event { return c.find(cuda.FamilyEvent, c.args[i]).event }
+
+// liveEvent is event for a function that breaks a capture.
+func (c *call) liveEvent(i int) *event {
+	e := c.event(i)
+	if e.capture != nil {
+		e.capture.broken = true
+		c.misuse(cuda.ErrCapturedEvent, "the event was last recorded in a capture")
+	}
+	return e
+}
+
+var streamHandlers = handlers{
+	api.StreamCreate: func(c *call) {
+		// Other streams would synchronize with the default one, which is not simulated.
+		c.require(c.uint(1) == api.StreamNonBlocking)
+		c.create(cuda.FamilyStream).stream = &stream{ctx: c.thread.current()}
+	},
+	api.StreamQuery: func(c *call) { c.poll(c.liveStream(0).end()) },
+	api.StreamSynchronize: func(c *call) {
+		s := c.liveStream(0)
+		s.polls = 0
+		c.wait(s.end())
+	},
+	api.StreamWaitEvent: func(c *call) {
+		s, e := c.stream(0), c.event(1)
+		c.require(c.uint(2) == api.EventWaitDefault)
+		if s.capture == nil && e.capture == nil {
+			s.queue(op{after: e.mark})
+		} else {
+			c.waitInCapture(s, e)
+		}
+	},
+	api.EventCreate: func(c *call) {
+		c.require(c.uint(1)&^api.EventDisableTiming == 0)
+		c.create(cuda.FamilyEvent).event = &event{timing: c.uint(1) == api.EventDefault}
+	},
+	api.EventRecord: func(c *call) {
+		e, s, time := c.event(0), c.stream(1), new(int)
+		e.capture, e.follows, e.time = s.capture, s.follows, time
+		if s.capture == nil {
+			s.queue(op{run: func() { *time = c.clock }})
+			e.mark = s.end()
+		}
+	},
+	api.EventQuery:       func(c *call) { c.poll(c.liveEvent(0).mark) },
+	api.EventSynchronize: func(c *call) { c.wait(c.liveEvent(0).mark) },
+	api.EventElapsedTime: func(c *call) {
+		start, end := c.liveEvent(1), c.liveEvent(2)
+		if !start.timing || !end.timing || start.time == nil || end.time == nil {
+			c.refuse(cuda.ErrInvalidHandle)
+		}
+		c.poll(start.mark)
+		c.poll(end.mark)
+		put(c, 0, float32(*end.time-*start.time)/1000)
+	},
+}
