@@ -1,0 +1,3 @@
+module cudademo
+
+go 1.26.0
