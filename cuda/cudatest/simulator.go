@@ -117,7 +117,9 @@ func (s *Simulator) Pending() (operations int) {
 }
 
 // Close ends the simulation, and returns each [ErrMisuse] and [LeakError], joined. A
-// context or library is reported only if no leaked child is keeping it alive.
+// context or library is reported only if nothing else has leaked, since a child keeps
+// it alive, and a leaked Kernel shows as its module.
+//
 // Later calls return nil, and the driver's fail with [cuda.ErrDeinitialized].
 //
 //pairlint:release repeat
@@ -140,7 +142,6 @@ func (s *Simulator) end() []error {
 		}
 	}
 	problems := slices.Clone(s.misuses)
-	// A context or binding that a leaked child keeps alive is not a leak of its own.
 	leaks := s.live()
 	if children := slices.DeleteFunc(slices.Clone(leaks), isParent); len(children) > 0 {
 		leaks = children
