@@ -27,12 +27,14 @@ func tuneRuntime() {
 		return
 	}
 	// The collector spends every idle processor, and the other units want them.
-	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 2))
+	processors := runtime.GOMAXPROCS(1)
 	percent := debug.SetGCPercent(-1)
+	useHugePages(firstCollection)
 	debug.SetMemoryLimit(firstCollection)
 	afterCollection(func() {
 		debug.SetGCPercent(percent)
 		limitMemory()
+		runtime.GOMAXPROCS(min(processors, 2))
 	})
 }
 
