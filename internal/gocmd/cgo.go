@@ -25,7 +25,7 @@ func (b Build) CgoGap(ctx context.Context, env *Env, patterns []string, excluded
 	if env.CgoEnabled == "1" {
 		return nil, nil
 	}
-	cmd := b.Command(ctx, "list", append([]string{"-e", "-find", listFields, "--"}, patterns...)...)
+	cmd := b.listCommand(ctx, "-find", patterns)
 	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=1")
 	pkgs, _, err := list(cmd)
 	if err != nil {

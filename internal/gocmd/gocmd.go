@@ -54,10 +54,20 @@ func (e *Error) Error() string {
 
 const listFields = "-json=ImportPath,Dir,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,Module,DepOnly,Error,DepsErrors"
 
-// List returns the packages that patterns match and their dependencies, with
-// what the go command printed on the side, such as patterns that match nothing.
-func (b Build) List(ctx context.Context, patterns []string) (pkgs []Package, notes []string, err error) {
-	return list(b.Command(ctx, "list", append([]string{"-e", "-deps", listFields, "--"}, patterns...)...))
+// Find returns the packages that patterns match, with what the go command printed
+// on the side, such as patterns that match nothing. It does not look at their imports.
+func (b Build) Find(ctx context.Context, patterns []string) (pkgs []Package, notes []string, err error) {
+	return list(b.listCommand(ctx, "-find", patterns))
+}
+
+// List returns the packages that patterns match and their dependencies.
+func (b Build) List(ctx context.Context, patterns []string) ([]Package, error) {
+	pkgs, _, err := list(b.listCommand(ctx, "-deps", patterns))
+	return pkgs, err
+}
+
+func (b Build) listCommand(ctx context.Context, depth string, patterns []string) *exec.Cmd {
+	return b.Command(ctx, "list", append([]string{"-e", depth, listFields, "--"}, patterns...)...)
 }
 
 func list(cmd *exec.Cmd) (pkgs []Package, notes []string, err error) {

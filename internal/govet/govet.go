@@ -25,7 +25,7 @@ type Run struct {
 	MayBeEmpty bool
 	// Stderr receives what the go command says, such as compile errors.
 	Stderr io.Writer
-	// Progress, if not nil, is called after each package, dependencies included.
+	// Progress, if not nil, is called after each package of a slow run, dependencies included.
 	Progress func(done, total int)
 }
 
@@ -50,7 +50,7 @@ func (r Run) Do(ctx context.Context) (*Outcome, error) {
 	if len(r.Patterns) == 0 || slices.Equal(r.Patterns, []string{"./..."}) {
 		r.Patterns = env.Everything(build.Dir)
 	}
-	pkgs, notes, err := build.List(ctx, r.Patterns)
+	pkgs, notes, err := build.Find(ctx, r.Patterns)
 	if err != nil {
 		return nil, err
 	}
@@ -70,39 +70,69 @@ func (r Run) Do(ctx context.Context) (*Outcome, error) {
 		}
 	}
 
-	t := newTargets(pkgs)
-	out.Packages, out.Files = len(t.paths), t.files
-	out.Errors = append(out.Errors, t.loadErrors...)
-	if len(t.paths) > 0 {
-		if err := r.analyse(ctx, build, t, out); err != nil {
-			return nil, err
-		}
+	t, err := r.analyse(ctx, build, newTargets(pkgs))
+	if err != nil {
+		return nil, err
 	}
-	if missing := append(t.broken, t.missing()...); len(missing) > 0 {
-		out.Errors = append(out.Errors, fmt.Sprintf("%s not analysed: %s", report.Count(len(missing), "package"), report.Abridge(missing)))
-	}
+	out.add(t)
 	return out, nil
 }
 
-func (r Run) analyse(ctx context.Context, build gocmd.Build, t *targets, out *Outcome) error {
-	// One package that does not load makes go vet drop all of them.
-	patterns := r.Patterns
-	if len(t.loadErrors) > 0 {
-		patterns = t.paths
+// analyse runs go vet on the targets that load, and returns them with their answers.
+//
+// One package that does not load makes go vet drop all of them. Finding those
+// beforehand would be a good part of a run that is all cached, so it waits
+// until go vet has failed without a word from any unit.
+func (r Run) analyse(ctx context.Context, build gocmd.Build, found *targets) (*targets, error) {
+	stderr := &heldWriter{to: r.Stderr}
+	defer stderr.release()
+	if len(found.loadErrors) == 0 {
+		if err := r.ask(ctx, build, r.Patterns, found, stderr); err != nil || !found.failed || len(found.heard) > 0 {
+			return found, err
+		}
 	}
-	r.Request.Insist = t.foreign
-	ok, err := r.vet(ctx, build, patterns, t)
-	if err == nil && t.worthRetry(ok, r.Request.Rules.Spelling()) {
-		r.Request.Retry, r.Request.Insist = true, slices.Concat(t.foreign, t.unanswered())
-		ok, err = r.vet(ctx, build, patterns, t)
-	}
+	pkgs, err := build.List(ctx, r.Patterns)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if !ok && len(t.missing()) == 0 {
+	loaded := newTargets(pkgs)
+	if len(loaded.loadErrors) == 0 && found.failed {
+		return found, nil
+	}
+	stderr.discard() // it has the same errors
+	return loaded, r.ask(ctx, build, loaded.paths, loaded, stderr)
+}
+
+// ask gets the answers of t, with a second run of go vet if the cache spoils the first.
+func (r Run) ask(ctx context.Context, build gocmd.Build, patterns []string, t *targets, stderr *heldWriter) error {
+	if len(t.paths) == 0 {
+		return nil
+	}
+	progress := newProgress(r.Progress, func() ([]gocmd.Package, error) { return build.List(ctx, patterns) })
+	take := func(record *vettool.Record) {
+		stderr.release()
+		t.take(record)
+		progress.update(t.heard)
+	}
+	request := r.Request
+	request.Insist = t.foreign
+	ok, err := vet(ctx, build, &request, patterns, stderr, take)
+	if err == nil && t.worthRetry(ok, request.Rules.Spelling()) {
+		request.Retry, request.Insist = true, slices.Concat(t.foreign, t.unanswered())
+		ok, err = vet(ctx, build, &request, patterns, stderr, take)
+	}
+	t.failed = !ok
+	return err
+}
+
+// add takes in the answers of t, and says what is missing from them.
+func (out *Outcome) add(t *targets) {
+	out.Packages, out.Files, out.Records = len(t.paths), t.files, t.answers()
+	out.Errors = append(out.Errors, t.loadErrors...)
+	missing := t.missing()
+	if t.failed && len(missing) == 0 {
 		out.Errors = append(out.Errors, "go vet failed")
 	}
-	out.Records = t.answers()
 	var faults []string
 	for _, record := range out.Records {
 		faults = append(faults, record.Faults...)
@@ -110,5 +140,7 @@ func (r Run) analyse(ctx context.Context, build gocmd.Build, t *targets, out *Ou
 	}
 	slices.Sort(faults)
 	out.Errors = append(out.Errors, slices.Compact(faults)...)
-	return nil
+	if missing = slices.Concat(t.broken, missing); len(missing) > 0 {
+		out.Errors = append(out.Errors, fmt.Sprintf("%s not analysed: %s", report.Count(len(missing), "package"), report.Abridge(missing)))
+	}
 }

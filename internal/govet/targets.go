@@ -28,28 +28,25 @@ type targets struct {
 	// spellings are those of the rule files that any unit's faults may cite.
 	spellings []string
 
-	pending map[string]bool // every listed package that has not answered, dependencies too
-	total   int
+	heard  map[string]bool // the packages of all the records, dependencies too
+	failed bool            // go vet did
 }
 
 func newTargets(pkgs []gocmd.Package) *targets {
-	t := &targets{records: map[vettool.UnitID]*vettool.Record{}, pending: map[string]bool{}}
+	t := &targets{records: map[vettool.UnitID]*vettool.Record{}, heard: map[string]bool{}}
 	for _, p := range pkgs {
-		if p.ImportPath == "unsafe" { // has no unit
-			continue
-		}
-		t.pending[p.ImportPath] = true
 		switch {
-		case p.DepOnly:
+		case p.DepOnly || !hasUnit(&p):
 		case p.Error != nil || len(p.DepsErrors) > 0:
 			t.addBroken(&p)
 		default:
 			t.add(&p)
 		}
 	}
-	t.total = len(t.pending)
 	return t
 }
+
+func hasUnit(p *gocmd.Package) bool { return p.ImportPath != "unsafe" }
 
 func (t *targets) add(p *gocmd.Package) {
 	t.paths = append(t.paths, p.ImportPath)
@@ -87,7 +84,7 @@ func (t *targets) addBroken(p *gocmd.Package) {
 // take keeps r if it is the unit that go vet checks for a target. The same
 // package comes again, without its tests, where another one imports it.
 func (t *targets) take(r *vettool.Record) {
-	delete(t.pending, r.Unit.Package)
+	t.heard[r.Unit.Package] = true
 	if r.Spelling != "" {
 		t.spellings = append(t.spellings, r.Spelling)
 	}

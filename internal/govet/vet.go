@@ -14,21 +14,21 @@ import (
 	"github.com/pairlint/pairlint/internal/vettool"
 )
 
-// vet runs go vet once and gives its records to t. It reports whether go vet succeeded.
-func (r Run) vet(ctx context.Context, build gocmd.Build, patterns []string, t *targets) (ok bool, err error) {
+// vet runs go vet once and gives its records to take. It reports whether go vet succeeded.
+func vet(ctx context.Context, build gocmd.Build, request *vettool.Request, patterns []string, stderr io.Writer, take func(*vettool.Record)) (ok bool, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return false, err
 	}
-	env, err := r.Request.Env()
+	env, err := request.Env()
 	if err != nil {
 		return false, err
 	}
 	// With -trimpath, the cache would give this checkout the paths of another.
 	flags := []string{"-vettool=" + self, "-json", "-trimpath=false"}
-	cmd := build.Command(ctx, "vet", slices.Concat(flags, r.Request.Flags(), []string{"--"}, patterns)...)
+	cmd := build.Command(ctx, "vet", slices.Concat(flags, request.Flags(), []string{"--"}, patterns)...)
 	cmd.Env = append(cmd.Environ(), env...)
-	cmd.Stderr = r.Stderr
+	cmd.Stderr = stderr
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {
 		return false, err
@@ -44,19 +44,12 @@ func (r Run) vet(ctx context.Context, build gocmd.Build, patterns []string, t *t
 			err = errors.Join(err, waitErr)
 		}
 	}()
-	return false, r.read(stdout, t)
-}
-
-func (r Run) read(stdout io.Reader, t *targets) error {
 	for dec := json.NewDecoder(stdout); dec.More(); {
 		record := new(vettool.Record)
 		if err := dec.Decode(record); err != nil {
-			return fmt.Errorf("reading the output of go vet: %w", err)
+			return false, fmt.Errorf("reading the output of go vet: %w", err)
 		}
-		t.take(record)
-		if r.Progress != nil {
-			r.Progress(t.total-len(t.pending), t.total)
-		}
+		take(record)
 	}
-	return nil
+	return false, nil // the deferred call sets ok
 }
