@@ -28,7 +28,8 @@ func FromRuntime(r *Runtime) AdoptOption {
 	return AdoptOption{fromRuntime: true, runtime: orZero(r).ref}
 }
 
-// Needs keeps resources alive until the handle is released, as a texture needs its memory.
+// Needs keeps resources alive until the handle is released, as a texture needs its
+// memory. Work that uses the handle counts as using them.
 func Needs(resources ...Resource) AdoptOption { return AdoptOption{needs: loansOf(resources)} }
 
 // An adoption is all the options of one call.
@@ -65,7 +66,7 @@ func (c *Context) Adopt(family Family, raw uintptr, options ...AdoptOption) (*Ha
 		if !lib.Has(sym) {
 			return fmt.Errorf("cuda: %s has no %s: %w", sym.Set.Title, sym.Name, errors.ErrUnsupported)
 		}
-		if _, err := r.ctx.keepAll(s, a.needs); err != nil {
+		if r.needs, err = r.ctx.keepAll(s, a.needs); err != nil {
 			return err
 		}
 		r.raw = raw

@@ -99,3 +99,13 @@ func TestAdoptedLifetimes(t *testing.T) {
 		t.Errorf("the late release reported %v", err)
 	}
 }
+
+func TestReadWaitsForWorkOnAHandleThatNeedsTheMemory(t *testing.T) {
+	r := simulated(t, machine())
+	b := upload[float32](r, 1)
+	addr, err := b.Addr()
+	r.ok(err)
+	surface := r.adoptNew(cuda.FamilySurface, cuda.Needs(b))
+	r.ok(r.stream().Launch(r.kernel("negate"), cuda.Linear(1, 1), cuda.Value(view{uint64(addr), 1}).Needs(surface)))
+	holds[float32](r, b, -1)
+}

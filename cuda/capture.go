@@ -34,7 +34,6 @@ func (c *Context) Capture(f func(*Stream) error) (*Graph, error) {
 	if f == nil {
 		return nil, errNilFunc
 	}
-	var needs []loan
 	ref, err := c.build(func(graph *resource, s *handle.Scope) (err error) {
 		rec := &recording{ctx: graph.ctx}
 		defer rec.handles.CloseInto(&err)
@@ -50,7 +49,7 @@ func (c *Context) Capture(f func(*Stream) error) (*Graph, error) {
 				return err
 			}
 			defer func() {
-				needs = rec.stop(s)
+				graph.needs = rec.stop(s)
 				err = join(err, rec.end(graph, s))
 			}()
 			return f(stream)
@@ -59,7 +58,7 @@ func (c *Context) Capture(f func(*Stream) error) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Graph{ref, needs, new(sync.Mutex)}, nil
+	return &Graph{ref, new(sync.Mutex)}, nil
 }
 
 func (rec *recording) newStream() (*Stream, error) {

@@ -11,17 +11,15 @@ import (
 // A Graph owns work that [Context.Capture] recorded, and keeps the memory and modules
 // of that work alive. It is safe for concurrent use.
 type Graph struct {
-	ref   *handle.Ref[*resource]
-	needs []loan
-	mu    *sync.Mutex // The driver lets one thread at a time use a graph.
+	ref *handle.Ref[*resource]
+	mu  *sync.Mutex // The driver lets one thread at a time use a graph.
 }
 
 // A GraphExec owns a graph that is ready to launch. It keeps the memory and modules
 // of its work alive, and does not need the Graph. It is safe for concurrent use.
 type GraphExec struct {
-	ref   *handle.Ref[*resource]
-	needs []loan
-	mu    *sync.Mutex
+	ref *handle.Ref[*resource]
+	mu  *sync.Mutex
 }
 
 // Instantiate returns an executable copy of g, which the caller owns.
@@ -29,10 +27,9 @@ type GraphExec struct {
 //pairlint:acquire
 func (g *Graph) Instantiate() (*GraphExec, error) {
 	graph := loan{orZero(g).ref, "Graph"}
-	var needs []loan
 	ref, err := graph.buildBeside(func(exec *resource, s *handle.Scope) error {
 		return graph.use(func(r *resource) (err error) {
-			if needs, err = r.ctx.keepAll(s, g.needs); err != nil {
+			if exec.needs, err = r.ctx.keepAll(s, r.needs); err != nil {
 				return err
 			}
 			g.mu.Lock()
@@ -43,7 +40,7 @@ func (g *Graph) Instantiate() (*GraphExec, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &GraphExec{ref, needs, new(sync.Mutex)}, nil
+	return &GraphExec{ref, new(sync.Mutex)}, nil
 }
 
 // Close releases the graph, and lets go of what its work uses.
@@ -57,9 +54,7 @@ func (s *Stream) LaunchGraph(g *GraphExec) error {
 	exec := loan{orZero(g).ref, "GraphExec"}
 	return s.useLive("LaunchGraph", func(q *queue) error {
 		return exec.use(func(r *resource) error {
-			// The stream holds the memory itself too, so that Read and Access wait for this run.
-			loans := append(append(make([]loan, 0, 16), exec), g.needs...)
-			return q.submit(loans, func() error {
+			return q.submit([]loan{exec}, func() error {
 				g.mu.Lock()
 				defer g.mu.Unlock()
 				return q.ctx.call(api.GraphLaunch, native.Raw(r.raw), native.Raw(q.raw))

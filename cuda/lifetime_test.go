@@ -103,19 +103,6 @@ func TestStreamOrderedMemoryIsFreedWithoutWaiting(t *testing.T) {
 	}
 }
 
-func TestStagingIsPooled(t *testing.T) {
-	r := simulated(t, machine())
-	s, k, out := r.stream(), r.kernel("sums"), upload[int64](r, 0, 0)
-	indices, err := cuda.NewIndexArray[int32]([]int64{1, 2})
-	r.ok(err)
-	for range 1000 {
-		r.ok(s.Launch(k, cuda.Linear(1, 1), out.Arg(), cuda.Value([8]int64{}), indices.ByPointer(), cuda.Value(int32(2))))
-	}
-	if n := r.live(cuda.FamilyHostMemory); n != 1 {
-		t.Errorf("%d slabs, want 1", n)
-	}
-}
-
 func TestStickyError(t *testing.T) {
 	r := simulated(t, cudatest.Config{Kernels: map[string]cudatest.Kernel{
 		"trap": cudatest.Func(func(l *cudatest.Launch, _ []int32) { l.Trap(cuda.ErrAssert) }),

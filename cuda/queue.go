@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -64,47 +65,48 @@ func (q *queue) enqueue(loans []loan, op func() error) (passed uint64, err error
 	}
 	// An operation that fails may have queued part of its work, so it counts too.
 	q.queued++
-	needsFence := q.queued-max(q.fenced, q.done) >= fenceInterval
-	for _, l := range loans {
-		r, err := q.hold(l)
-		if err != nil {
-			return 0, err
-		}
-		needsFence = needsFence || r.host
-	}
+	host, failure := q.hold(loans)
+	needsFence := q.capture == nil && (host || q.queued-max(q.fenced, q.done) >= fenceInterval)
 	err = q.ctx.do(func() (err error) {
-		if err := op(); err != nil || !needsFence || q.capture != nil {
-			return err
+		if failure == nil {
+			failure = op()
 		}
-		if passed, err = q.poll(); err != nil {
-			return err
+		// Even after a failure, or a loop of them would hold more and more.
+		if needsFence {
+			if passed, err = q.poll(); err == nil {
+				err = q.fence()
+			}
 		}
-		return q.fence()
+		return err
 	})
-	return passed, err
+	return passed, cmp.Or(failure, err)
 }
 
-// hold keeps l's resource alive until the newest operation is done.
-func (q *queue) hold(l loan) (*resource, error) {
-	r, err := l.in(q.ctx)
-	if err != nil {
-		return nil, err
-	}
-	if r.home == q {
-		return r, nil // Its free will be queued behind this operation.
-	}
-	h, ok := q.held[r]
-	if !ok {
-		ref, err := l.ref.Clone()
+// hold keeps resources, and what they need, alive until the newest operation is done.
+// It reports whether Go code can touch the memory of any.
+func (q *queue) hold(loans []loan) (host bool, err error) {
+	for _, l := range loans {
+		r, err := l.in(q.ctx)
 		if err != nil {
-			return nil, closedError(l.kind)
+			return false, err
 		}
-		q.held[r] = hold{loan{ref, l.kind}, q.queued}
-		return r, nil
+		if r.home == q {
+			continue // Its free will be queued behind this operation.
+		}
+		h, ok := q.held[r]
+		if !ok {
+			if h.ref, err = l.ref.Clone(); err != nil {
+				return false, closedError(l.kind)
+			}
+		}
+		q.held[r] = hold{loan{h.ref, l.kind}, q.queued}
+		needsHost, err := q.hold(r.needs)
+		if err != nil {
+			return false, err
+		}
+		host = host || r.host || needsHost
 	}
-	h.last = q.queued
-	q.held[r] = h
-	return r, nil
+	return host, nil
 }
 
 // poll returns the operation before the newest fence that has completed, or 0.

@@ -22,6 +22,8 @@ type resource struct {
 	self handle.Weak[*resource]
 	host bool   // Go code can touch its memory, and so will want to wait for just its work
 	home *queue // the stream that frees it, if it is stream-ordered memory
+	// needs is what it keeps alive, and what work that uses it uses too.
+	needs []loan
 }
 
 // A loan is another holder's Ref of a resource, with the name of its type for messages.
