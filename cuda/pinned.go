@@ -27,10 +27,13 @@ func AllocPinned[T any](c *Context, n int) (*Pinned[T], error) {
 	}
 	span := Span[T]{length: n}
 	ref, err := c.build(func(r *resource, s *handle.Scope) error {
-		if err := r.allocate(func() error { return r.createPinned(s, size) }); err != nil {
+		err := r.allocate(func() error {
+			return r.create(s, api.MemHostAlloc, api.MemFreeHost, native.Int(size), native.Int(api.HostAllocDeviceMap))
+		})
+		if err != nil {
 			return err
 		}
-		span.host = hostSlice[T](r.raw, n)
+		r.host, span.host = true, hostSlice[T](r.raw, n)
 		return r.deviceAddress(&span.addr)
 	})
 	if err != nil {
@@ -38,11 +41,6 @@ func AllocPinned[T any](c *Context, n int) (*Pinned[T], error) {
 	}
 	span.owner = loan{ref, "Pinned"}
 	return &Pinned[T]{span: span}, nil
-}
-
-func (r *resource) createPinned(s *handle.Scope, size uintptr) error {
-	r.host = true
-	return r.create(s, api.MemHostAlloc, api.MemFreeHost, native.Int(size), native.Int(api.HostAllocDeviceMap))
 }
 
 // deviceAddress finds where kernels see r's host memory.

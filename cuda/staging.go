@@ -6,14 +6,16 @@ import (
 
 	"github.com/pairlint/pairlint/cuda/internal/api"
 	"github.com/pairlint/pairlint/handle"
+	"github.com/pairlint/pairlint/native"
 )
 
 // staging is a context's pool of pinned memory, for small arrays that kernels read by
 // pointer. Pinning is slow, so slots are cut from slabs, which last as long as the context.
 type staging struct {
-	mu    sync.Mutex
-	free  map[uintptr][]slot // by size
-	slabs handle.Scope
+	mu   sync.Mutex
+	free map[uintptr][]slot // by size
+	// slabs is no Scope, which the ledger would blame on whoever made the pool grow.
+	slabs []func() error
 }
 
 type slot struct{ host, device uintptr }
@@ -62,7 +64,14 @@ func (p *staging) take(c *context, size uintptr) (slot, error) {
 
 func (p *staging) grow(c *context, size uintptr) error {
 	slab, total := &resource{ctx: c}, max(size, minSlabSize)
-	if err := slab.createPinned(&p.slabs, total); err != nil {
+	err := c.do(func() error {
+		if err := c.call(api.MemHostAlloc, native.Out(&slab.raw), native.Int(total), native.Int(api.HostAllocDeviceMap)); err != nil {
+			return err
+		}
+		p.slabs = append(p.slabs, c.releaser(api.MemFreeHost, slab.raw))
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	var device uintptr
@@ -85,4 +94,10 @@ func (p *staging) put(size uintptr, s slot) {
 }
 
 // Close frees the slabs. Every slot is back by then, since each keeps the context alive.
-func (p *staging) Close() error { return p.slabs.Close() }
+func (p *staging) Close() error {
+	var s handle.Scope
+	for _, free := range p.slabs {
+		s.Defer(free)
+	}
+	return s.Close()
+}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/pairlint/pairlint/cuda"
+	"github.com/pairlint/pairlint/handle"
 )
 
 // launchStaged queues a kernel that gets an index array by pointer, and then last.
@@ -37,4 +38,14 @@ func TestStagingIsPooled(t *testing.T) {
 			}
 		})
 	}
+}
+
+// TestStagingIsNoLeak has a context that outlives the test which makes its pool grow.
+func TestStagingIsNoLeak(t *testing.T) {
+	r := simulated(t, machine())
+	s, k, out := r.stream(), r.kernel("sums"), upload[int64](r, 0, 0)
+	t.Run("first use", func(t *testing.T) {
+		handle.NoLeaks(t)
+		(&rig{T: t}).ok(launchStaged(s, k, 1, out.Arg(), cuda.Value(int32(2))), s.Synchronize())
+	})
 }
