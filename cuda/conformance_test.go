@@ -20,6 +20,7 @@ var suite = []struct {
 	{"Example", testExample},
 	{"Copies", testCopies},
 	{"Fill", testFill},
+	{"Empty", testEmpty},
 	{"Registered", testRegistered},
 	{"Managed", testManaged},
 	{"StreamOrdered", testStreamOrdered},

@@ -48,6 +48,20 @@ func fill[T comparable](r *rig, value T) {
 	holds(r, b, want...)
 }
 
+func testEmpty(r *rig) {
+	s, b, p := r.stream(), upload[float32](r), pin[float32](r)
+	r.ok(cuda.Fill(s, b, 1), cuda.Copy(s, p, b), axpy(s, r.kernel("axpy"), b.Arg(), p.Arg(), 1, b.Len()))
+	holds[float32](r, b)
+	length := -1
+	r.ok(p.Access(func(elements []float32) error {
+		length = len(elements)
+		return nil
+	}))
+	if length != 0 {
+		r.Errorf("Access lent %d elements", length)
+	}
+}
+
 func testRegistered(r *rig) {
 	r.need(cuda.HostRegisterSupported)
 	data := make([]float32, 1<<14)

@@ -138,7 +138,6 @@ func testWrongContext(r *rig) {
 func testWrongSizes(r *rig) {
 	s, k, b, p := r.stream(), r.kernel("reverse"), upload[float32](r, 1, 2, 3), pin[float32](r, 1, 2)
 	for name, err := range map[string]error{
-		"no elements":          refused(cuda.Alloc[byte](r.ctx, 0)),
 		"a negative length":    refused(cuda.AllocPinned[byte](r.ctx, -1)),
 		"an overflow":          refused(cuda.Alloc[int64](r.ctx, math.MaxInt/4)),
 		"an empty slice":       refused(cuda.Register[byte](r.ctx, nil)),

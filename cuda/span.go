@@ -41,15 +41,16 @@ func checkElement[T any]() error {
 	return nil
 }
 
-// byteCount returns the size of an allocation of n elements.
+// byteCount returns the size of an allocation of n elements. An empty one takes the
+// room of one, since the driver refuses a size of zero.
 func byteCount[T any](n int) (uintptr, error) {
 	if err := checkElement[T](); err != nil {
 		return 0, err
 	}
-	if n <= 0 || uintptr(n) > math.MaxInt/sizeOf[T]() {
+	if n < 0 || uintptr(n) > math.MaxInt/sizeOf[T]() {
 		return 0, fmt.Errorf("%w: cannot allocate %d elements of %v", ErrSize, n, reflect.TypeFor[T]())
 	}
-	return uintptr(n) * sizeOf[T](), nil
+	return uintptr(max(n, 1)) * sizeOf[T](), nil
 }
 
 func hostSlice[T any](addr uintptr, n int) []T { return unsafe.Slice(api.At[T](addr), n) }
@@ -112,7 +113,7 @@ func (v Span[T]) Addr() (uintptr, error) {
 // The lengths must be equal. When it returns, the copy is complete.
 func (v Span[T]) Write(src []T) error {
 	return v.exchange(len(src), func(c *context) error {
-		if v.host != nil {
+		if v.host != nil || v.length == 0 {
 			copy(v.host, src)
 			return nil
 		}
@@ -130,7 +131,7 @@ func (v Span[T]) Write(src []T) error {
 // The lengths must be equal.
 func (v Span[T]) Read(dst []T) error {
 	return v.exchange(len(dst), func(c *context) error {
-		if v.host != nil {
+		if v.host != nil || v.length == 0 {
 			copy(dst, v.host)
 			return nil
 		}
@@ -143,9 +144,6 @@ func (v Span[T]) exchange(n int, f func(*context) error) error {
 	return v.use(func(r *resource) error {
 		if n != v.length {
 			return fmt.Errorf("%w: a slice of %d elements for a %s of %d", ErrSize, n, v.owner.kind, v.length)
-		}
-		if n == 0 {
-			return nil
 		}
 		wait := r.settle
 		if v.idleOnly {
