@@ -57,7 +57,7 @@ func (c *Context) Adopt(family Family, raw uintptr, options ...AdoptOption) (*Ha
 	if err != nil {
 		return nil, err
 	}
-	state := new(adopted)
+	state := &adopted{family: family}
 	ref, err := c.build(func(r *resource, s *handle.Scope) error {
 		lib, err := a.library(r.ctx, s)
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/pairlint/pairlint/cuda"
 	"github.com/pairlint/pairlint/cuda/cudatest"
 	"github.com/pairlint/pairlint/cuda/internal/api"
+	"github.com/pairlint/pairlint/native"
 )
 
 func (r *rig) runtime() *cuda.Runtime {
@@ -23,6 +24,41 @@ func (r *rig) adoptNew(family cuda.Family, options ...cuda.AdoptOption) *cuda.Ha
 	h, err := r.ctx.Adopt(family, raw, options...)
 	r.own(h, err)
 	return h
+}
+
+// testAdoptedMemory calls the driver by itself, as another library would.
+func testAdoptedMemory(r *rig) {
+	lib, err := api.Open(api.Driver, r.driver)
+	r.own(lib, err)
+	call := func(sym *api.Symbol, args ...native.Arg) error {
+		status, err := lib.Call(sym, args...)
+		if err == nil && status.Int() != 0 {
+			return cuda.Result(status.Int())
+		}
+		return err
+	}
+	var raw uintptr
+	r.ok(r.ctx.Do(func(uintptr) error { return call(api.MemAlloc, native.Out(&raw), native.Int(12)) }))
+	h, err := r.ctx.Adopt(cuda.FamilyMemory, raw)
+	r.own(h, err)
+
+	s, elements, out := r.stream(), cuda.View[int32](h, 3), pin[int32](r, 0, 0, 0)
+	r.ok(elements.Write([]int32{1, 2, 3}), s.Do(func(stream uintptr) error {
+		return call(api.MemsetD32Async, native.Raw(raw), native.Int(7), native.Int(2), native.Raw(stream))
+	}, h))
+	holds[int32](r, elements, 7, 7, 3)
+	r.ok(cuda.Fill(s, elements.Slice(0, 1), 9), cuda.Copy(s, out, elements), h.Close())
+	holds[int32](r, out, 9, 7, 3)
+	r.fails("a View of a closed Handle", cuda.Fill(s, elements, 0), cuda.ErrClosed)
+}
+
+func TestViewRefusals(t *testing.T) {
+	r := simulated(t, machine())
+	memory := r.adoptNew(cuda.FamilyMemory)
+	r.fails("a nil Handle", cuda.View[byte](nil, 0).Read(nil), cuda.ErrClosed)
+	r.fails("an array", cuda.View[byte](r.adoptNew(cuda.FamilyArray), 0).Read(nil), cuda.ErrArgument)
+	r.fails("a negative length", cuda.Fill(r.stream(), cuda.View[byte](memory, -1), 0), cuda.ErrSize)
+	r.fails("Go pointers", cuda.View[string](memory, 1).Read(make([]string, 1)), cuda.ErrElement)
 }
 
 func TestAdoptEveryFamily(t *testing.T) {

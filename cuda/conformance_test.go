@@ -27,6 +27,7 @@ var suite = []struct {
 	{"OutOfMemory", testOutOfMemory},
 	{"Events", testEvents},
 	{"ForeignWork", testForeignWork},
+	{"AdoptedMemory", testAdoptedMemory},
 	{"IndexArrays", testIndexArrays},
 	{"StructArgument", testStructArgument},
 	{"SharedMemory", testSharedMemory},

@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"fmt"
 	"sync/atomic"
 
 	"github.com/pairlint/pairlint/handle"
@@ -14,6 +15,7 @@ type Handle struct {
 }
 
 type adopted struct {
+	family   Family
 	ended    atomic.Bool // by Close or Detach, whichever was first
 	detached atomic.Bool
 }
@@ -37,6 +39,26 @@ func (h *Handle) Arg() Arg {
 	a := Value(uint64(raw))
 	a.needs, a.err = h.lend(), err
 	return a
+}
+
+// View lends the first n elements of adopted device memory until h is closed, to copy,
+// fill, read and write as any other. The caller vouches that the memory is that long.
+// If h is not device memory, every use of the result fails with [ErrArgument].
+func View[T any](h *Handle, n int) Span[T] {
+	addr, err := h.Raw()
+	if err != nil {
+		return Span[T]{err: err}
+	}
+	switch h.state.family {
+	case FamilyMemory, FamilyGraphMemory, FamilyIPCMemory, FamilyMapping:
+		_, err = byteCount[T](n)
+	default:
+		err = fmt.Errorf("%w: a %s is not device memory", ErrArgument, h.state.family)
+	}
+	if err != nil {
+		return Span[T]{owner: h.lend(), err: err}
+	}
+	return Span[T]{owner: h.lend(), addr: addr, length: n}
 }
 
 // Detach closes h without releasing the handle, which it returns to the caller. It

@@ -19,9 +19,9 @@ type Memory[T any] interface {
 	whole() Span[T]
 }
 
-// A Span is a range of a [Buffer], [Pinned] or [Managed]. It owns nothing, and its
-// uses fail with [ErrClosed] once that owner is closed. It may be copied, and is safe
-// for concurrent use.
+// A Span is a range of a [Buffer], [Pinned] or [Managed], or a [View] of a [Handle]. It
+// owns nothing, and its uses fail with [ErrClosed] once that owner is closed. It may be
+// copied, and is safe for concurrent use.
 type Span[T any] struct {
 	owner  loan
 	addr   uintptr // as kernels see it
@@ -29,7 +29,7 @@ type Span[T any] struct {
 	length int
 	// idleOnly marks managed memory that the host may touch only while the device is idle.
 	idleOnly bool
-	err      error // of the Slice that made it
+	err      error // of the Slice or View that made it
 }
 
 func sizeOf[T any]() uintptr { return reflect.TypeFor[T]().Size() }
@@ -48,7 +48,7 @@ func byteCount[T any](n int) (uintptr, error) {
 		return 0, err
 	}
 	if n < 0 || uintptr(n) > math.MaxInt/sizeOf[T]() {
-		return 0, fmt.Errorf("%w: cannot allocate %d elements of %v", ErrSize, n, reflect.TypeFor[T]())
+		return 0, fmt.Errorf("%w: memory cannot have %d elements of %v", ErrSize, n, reflect.TypeFor[T]())
 	}
 	return uintptr(max(n, 1)) * sizeOf[T](), nil
 }
