@@ -33,7 +33,8 @@ func (v Span[T]) unified() uintptr {
 
 // Copy queues a copy of src to dst, which must have the same length and not overlap.
 // It borrows both, and the work keeps them alive. To copy a Go slice, use [Span.Write]
-// or [Span.Read], or [Register] it.
+// or [Span.Read], or [Register] it. If both are [Pinned], the driver waits for
+// the stream and the copy.
 func Copy[T any](s *Stream, dst, src Memory[T]) error {
 	to, from := spanOf(dst), spanOf(src)
 	return s.use(func(q *queue) error {

@@ -91,3 +91,21 @@ func testCaptureRefusals(r *rig) {
 	r.ok(outside.LaunchGraph(exec), outside.Record(inside), inside.Synchronize())
 	holds[int32](r, b, 2)
 }
+
+// testBesideCapture makes, during a capture, each call that may wait for the device.
+// Any goroutine can come to one, through a release that was put off.
+func testBesideCapture(r *rig) {
+	r.need(cuda.MemoryPoolsSupported)
+	r.need(cuda.HostRegisterSupported)
+	captured := upload[int32](r, 0)
+	_, exec := r.capture(func(capturing *cuda.Stream) error {
+		r.ok(cuda.Fill(capturing, captured, 1))
+		s, k, x, y := r.stream(), r.kernel("axpy"), pin[float32](r, 2), upload[float32](r, 1)
+		r.ok(axpy(s, k, y.Arg(), x.Arg(), 3, 1))
+		holds[float32](r, y, 7)
+		r.ok(refused(cuda.AllocAsync[byte](s, 1)), refused(cuda.Register(r.ctx, make([]byte, 1<<16))))
+		return errors.Join(k.Close(), x.Close(), y.Close(), s.Close())
+	})
+	r.ok(r.stream().LaunchGraph(exec))
+	holds[int32](r, captured, 1)
+}

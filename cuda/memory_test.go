@@ -48,6 +48,13 @@ func fill[T comparable](r *rig, value T) {
 	holds(r, b, want...)
 }
 
+// testHostWork has a stream set and copy memory that is not the device's.
+func testHostWork(r *rig) {
+	s, from, to := r.stream(), pin[float64](r, 0, 0, 0), pin[float64](r, 1, 1, 1)
+	r.ok(cuda.Fill(s, from, 2.75), cuda.Fill(s, from.Slice(2, 3), 0), cuda.Copy(s, to, from))
+	holds(r, to, 2.75, 2.75, 0)
+}
+
 func testEmpty(r *rig) {
 	s, b, p := r.stream(), upload[float32](r), pin[float32](r)
 	r.ok(cuda.Fill(s, b, 1), cuda.Copy(s, p, b), axpy(s, r.kernel("axpy"), b.Arg(), p.Arg(), 1, b.Len()))
