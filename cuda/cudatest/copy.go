@@ -59,9 +59,9 @@ func (s *Simulator) fault(r cuda.Result, format string, args ...any) {
 	s.sticky = r
 }
 
-// queueOn queues work on the bytes of a region.
-func (c *call) queueOn(s *stream, r region, size uintptr, work func([]byte)) {
-	s.queue(op{run: func() {
+// queueOn queues work on the bytes of a region, which uses the other allocations too.
+func (c *call) queueOn(s *stream, r region, size uintptr, work func([]byte), other ...*allocation) {
+	s.queue(op{uses: append(other, r.allocation), run: func() {
 		if data, ok := c.reach(c.sym.Name, r); ok {
 			work(data[:size])
 		}
@@ -101,7 +101,7 @@ var copyHandlers = handlers{
 			if src, ok := c.reach(c.sym.Name, from); ok {
 				copy(dst, src)
 			}
-		})
+		}, from.allocation)
 	},
 	api.MemsetD8Async:  memset[uint8],
 	api.MemsetD16Async: memset[uint16],

@@ -4,7 +4,8 @@
 // A [Simulator] moves real bytes, keeps the order of streams and each thread's current
 // context, and runs kernels that are written in Go: see [Func]. It is stricter than a
 // GPU. Memory starts as garbage; work runs as late as it may, inside the call that
-// waits for it; and a handle that is used when dead, used in another context, or never
+// waits for it; of two operations on one allocation that nothing orders, the later runs
+// first; and a handle that is used when dead, used in another context, or never
 // released is an error of [Simulator.Close].
 //
 // [Sweep] runs a function with each of its driver calls failing in turn, and reports

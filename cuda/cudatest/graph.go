@@ -1,37 +1,50 @@
 package cudatest
 
 import (
-	"maps"
+	"slices"
 
 	"github.com/pairlint/pairlint/cuda"
 	"github.com/pairlint/pairlint/cuda/internal/api"
 )
 
-// A capture collects work in the order that it is queued, which is one order that it may run in.
+// A capture collects work as nodes, in the order that it is queued.
 type capture struct {
 	streams []*stream // the first began it
-	nodes   []func()
+	nodes   []node
 	broken  bool
 }
 
-// A nodeSet has indices of a capture's nodes. It is never changed once it is made.
-type nodeSet map[int]bool
-
-func union(a, b nodeSet) nodeSet {
-	both := nodeSet{}
-	maps.Copy(both, a)
-	maps.Copy(both, b)
-	return both
+type node struct {
+	op
+	follows []int // indices of nodes, ascending
 }
 
-func (c *capture) add(s *stream, run func()) {
-	s.follows = union(s.follows, nodeSet{len(c.nodes): true})
-	c.nodes = append(c.nodes, run)
+func (c *capture) add(s *stream, o op) {
+	c.nodes = append(c.nodes, node{o, s.follows})
+	s.follows = []int{len(c.nodes) - 1}
+}
+
+// order returns the last nodes, after all that they follow. Of two branches the one that
+// was queued later comes first, so that a missing wait shows.
+func (c *capture) order(last []int) (ops []op) {
+	seen := make([]bool, len(c.nodes))
+	var visit func(indices []int)
+	visit = func(indices []int) {
+		for _, i := range slices.Backward(indices) {
+			if !seen[i] {
+				seen[i] = true
+				visit(c.nodes[i].follows)
+				ops = append(ops, c.nodes[i].op)
+			}
+		}
+	}
+	visit(last)
+	return ops
 }
 
 // A graph is a graph or an executable one.
 type graph struct {
-	nodes   []func()
+	nodes   []op
 	lastRun mark
 }
 
@@ -49,7 +62,9 @@ func (c *call) waitInCapture(s *stream, e *event) {
 		s.capture.broken, e.capture.broken = true, true
 		c.misuse(cuda.ErrStreamCaptureMerge, "one capture waits for another")
 	}
-	s.follows = union(s.follows, e.follows)
+	both := slices.Concat(s.follows, e.follows)
+	slices.Sort(both)
+	s.follows = slices.Compact(both)
 }
 
 func (c *call) endCapture() {
@@ -58,7 +73,7 @@ func (c *call) endCapture() {
 	if ended == nil || ended.streams[0] != origin {
 		c.misuse(cuda.ErrStreamCaptureUnmatched, "no capture began in this stream")
 	}
-	joined := len(origin.follows) == len(ended.nodes)
+	joined := ended.order(origin.follows)
 	for _, s := range ended.streams {
 		s.capture, s.follows = nil, nil
 	}
@@ -67,12 +82,12 @@ func (c *call) endCapture() {
 	case c.failure != 0:
 	case ended.broken:
 		c.refuse(cuda.ErrStreamCaptureInvalidated)
-	case !joined:
+	case len(joined) < len(ended.nodes):
 		c.refuse(cuda.ErrStreamCaptureUnjoined)
 	default:
 		id := newID()
 		put(c, 1, id)
-		c.add(cuda.FamilyGraph, id, origin.ctx).graph = &graph{nodes: ended.nodes}
+		c.add(cuda.FamilyGraph, id, origin.ctx).graph = &graph{nodes: joined}
 	}
 }
 
@@ -93,7 +108,7 @@ var graphHandlers = handlers{
 		g, s := c.find(cuda.FamilyGraphExec, c.args[0]).graph, c.liveStream(1)
 		s.queue(op{after: g.lastRun})
 		for _, node := range g.nodes {
-			s.queue(op{run: node})
+			s.queue(node)
 		}
 		g.lastRun = s.end()
 	},

@@ -109,6 +109,7 @@ func (c *call) launch() {
 	c.require(l.SharedMemory <= f.attributes[cuda.KernelMaxDynamicShared] && c.args[10] == 0)
 
 	args := make([]argument, len(f.params))
+	var uses []*allocation
 	for i, p := range f.params {
 		// One at a time, so as to stop at a NULL before the end of a short array.
 		addr := array[uintptr](c, 9, i+1)[i]
@@ -117,8 +118,11 @@ func (c *call) launch() {
 		if p.pointer() {
 			args[i].pointer = c.pointerAt(binary.NativeEndian.Uint64(args[i].bytes))
 		}
+		if a := args[i].pointer.allocation; a != nil {
+			uses = append(uses, a)
+		}
 	}
-	stream.queue(op{run: func() { l.run(f, args) }})
+	stream.queue(op{uses: uses, run: func() { l.run(f, args) }})
 }
 
 // run has its own copy of l, since a graph runs one launch many times.

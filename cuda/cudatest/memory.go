@@ -107,14 +107,14 @@ var memoryHandlers = handlers{
 		s := c.liveStream(2)
 		a := c.allocate(&s.ctx.used)
 		a.unborn = true
-		s.queue(op{run: func() { a.unborn = false }})
+		s.queue(op{uses: []*allocation{a}, run: func() { a.unborn = false }})
 		c.hand(cuda.FamilyMemory, a, a.device)
 	},
 	api.MemFreeAsync: func(c *call) {
 		o, s := c.find(cuda.FamilyMemory, c.args[0]), c.liveStream(1)
 		c.remove(o)
 		c.forget(o.memory)
-		s.queue(op{run: func() { c.free(o.memory) }})
+		s.queue(op{uses: []*allocation{o.memory}, run: func() { c.free(o.memory) }})
 	},
 	api.MemHostAlloc: func(c *call) {
 		c.require(c.uint(2) == api.HostAllocDeviceMap)

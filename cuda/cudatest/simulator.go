@@ -29,6 +29,7 @@ type Simulator struct {
 	pinned     int                   // bytes
 	next       uint64                // the next device address
 	clock      int                   // operations run, which events count as microseconds
+	overtaking bool
 	sticky     cuda.Result
 	misuses    []error
 	errorNames map[string][]byte // the C strings that have been lent

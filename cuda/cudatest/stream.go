@@ -5,64 +5,12 @@ import (
 	"github.com/pairlint/pairlint/cuda/internal/api"
 )
 
-// A stream runs nothing until something waits for it.
-type stream struct {
-	ctx     *context
-	ops     []op
-	done    int
-	polls   int
-	capture *capture
-	follows nodeSet // in a capture, the nodes that its next one comes after
-}
-
-// An op is queued work. Either field may be zero.
-type op struct {
-	after mark
-	run   func()
-}
-
-// A mark is the place in a stream after its first n operations. The zero mark has been reached.
-type mark struct {
-	stream *stream
-	n      int
-}
-
-func (s *stream) end() mark  { return mark{s, s.done + len(s.ops)} }
-func (m mark) reached() bool { return m.stream == nil || m.stream.done >= m.n }
-
 type event struct {
 	timing  bool
 	mark    mark
 	time    *int // of the last record, once that has run; nil if there was none
 	capture *capture
-	follows nodeSet
-}
-
-// queue adds work to a stream, or to the graph that it is being captured into.
-func (s *stream) queue(o op) {
-	if s.capture != nil {
-		s.capture.add(s, o.run)
-		return
-	}
-	s.ops = append(s.ops, o)
-	s.ctx.busy[s] = true
-}
-
-// runTo runs the work before m, and only that. After a sticky error it is dropped instead.
-func (s *Simulator) runTo(m mark) {
-	for stream := m.stream; !m.reached(); {
-		o := stream.ops[0]
-		s.runTo(o.after)
-		stream.ops, stream.done = stream.ops[1:], stream.done+1
-		if len(stream.ops) == 0 {
-			stream.ops = nil
-			delete(stream.ctx.busy, stream)
-		}
-		s.clock++
-		if o.run != nil && s.sticky == 0 {
-			o.run()
-		}
-	}
+	follows []int
 }
 
 func (c *call) wait(m mark) {
