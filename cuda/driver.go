@@ -71,15 +71,6 @@ func LoadDriver(path string) (_ *Driver, err error) {
 	return &Driver{share(d, &d.self, s.Move())}, nil
 }
 
-// share returns the first Ref of value, whose release closes owned, and points self at it.
-//
-//pairlint:takes owned
-func share[T any](value T, self *handle.Weak[T], owned *handle.Scope) *handle.Ref[T] {
-	ref := handle.New(value, func(T) error { return owned.Close() })
-	*self, _ = ref.Downgrade() // A new Ref is open, and counted in Go.
-	return ref
-}
-
 // Version returns the newest version of CUDA that the driver supports.
 func (d *Driver) Version() (major, minor int, err error) {
 	var version int32

@@ -58,7 +58,8 @@ func (e *Event) useIn(c *context, f func(*resource) error) error {
 }
 
 // Record makes e stand for the work queued in s so far. It waits for any
-// [Event.Synchronize] of e that is in progress.
+// [Event.Synchronize] of e that is in progress. In a capture it only orders the
+// branches: a run of the graph does not record e.
 func (s *Stream) Record(e *Event) error {
 	return s.use(func(q *queue) error {
 		return e.useIn(q.ctx, func(r *resource) error {

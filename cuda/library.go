@@ -52,34 +52,3 @@ func (l library) judge(sym *api.Symbol, status native.Value, err error) error {
 	}
 	return fmt.Errorf("cuda: %s: %w", sym.Name, err)
 }
-
-// use is [handle.Ref.Use] with an error that says what was closed.
-func use[T any](ref *handle.Ref[T], kind string, f func(T) error) error {
-	open := false
-	err := ref.Use(func(value T) error {
-		open = true
-		return f(value)
-	})
-	if !open {
-		return closedError(kind)
-	}
-	return err
-}
-
-// keep adds a count of ref's handle to s, and lends the Ref that stands for it.
-func keep[T any](s *handle.Scope, ref *handle.Ref[T], kind string) (*handle.Ref[T], error) {
-	clone, err := ref.Clone()
-	if err != nil {
-		return nil, closedError(kind)
-	}
-	s.Add(clone)
-	return clone, nil
-}
-
-// orZero lets a nil owner behave as a zero one, which is closed.
-func orZero[T any](owner *T) (fields T) {
-	if owner != nil {
-		fields = *owner
-	}
-	return fields
-}

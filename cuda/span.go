@@ -77,7 +77,8 @@ func (v Span[T]) use(f func(*resource) error) error {
 func (v Span[T]) Len() int { return v.length }
 
 // Slice returns the elements from start up to end. If they are out of range, every
-// use of the result fails with [ErrSize].
+// use of the result fails with [ErrSize]. Work that uses them counts as using all of
+// their owner.
 func (v Span[T]) Slice(start, end int) Span[T] {
 	if v.err != nil {
 		return v

@@ -42,17 +42,6 @@ func (q *queue) await(n uint64) (err error) {
 	return q.retire(f.after)
 }
 
-func (q *queue) fenceAfter(n uint64) (fence, bool) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	for _, f := range q.fences {
-		if f.after >= n {
-			return f, true
-		}
-	}
-	return fence{}, false
-}
-
 func (q *queue) synchronize() error {
 	_, queued := q.progress()
 	if err := q.ctx.callIn(api.StreamSynchronize, native.Raw(q.raw)); err != nil {
