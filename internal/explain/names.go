@@ -20,7 +20,8 @@ type handle struct {
 	keyed     bool // it existed before the acquire
 	counted   bool
 	discarded bool
-	part      bool // the variable only holds it
+	fields    string // from the variable or result to the handle, such as ".Body"
+	part      bool   // the variable only holds it
 }
 
 // calleeText names the function that a call calls. A C function goes by its own name.
@@ -65,7 +66,7 @@ func (x *syntax) handleOf(o flow.Obligation) handle {
 			h.variable = argumentName(call.Args[selector.Index], selector.Deref)
 		}
 	}
-	if h.variable != "" {
+	if h.fields = suffix; h.variable != "" {
 		h.variable += suffix
 	}
 	return h
@@ -196,6 +197,9 @@ func (h handle) release(o flow.Obligation) string {
 		return name[strings.LastIndexByte(name, '/')+1:]
 	}
 	method := name[strings.LastIndexByte(name, '.'):]
+	if h.variable == "" && h.fields != "" && o.ReleasesReceiver {
+		return h.fields[1:] + method
+	}
 	if h.variable == "" || h.part && o.Release == "" || name[0] == '(' && !o.ReleasesReceiver {
 		return method[1:]
 	}

@@ -168,6 +168,7 @@ func (r *run) begin(s *state, c *call, handle *term) bool {
 			return false
 		}
 	}
+	s.markDecisive()
 	at := s.written(c.instr)
 	s.ob = obligation{handle: handle.identity(), name: handle.lastField(), lock: r.pkg.lockOf(handle), field: handle.unbox().step, at: at, count: 1, loose: st.keyed && !r.isLock()}
 	s.ob.byMethod = !st.keyed && r.pkg.hasMethodRelease(st.pair)

@@ -3,8 +3,10 @@ package flow
 import "slices"
 
 const (
-	maxFacts  = 48 // how many facts a state keeps if it can spare the rest
-	maxGrowth = 96 // how much a state grows between collections where no paths join
+	maxFacts     = 48 // how many facts a state keeps if it can spare the rest
+	maxRegisters = 64 // the same for the registers of a log
+	maxSketched  = 12 // and for both in a sketch
+	maxGrowth    = 96 // how much a state grows between collections where no paths join
 )
 
 func (s *state) size() int { return len(s.facts) + len(s.memory) + len(s.top().registers) }
@@ -44,10 +46,14 @@ func (r *run) collect(s *state) {
 	dead := func(t *term) bool { return t.live != r.epoch }
 	s.memory = slices.DeleteFunc(s.memory, func(c cell) bool { return dead(c.object) })
 	s.facts = slices.DeleteFunc(s.facts, func(f fact) bool { return !r.isLive(f.of) })
-	if excess := len(s.facts) - maxFacts; excess > 0 {
+	excess := len(s.facts) - maxFacts
+	if r.sketch != nil {
+		excess = len(s.facts) - maxSketched
+	}
+	if excess > 0 {
 		// The oldest facts about fields go first. That only opens more paths.
 		s.facts = slices.DeleteFunc(s.facts, func(f fact) bool {
-			old := excess > 0 && f.of.kind != symbol && !r.watches(f.of) && (s.ob.handle == nil || !s.ob.handle.derivesFrom(f.of))
+			old := excess > 0 && f.of.kind != symbol && !f.of.decisive && !r.watches(f.of) && (s.ob.handle == nil || !s.ob.handle.derivesFrom(f.of))
 			excess -= int(bit(old))
 			return old
 		})
@@ -94,4 +100,34 @@ func (r *run) isLive(t *term) bool {
 		return false
 	}
 	return r.isLive(t.base) && (t.index == nil || r.isLive(t.index))
+}
+
+// lighten drops the older values that do not bear on the answer, from a state
+// that has many. That only opens more paths, which a sketch and a log can afford.
+func (r *run) lighten(s *state) {
+	f := s.top()
+	excess := len(f.registers) - maxRegisters
+	if r.sketch != nil && s.ob.handle != nil && !r.site.keyed {
+		excess = len(f.registers) - maxSketched
+	} else if r.log == nil {
+		return
+	}
+	if excess <= 0 || len(s.frames) > 1 {
+		return
+	}
+	f.registers = slices.DeleteFunc(f.registers, func(reg register) bool {
+		t := reg.term
+		drop := excess > 0 && (t.kind == constant || t.kind == symbol && t.place == nil && !t.pinned && !t.decisive && s.content(t) == nil) &&
+			(r.log == nil || !t.local) && r.tracked.values[reg.info.value] == untracked
+		excess -= int(bit(drop))
+		return drop
+	})
+}
+
+// markDecisive protects the latest facts before an acquire, which often decide its release too.
+func (s *state) markDecisive() {
+	const latest = 8
+	for _, f := range s.facts[max(0, len(s.facts)-latest):] {
+		f.of.decisive = !f.of.local
+	}
 }

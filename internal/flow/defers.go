@@ -9,8 +9,8 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-// manyDefers is the height of the stack above which idle calls are left off it.
-// Each return runs the whole stack, so its height counts twice in the cost.
+// In a function with more than manyDefers, idle calls are left off the stack,
+// since each return runs all of it.
 const manyDefers = 6
 
 // deferCall evaluates the operands of a defer statement, stacks the call, and
@@ -28,7 +28,7 @@ func (r *run) deferCall(s *state, instr *ssa.Defer) bool {
 		owner--
 	}
 	f := &s.frames[owner]
-	if len(f.defers) >= manyDefers && r.isIdle(s, d) {
+	if len(r.pkg.family(r.fn).defers) > manyDefers && r.isIdle(s, d) {
 		if r.log != nil {
 			r.mayPerform(s, d)
 		}

@@ -79,6 +79,9 @@ func (r *run) evaluate(s *state, v ssa.Value) *term {
 		if isTypeParam(v.X.Type()) {
 			return x
 		}
+		if x.kind == closure && r.site != nil && s.ob.count > 0 && r.pkg.onlyBorrows(v.Type()) && r.mayRelease(s, x) {
+			s.ob.unknown = "a function that releases it is used as an interface value"
+		}
 		return &term{kind: box, base: x, dynamic: v.X.Type(), shape: s.top().body.info(v).id}
 	case *ssa.ChangeInterface, *ssa.ChangeType, *ssa.MultiConvert, *ssa.SliceToArrayPointer, *ssa.Range:
 		var operands [1]*ssa.Value
@@ -232,6 +235,8 @@ func (r *run) binary(s *state, v *ssa.BinOp) *term {
 		return addressOf(x.object(), elementStep, anyIndex())
 	case v.Op == token.ADD && x.kind == constant && x.n == -1 && y.kind == constant:
 		return r.constant(y.n - 1) // the first turn of a range loop
+	case v.Op == token.ADD && x.kind == constant && y.kind == constant && x.n >= 0 && x.n < shortLoopBound(v):
+		return r.constant(x.n + y.n)
 	case v.Op == token.ADD && y.kind == constant && y.n > 0:
 		// Only the sign of a counter is kept, so that loops converge.
 		t := r.fresh(s, v)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/rules"
 )
 
 // inherit keeps the paths that an earlier run was sure of.
@@ -21,7 +22,6 @@ func (r *run) inherit(earlier *run) {
 // an outcome is reached only past a contradiction, it tracks the contradicted
 // conditions and runs again.
 func (p *Package) explore(q question, log *log) *run {
-	// Most handles are released on every return, and then no guard is needed.
 	if q.site != nil {
 		if r := p.sketch(q); r != nil {
 			return r
@@ -34,11 +34,17 @@ func (p *Package) explore(q question, log *log) *run {
 		if r.over {
 			return p.sample(r)
 		}
-		if !slices.ContainsFunc(r.outcomes, func(o *outcome) bool { return o.ob.count > 0 && o.way == summary.Returns }) {
+		if !slices.ContainsFunc(r.outcomes, r.needsGuard) {
 			return r
 		}
 	}
 	return p.refineFrom(q, log, p.newTracking(q.fn, true), nil)
+}
+
+// needsGuard reports whether it matters with which arguments and results a path returns.
+func (r *run) needsGuard(o *outcome) bool {
+	return o.ob.count > 0 && o.way == summary.Returns &&
+		(len(o.holdings) > 0 || r.site.keyed || r.site.presumed || r.site.pair.Owed == rules.OnSuccess || r.evidence != nil)
 }
 
 // sample looks for faults on some of the paths of a run that had too many.

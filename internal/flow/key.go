@@ -177,7 +177,7 @@ func (r *run) contentKey(s *state, t *term, how precision) uint64 {
 	var fields, elements uint64
 	for _, e := range t.entries {
 		how := untracked
-		if r.tracked.names[e.step.Name] {
+		if r.tracked.selects(e.step, e.index) {
 			how = exactly
 		}
 		switch part := r.contentKey(s, e.value, how); {
@@ -221,7 +221,7 @@ func (r *run) describe(s *state, t *term, how precision) uint64 {
 func (r *run) watches(t *term) bool {
 	switch t.kind {
 	case field, element:
-		return r.tracked.names[t.step.Name]
+		return r.tracked.selects(t.step, t.index)
 	case deref:
 		return t.base.watched == r.epoch || r.tracked.names[t.base.lastGlobal()]
 	case length, hasType:

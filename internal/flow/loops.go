@@ -52,6 +52,26 @@ func isCounterTest(cond ssa.Value) bool {
 	return false
 }
 
+// shortLoopBound returns the constant that the counter which step advances is
+// compared with, if the loop is short enough to follow turn by turn, and else 0.
+func shortLoopBound(step *ssa.BinOp) int64 {
+	const longest = 4
+	counter, ok := step.X.(*ssa.Phi)
+	if !ok || !slices.Contains(counter.Edges, ssa.Value(step)) || !isConstant(step.Y) || step.Y.(*ssa.Const).Int64() != 1 {
+		return 0
+	}
+	for _, use := range slices.Concat(referrers(counter), referrers(step)) {
+		test, ok := use.(*ssa.BinOp)
+		if !ok || test.Op != token.LSS && test.Op != token.LEQ || !isConstant(test.Y) || test.Block() != counter.Block() && test.X != step {
+			continue
+		}
+		if bound := test.Y.(*ssa.Const).Int64() + int64(bit(test.Op == token.LEQ)); bound <= longest {
+			return bound
+		}
+	}
+	return 0
+}
+
 // skipsElements reports whether the false edge of block would pass by a loop
 // over a slice or map that is known to hold the handle, and so is not empty.
 func (r *run) skipsElements(s *state, block *ssa.BasicBlock) bool {

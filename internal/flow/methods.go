@@ -118,7 +118,10 @@ func (p *Package) releaseOffered(fn *ssa.Function, at summary.Place) string {
 // releaserOf names a function of the package that takes a result of fn and releases the handle at a place in it.
 func (p *Package) releaserOf(fn *ssa.Function, at summary.Place, pair *rules.Pair) string {
 	t := fn.Signature.Results().At(at.Index).Type()
-	if _, named := types.Unalias(pointee(t)).(*types.Named); !named || cgo.IsType(pointee(t)) || len(at.Path) == 0 && p.hasMethodRelease(pair) {
+	direct := p.hasMethodRelease(pair) && !slices.ContainsFunc(at.Path, func(s summary.Step) bool {
+		return s.Kind != summary.Deref && !token.IsExported(s.Name)
+	})
+	if _, named := types.Unalias(pointee(t)).(*types.Named); !named || cgo.IsType(pointee(t)) || direct {
 		return ""
 	}
 	for _, other := range p.in.Funcs {

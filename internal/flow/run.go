@@ -190,9 +190,7 @@ func (r *run) admit(s *state) bool {
 	if r.collect(s); r.isPastRelease(s) {
 		return false
 	}
-	if r.sketch != nil {
-		r.lighten(s)
-	}
+	r.lighten(s)
 	s.collected = s.size()
 	r.steps += s.collected / 8
 	point := s.point()

@@ -8,10 +8,7 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-const (
-	sketchLead      = 40 // instructions before the acquire
-	sketchRegisters = 12
-)
+const sketchLead = 40 // instructions before the acquire
 
 // A sketch is a run that starts just before the acquire, and knows nothing of
 // what came earlier. It has all the paths of a full run and more, so it cannot
@@ -32,7 +29,7 @@ func (p *Package) sketch(q question) *run {
 	lead, next := p.leadTo(anchor)
 	tracked := p.newTracking(q.fn, false)
 	for _, b := range lead[:len(lead)-1] {
-		if test, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If); ok && len(referrers(test.Cond)) > 1 {
+		if test, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If); ok {
 			tracked.add(test.Cond, exactly) // it may be tested again before the release
 		}
 	}
@@ -118,19 +115,4 @@ func (r *run) earlier(s *state, v ssa.Value) *term {
 	}
 	s.top().set(v, t)
 	return t
-}
-
-// lighten drops from a sketch's state the older values that do not bear on the handle.
-func (r *run) lighten(s *state) {
-	f := s.top()
-	excess := len(f.registers) - sketchRegisters
-	if s.ob.handle == nil || r.site.keyed || excess <= 0 || len(s.frames) > 1 {
-		return
-	}
-	f.registers = slices.DeleteFunc(f.registers, func(reg register) bool {
-		t := reg.term
-		drop := excess > 0 && (t.kind == constant || t.kind == symbol && t.place == nil && !t.pinned && s.content(t) == nil)
-		excess -= int(bit(drop))
-		return drop
-	})
 }

@@ -67,6 +67,7 @@ type term struct {
 	record   *record // in the log
 	asked    *term   // the handle of which it was last asked whether this closure
 	releases bool    // releases it
+	decisive bool    // a branch tested it just before the acquire
 	noted    bool    // the field index knows that it is handed on
 	live     uint32  // the last collection that reached it
 	watched  uint32  // the last key that a tracked value put it in

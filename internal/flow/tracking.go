@@ -23,11 +23,12 @@ const (
 
 // A tracking lists the values on which states must agree to be merged.
 type tracking struct {
-	pkg    *Package
-	family *family
-	values map[ssa.Value]precision // an Alloc stands for its content
-	names  map[string]bool         // fields and globals; "" for elements
-	defers map[ssa.Instruction]bool
+	pkg     *Package
+	family  *family
+	values  map[ssa.Value]precision // an Alloc stands for its content
+	names   map[string]bool         // fields and globals; "" for elements
+	indices map[int64]bool          // the elements that are tracked one by one
+	defers  map[ssa.Instruction]bool
 	// seeded says that the results and the guards are tracked, so that each
 	// outcome can say on which it depends.
 	seeded bool
@@ -174,6 +175,13 @@ func (t *tracking) sources(v ssa.Value, how precision) []ssa.Value {
 		if v.Op != token.MUL {
 			return []ssa.Value{v.X}
 		}
+		if n, ok := constantIndex(v.X); ok {
+			if t.indices == nil {
+				t.indices = map[int64]bool{}
+			}
+			t.indices[n] = true
+			return t.family.named[""]
+		}
 		if name, ok := locationName(v.X); ok {
 			return t.named(name)
 		}
@@ -204,6 +212,23 @@ func (t *tracking) callSources(c *ssa.Call, how precision) []ssa.Value {
 func (t *tracking) named(name string) []ssa.Value {
 	t.names[name] = true
 	return t.family.named[name]
+}
+
+func constantIndex(address ssa.Value) (int64, bool) {
+	if element, ok := address.(*ssa.IndexAddr); ok {
+		if index, ok := element.Index.(*ssa.Const); ok && index.Value != nil {
+			return index.Int64(), true
+		}
+	}
+	return 0, false
+}
+
+// selects reports whether the field or element that a step and an index select is tracked.
+func (t *tracking) selects(step *summary.Step, index *term) bool {
+	if index != nil && len(t.indices) > 0 && (index.kind != constant || t.indices[index.n]) {
+		return true
+	}
+	return t.names[step.Name]
 }
 
 // covers reports whether all states with one key agree on v.
