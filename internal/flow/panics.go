@@ -123,6 +123,10 @@ func (r *run) inherited(s *state, c *call, p summary.Panic, nesting int) (summar
 		}
 		inner, ok := r.canPanic(s, c.instr, fn, nesting+1)
 		cause.Level, cause.Calls = max(cause.Level, inner.Level), inner.Calls
+		if inner.Calls != nil {
+			// Whoever passes a function on can see that it may be called, however far down.
+			cause.Level, cause.Depth = max(p.Level, inner.Level), 1
+		}
 		if inner.Cause != summary.Callback {
 			cause.Cause, cause.At, cause.Chain = inner.Cause, inner.At, append(cause.Chain, inner.Chain...)
 		}
