@@ -124,6 +124,9 @@ func (x *syntax) misuse(r flow.Report, h handle) string {
 		}
 	}
 	if r.Check == finding.UseAfterRelease {
+		if _, returns := r.End.(*ssa.Return); returns {
+			return fmt.Sprintf("%s is returned after %s; return a copy, or let the caller release it", h, earlier)
+		}
 		if x.call(r.End) == nil {
 			return fmt.Sprintf("%s is read or written after %s%s; release it later", h, earlier, when)
 		}

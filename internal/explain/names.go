@@ -54,6 +54,7 @@ func (x *syntax) handleOf(o flow.Obligation) handle {
 	selector, suffix := selectorOf(o, call)
 	h.keyed = o.On != nil || o.Op != nil && (o.Op.Role == rules.Retain || selector.Root != rules.Result && !selector.Deref)
 	h.part = o.Holder != nil && o.On == nil && o.Holder.Depth() > 0 && suffix == ""
+	h.variable = o.Captured
 	switch selector.Root {
 	case rules.Result:
 		h.variable, h.discarded = x.assignee(call, selector.Index)
@@ -96,7 +97,7 @@ func selectorOf(o flow.Obligation, call *ast.CallExpr) (rules.Selector, string) 
 	case place.Root == summary.Result:
 		return rules.Selector{Root: rules.Result, Index: place.Index}, suffix
 	case place.Root != summary.Param:
-		return rules.Selector{}, ""
+		return rules.Selector{}, suffix
 	case isMethod && place.Index == 0:
 		return rules.Selector{Root: rules.Recv}, suffix
 	case isMethod:

@@ -20,8 +20,12 @@ func (r *run) reachSite(s *state, c *call) ([]branch, bool) {
 		return r.acquireByRule(s.clone(), c), true
 	}
 	var branches []branch
+	acquire := r.acquireBySummary
+	if r.site.callback != nil {
+		acquire = r.acquireInCallback
+	}
 	for i := range r.site.acquire.Cases {
-		if b, ok := r.acquireBySummary(s.clone(), c, i); ok {
+		if b, ok := acquire(s.clone(), c, i); ok {
 			branches = append(branches, b)
 		}
 	}
@@ -143,6 +147,7 @@ func (r *run) acquireBySummary(s *state, c *call, variant int) (branch, bool) {
 			b.results[holder.Index] = handle
 		} else {
 			r.keep(b, c, holder, handle)
+			r.clearErrorBeside(b, c, holder)
 		}
 	}
 	// The callee may also keep an argument that now holds the handle.

@@ -152,7 +152,12 @@ func (r *run) perform(s *state, c *call) bool {
 		}
 	}
 	for _, b := range r.exits(s, c) {
-		branches = append(branches, r.applyCall(b, c)...)
+		for _, b := range r.applyCall(b, c) {
+			if b.unwind == nil {
+				r.passStatus(b, c)
+			}
+			branches = append(branches, b)
+		}
 	}
 	return r.resume(s, c, branches)
 }
@@ -236,11 +241,11 @@ func (r *run) iterate(s *state, c *call) {
 // the spot, to find the paths on which it does not.
 func (r *run) spawn(s *state, c *call) bool {
 	c.role = goroutine
-	r.delegate(s)
 	if r.site != nil && s.ob.count > 0 && r.canEnter(s, c) && r.releasesHandle(s, c) {
 		r.enter(s, c, c.callee.fn, c.free, c.args)
 		return true
 	}
+	r.delegate(s)
 	if c.callee != nil && c.callee.fn != nil {
 		r.loosen(s, c.callee.fn, c.free)
 	}
@@ -287,6 +292,9 @@ func (r *run) results(s *state, c *call, sum *summary.Function) []*term {
 	}
 	if c.callee == nil {
 		return results
+	}
+	if sum.Pure && r.site != nil && (len(sum.Results) == 0 || sum.Results[0].Same == nil) && len(c.callee.Ops) == 0 {
+		results[0] = s.answerTo(c, sum, results[0])
 	}
 	for _, op := range c.callee.Ops {
 		if op.Role == rules.Acquire && op.Value.Root == rules.Result && results[op.Value.Index].place == nil && !results[op.Value.Index].isPath() {

@@ -43,6 +43,10 @@ func (r *run) collect(s *state) {
 		}
 	}
 	r.mark(s, s.ob.handle)
+	s.dropAnswers(func(a answer) bool { return slices.ContainsFunc(a.args, func(t *term) bool { return !r.isLive(t) }) })
+	for _, a := range s.answers {
+		r.mark(s, a.result)
+	}
 	dead := func(t *term) bool { return t.live != r.epoch }
 	s.memory = slices.DeleteFunc(s.memory, func(c cell) bool { return dead(c.object) })
 	s.facts = slices.DeleteFunc(s.facts, func(f fact) bool { return !r.isLive(f.of) })

@@ -4,6 +4,7 @@ import (
 	exact "go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -237,6 +238,13 @@ func (r *run) binary(s *state, v *ssa.BinOp) *term {
 		return r.constant(y.n - 1) // the first turn of a range loop
 	case v.Op == token.ADD && x.kind == constant && y.kind == constant && x.n >= 0 && x.n < shortLoopBound(v):
 		return r.constant(x.n + y.n)
+	case v.Op != token.AND && v.Op != token.REM && isOnlyCompared(v, 0):
+		if x.kind == constant && (v.Op == token.ADD || v.Op == token.MUL) {
+			x, y = y, x
+		}
+		if x.kind != constant {
+			return x.derive(operation, nil, y, v.Op) // the same test may be written again
+		}
 	case v.Op == token.ADD && y.kind == constant && y.n > 0:
 		// Only the sign of a counter is kept, so that loops converge.
 		t := r.fresh(s, v)
@@ -250,6 +258,19 @@ func (r *run) binary(s *state, v *ssa.BinOp) *term {
 		return x.derive(operation, nil, y, v.Op)
 	}
 	return r.fresh(s, v)
+}
+
+// isOnlyCompared reports whether a computed value goes nowhere but into comparisons, so that it cannot grow in a loop.
+func isOnlyCompared(v ssa.Value, depth int) bool {
+	return depth < 3 && !slices.ContainsFunc(referrers(v), func(use ssa.Instruction) bool {
+		switch use := use.(type) {
+		case *ssa.BinOp:
+			return !isComparison(use.Op) && !isOnlyCompared(use, depth+1)
+		case *ssa.Convert:
+			return !isOnlyCompared(use, depth+1)
+		}
+		return true
+	})
 }
 
 func (r *run) assert(s *state, v *ssa.TypeAssert) *term {

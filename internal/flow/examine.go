@@ -29,7 +29,7 @@ type Release struct {
 }
 
 func (p *Package) newEvidence(q question) *Evidence {
-	if p.in.Examine == nil || q.site == nil {
+	if p.in.Examine == nil || q.site == nil || q.site.callback != nil {
 		return nil
 	}
 	if q.site.op != nil {

@@ -45,6 +45,7 @@ func (w *writeSet) addAll(o *writeSet) {
 // point to. Pointers that are not nil keep their values, so that a lock has
 // the same access path before and after.
 func (r *run) forget(s *state, args []*term, writes *writeSet) {
+	s.dropAnswersAfterCall(args, writes)
 	for _, variable := range s.volatile {
 		r.forgetAt(s, variable, nil)
 	}
@@ -122,7 +123,9 @@ func (r *run) blurred(s *state, t *term, name string, writes *writeSet) *term {
 		// A zero may be a whole struct, any field of which can be written.
 		changes := writes.has(name) || t.isZero() && name == "" && len(writes.names) > 0
 		if changes && !t.isPath() && r.forgettable(s, t, writes) {
-			return newSymbol(mix(t.shape, 6))
+			unknown := newSymbol(mix(t.shape, 6))
+			unknown.wasZero = t.isZero() || t.wasZero
+			return unknown
 		}
 		return t
 	}

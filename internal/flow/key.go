@@ -61,6 +61,11 @@ func (r *run) key(s *state) uint64 {
 	for _, i := range r.tracked.guards {
 		h += mix(uint64(i), r.describe(s, r.params[i], exactly))
 	}
+	for _, a := range s.answers {
+		if r.tracked.names[a.callee.full] {
+			add(mix(a.result.shape, hashRange(s.rangeOf(a.result))))
+		}
+	}
 	if r.recovered != nil {
 		h += mix(7, hashRange(s.rangeOf(r.recovered)))
 	}

@@ -60,6 +60,7 @@ func (r *run) write(s *state, address, value *term) {
 // the value escapes.
 func (r *run) store(s *state, address, value *term) {
 	r.write(s, address, value)
+	s.dropAnswersAfterStore(address)
 	object := address.object()
 	if object.kind == constant || object.local && !slices.Contains(s.shared, object) {
 		return
@@ -237,7 +238,10 @@ func (r *run) plant(s *state, t *term, path []summary.Step, value *term, fresh b
 		}
 		return &term{kind: wrap, base: r.plant(s, inner, rest, value, true), step: step, shape: t.shape, typeName: t.typeName}
 	case summary.Deref:
-		if object := t.object(); object.kind == constant || fresh && !object.local {
+		// A slice that was nil is taken to have been made by the callee that fills it.
+		object := t.object()
+		grown := len(rest) > 0 && rest[0].Kind == summary.Element && object.root != nil && object.root.wasZero
+		if object.kind == constant || grown || fresh && !object.local {
 			t = s.newObject(mix(t.shape, 4), nil)
 		}
 		content := r.plant(s, r.load(s, t), rest, value, fresh)

@@ -173,6 +173,22 @@ func (r *run) delegate(s *state) {
 	s.ob.delegated = s.ob.handle != nil && r.site != nil && r.site.pair.Owed == rules.IfPaired
 }
 
+// isLeftUndone reports whether a goroutine that is there to give back a count or
+// slot has ended without doing so. One that does it in a loop serves many.
+func (r *run) isLeftUndone(s *state, literal *ssa.Function) bool {
+	if !r.isSignal() || s.ob.count != 1 || s.ob.vague || s.ob.delegated {
+		return false
+	}
+	for _, use := range r.pkg.local(literal).locks {
+		for at, key := range use.releases {
+			if r.counts(key) && (at.Parent() != literal || r.pkg.loopAround(at, anyLoop) != nil) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // handOver passes one count to something out of sight.
 func (r *run) handOver(s *state, global bool) {
 	r.evidence.handedOver(s)

@@ -88,6 +88,7 @@ func (r *run) finish(s *state, at ssa.Instruction, way summary.Way, results []*t
 	if r.site != nil && s.ob.handle == nil {
 		return
 	}
+	r.checkResults(s, at, results)
 	o := r.newOutcome(s, at)
 	o.way, o.unwind, o.guard = way, s.top().unwinding, r.guardOf(s, at, results)
 	o.key = mix(o.key, uint64(way)) + r.evidence.exitKey(at)

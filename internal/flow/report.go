@@ -71,6 +71,8 @@ type Obligation struct {
 	// source, and Holder or On says where the handle is.
 	Op         *rules.Op
 	Holder, On *summary.Place
+	// Captured names the variable that Holder starts at, if a literal that the callee runs is what acquires.
+	Captured string
 	// Release is the call that a holder offers for the release, if any.
 	Release string
 	// ReleasesReceiver says that the pair's first release is a method of the handle.

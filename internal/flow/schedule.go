@@ -53,12 +53,14 @@ func (p *Package) summaryOf(c *callee) *summary.Function {
 
 // withoutBody returns the summary of a function that is written in assembly or
 // linked by name. It may keep what it is given as an untyped pointer or a function,
-// and anything if it returns a pointer.
+// and anything if it returns a pointer. One that works on a string is taken to be pure.
 func withoutBody(sig *types.Signature) *summary.Function {
 	sum := new(summary.Function)
+	sum.Pure = sig.Results().Len() == 1 && sig.Params().Len() > 0 && isKind(sig.Params().At(0).Type(), types.String)
 	wraps := sig.Results().Len() > 0 && pointee(sig.Results().At(0).Type()) != sig.Results().At(0).Type()
 	for i := range sig.Params().Len() {
-		if t := sig.Params().At(i).Type(); isKind(t, types.UnsafePointer) || isInterfaceOrFunc(t) || wraps && canHold(t, true) {
+		t := sig.Params().At(i).Type()
+		if sum.Pure = sum.Pure && basicInfo(t)&types.IsConstType != 0; isKind(t, types.UnsafePointer) || isInterfaceOrFunc(t) || wraps && canHold(t, true) {
 			place := summary.Place{Root: summary.Param, Index: i + int(bit(sig.Recv() != nil))}
 			sum.Subjects = append(sum.Subjects, summary.Subject{Place: place, Cases: []summary.Case{{Effect: summary.Effect{Lent: true}}}})
 		}

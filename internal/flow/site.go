@@ -12,12 +12,13 @@ import (
 
 // A site is a call that creates an obligation, by a rule or by the callee's summary.
 type site struct {
-	instr   ssa.Instruction
-	callee  *callee
-	pair    *rules.Pair
-	op      *rules.Op
-	acquire *summary.Acquire
-	channel ssa.Value // if the call is a send on a semaphore
+	instr    ssa.Instruction
+	callee   *callee
+	pair     *rules.Pair
+	op       *rules.Op
+	acquire  *summary.Acquire
+	callback *ssa.MakeClosure // if the acquire is in a literal that the callee runs
+	channel  ssa.Value        // if the call is a send on a semaphore
 
 	// presumed says that the callee is not known, and only its signature suggests an acquire.
 	presumed bool
@@ -92,6 +93,7 @@ func (p *Package) callSites(instr ssa.CallInstruction) []*site {
 	if len(c.Ops) > 0 || c.fn != nil && p.family(c.fn).runsInPlace(c.fn) {
 		return sites
 	}
+	sites = p.callbackSites(instr, c)
 	acquires := p.acquiresOf(c)
 	for i := range acquires {
 		a := &acquires[i]

@@ -17,6 +17,7 @@ type state struct {
 	shared   []*term // local objects that code out of sight can reach
 	volatile []*term // variables that code out of sight assigns
 	balances []balance
+	answers  []answer
 	ob       obligation
 
 	searches   *uint32 // counts the searches for the handle in the whole run

@@ -174,6 +174,11 @@ func (r *run) leave(s *state, at ssa.Instruction, results []*term) bool {
 			s.top().next--
 		}
 	case goroutine:
+		if r.isLeftUndone(s, done.body.fn) {
+			r.lose(s, at, Exit)
+			return false
+		}
+		r.delegate(s)
 		s.ob.vague = true
 		r.loosen(s, done.body.fn, done.bindings)
 	case called:

@@ -49,7 +49,9 @@ func (r *run) applySubjects(b branch, c *call, sum *summary.Function) []branch {
 		branches = next
 	}
 	for _, b := range branches {
-		r.forget(b.s, c.args, writes)
+		if !sum.Pure {
+			r.forget(b.s, c.args, writes)
+		}
 	}
 	return branches
 }
@@ -267,7 +269,7 @@ func (r *run) keep(b branch, c *call, holder summary.Place, v *term) {
 		}
 		return
 	}
-	s.ob.vague = s.ob.vague || len(holder.Path) == 0 && result != v && r.site != nil && r.site.pair.Kind == rules.Refcount
+	s.ob.vague = s.ob.vague || len(holder.Path) == 0 && result != v && r.site != nil
 	b.results[holder.Index] = r.plant(s, result, holder.Path, v, !result.rooted())
 }
 

@@ -32,6 +32,7 @@ func (p *Package) summarize(fn *ssa.Function) (*summary.Function, *log) {
 	} else {
 		sum.Exits = p.exitsOf(r)
 		sum.Results = p.resultsOf(r)
+		sum.Pure, sum.Reads = p.purityOf(fn)
 	}
 	// All its subjects together get the steps of two runs, the shallowest first.
 	allowance := 2 * r.budget

@@ -56,6 +56,7 @@ type term struct {
 	// These describe symbols.
 	local    bool // it points to an object that was made on this path
 	pinned   bool // it is a result of the tracked acquire
+	wasZero  bool // it was zero until a call that may have assigned it
 	origin   ssa.Value
 	place    *summary.Place // for a parameter, captured variable or global
 	call     *outcomes      // if it is a result that says something of the others

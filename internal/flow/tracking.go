@@ -26,7 +26,7 @@ type tracking struct {
 	pkg     *Package
 	family  *family
 	values  map[ssa.Value]precision // an Alloc stands for its content
-	names   map[string]bool         // fields and globals; "" for elements
+	names   map[string]bool         // fields, globals and pure functions; "" for elements
 	indices map[int64]bool          // the elements that are tracked one by one
 	defers  map[ssa.Instruction]bool
 	// seeded says that the results and the guards are tracked, so that each
@@ -204,6 +204,9 @@ func (t *tracking) callSources(c *ssa.Call, how precision) []ssa.Value {
 	}
 	if how == exactly {
 		sources = append(sources, t.guardArguments(c)...)
+		if callee := t.pkg.staticCallee(&c.Call); t.pkg.summaryOf(callee).Pure {
+			t.names[callee.full] = true
+		}
 	}
 	return sources
 }

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/finding"
+	"github.com/pairlint/pairlint/internal/summary"
 	"github.com/pairlint/pairlint/rules"
 )
 
@@ -22,6 +23,23 @@ func (r *run) access(s *state, instr ssa.Instruction, address *term) {
 	// A Go object stays readable. Memory from C does not.
 	if r.isDead(s) && address.object() == s.ob.handle && r.site.callee.c != "" {
 		r.misuse(s, &call{instr: instr}, finding.UseAfterRelease, AlreadyReleased)
+	}
+}
+
+// checkResults notes a return of memory from C that is already released, unless it comes with an error.
+func (r *run) checkResults(s *state, at ssa.Instruction, results []*term) {
+	if !r.isDead(s) || r.site.callee.c == "" || s.panicked != nil {
+		return
+	}
+	sig := r.fn.Signature
+	if last := len(results) - 1; last > 0 && (isError(sig.Results().At(last).Type()) && s.admits(results[last], summary.NonZero()) ||
+		isBool(sig.Results().At(last).Type()) && s.admits(results[last], isFalse)) {
+		return
+	}
+	for i, result := range results {
+		if result.object() == s.ob.handle && isNilable(sig.Results().At(i).Type()) {
+			r.misuse(s, &call{instr: at}, finding.UseAfterRelease, AlreadyReleased)
+		}
 	}
 }
 

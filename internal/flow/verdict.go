@@ -28,6 +28,9 @@ func (p *Package) judge(fn *ssa.Function, st *site) *judgement {
 		if holders := a.Cases[0].Holders; len(holders) > 0 {
 			j.verdict.Holder = &holders[0]
 		}
+		if st.callback != nil {
+			j.verdict.Captured = st.callback.Fn.(*ssa.Function).FreeVars[j.verdict.Holder.Index].Name()
+		}
 	}
 	if st.presumed {
 		j.judgePresumed()
@@ -136,7 +139,7 @@ func (j *judgement) judgeLeaks() {
 
 // isSignal reports whether the handle counts work that is usually ended elsewhere,
 // as a WaitGroup does. Callers are not told of it.
-func (j *judgement) isSignal() bool { return j.isLock() && j.site.pair.Owed == rules.IfPaired }
+func (r *run) isSignal() bool { return r.isLock() && r.site.pair.Owed == rules.IfPaired }
 
 // isExclusive reports whether the acquire is a plain lock, outside any loop that
 // might take a given number of them: taking it again while it is held is never meant.

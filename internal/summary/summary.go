@@ -22,6 +22,10 @@ type Function struct {
 	Acquires []Acquire
 	// Recovers says that it calls recover, and so stops a panic when deferred.
 	Recovers bool
+	// Pure says that it has no effect, and that its one result depends only on
+	// its arguments and on the fields and globals that Reads names.
+	Pure  bool
+	Reads []string
 	// Uses has a bit for each parameter that must be live.
 	Uses uint64
 }
@@ -31,7 +35,7 @@ func (*Function) AFact() {}
 
 // IsZero reports whether f says no more than the zero value.
 func (f *Function) IsZero() bool {
-	return len(f.Exits)+len(f.Results)+len(f.Subjects)+len(f.Acquires) == 0 && !f.Recovers && f.Uses == 0
+	return len(f.Exits)+len(f.Results)+len(f.Subjects)+len(f.Acquires) == 0 && !f.Recovers && !f.Pure && f.Uses == 0
 }
 
 // GivesOut reports whether a caller can come by something that is under a field of the function's own package.
@@ -61,7 +65,7 @@ func (f *Function) String() string {
 	for _, a := range f.Acquires {
 		fmt.Fprintf(&b, "acquires %s %v %+v; ", a.Pair, a.On, a.Cases)
 	}
-	fmt.Fprintf(&b, "recovers=%t uses=%b", f.Recovers, f.Uses)
+	fmt.Fprintf(&b, "recovers=%t uses=%b pure=%t %q", f.Recovers, f.Uses, f.Pure, f.Reads)
 	return b.String()
 }
 
