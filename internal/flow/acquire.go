@@ -154,7 +154,7 @@ func (r *run) acquireBySummary(s *state, c *call, variant int) (branch, bool) {
 	subjects := r.pkg.summaryOf(c.callee).Subjects
 	for i := range subjects {
 		v := r.subjectValue(s, c, &subjects[i])
-		if v == nil || v.identity() == s.ob.handle || !s.reaches(v) && !s.ob.handle.derivesFrom(v.unbox()) {
+		if v == nil || v.identity() == s.ob.handle && !r.isLock() || !s.reaches(v) && !s.ob.handle.derivesFrom(v.unbox()) {
 			continue
 		}
 		for _, holder := range unite(subjects[i].Cases).Holders {

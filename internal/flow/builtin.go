@@ -80,6 +80,9 @@ func (r *run) appendTo(s *state, c *call) *term {
 		return newSymbol(c.id)
 	}
 	t := s.newObject(c.id, content)
+	if old.kind == view && old.n != 0 {
+		t = &term{kind: view, base: t, n: 1, shape: t.shape} // its indices are not those of the content
+	}
 	if !s.admits(r.lengthOf(more), isFalse) {
 		s.assume(r.lengthOf(t), summary.AtLeast(1))
 	}

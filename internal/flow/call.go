@@ -151,10 +151,15 @@ func (r *run) perform(s *state, c *call) bool {
 			return r.resume(s, c, branches)
 		}
 	}
+	succeeds := s.combinesSuccesses(c)
 	for _, b := range r.exits(s, c) {
+		if succeeds && b.unwind == nil && !b.s.assume(b.results[0], isFalse) {
+			continue
+		}
 		for _, b := range r.applyCall(b, c) {
 			if b.unwind == nil {
 				r.passStatus(b, c)
+				r.assumeFound(b, c)
 			}
 			branches = append(branches, b)
 		}

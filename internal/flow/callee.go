@@ -211,6 +211,12 @@ func (p *Package) releaseKey(c *callee, op *rules.Op) string {
 // pairKey returns the key that stands for any release of pair.
 func pairKey(pair *rules.Pair) string { return "=" + pair.Name }
 
+// isLockKey reports whether key is the [pairKey] of a lock.
+func (p *Package) isLockKey(key string) bool {
+	name, ok := strings.CutPrefix(key, "=")
+	return ok && p.rules.Pair(name) != nil && p.rules.Pair(name).Kind == rules.Lock
+}
+
 // isReleaseOf reports whether key names a release of pair.
 func (p *Package) isReleaseOf(pair *rules.Pair, key string) bool {
 	switch {

@@ -88,7 +88,7 @@ func (p *Package) casesOf(fn *ssa.Function, rec *record, key string, allowance *
 	sure := !r.asserts // a release after an assertion depends on the type
 	for _, o := range r.outcomes {
 		if o.way == summary.Returns || len(o.doubts) == 0 {
-			cases = append(cases, summary.Case{Way: o.way, Guard: o.guard, Effect: o.effect()})
+			cases = append(cases, summary.Case{Way: o.way, Guard: o.guard, Effect: o.effect(p.isLockKey(key))})
 			sure = sure && len(o.doubts) == 0 && !o.failedTest && (o.way != summary.Returns || o.panicked == nil)
 		}
 	}
@@ -139,14 +139,14 @@ func reportsFailure(fn *ssa.Function) bool {
 }
 
 // effect returns what a path did to the subject.
-func (o *outcome) effect() summary.Effect {
+func (o *outcome) effect(isLock bool) summary.Effect {
 	e := effectOf(o.holdings)
 	e.Delta, e.Vague, e.Clears = o.ob.count-1, o.ob.vague, o.clears
 	e.Escapes, e.Global, e.Lent = e.Escapes || o.ob.escaped, o.ob.global, len(o.ob.loans) > 0
 	switch {
 	case e.Delta > 0 && !e.Escapes && len(e.Holders) == 1 && len(e.Holders[0].Path) == 0:
 		// It is returned itself, with one count more.
-	case e.Delta > 0 && (e.Escapes || len(e.Holders) > 0) && !o.ob.handle.isAddress():
+	case e.Delta > 0 && (e.Escapes || len(e.Holders) > 0) && !o.ob.handle.isAddress() && !isLock:
 		// What it keeps, it keeps with a count of its own: the caller's is only borrowed.
 		return summary.Effect{}
 	case e.Delta < 0:

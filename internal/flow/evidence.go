@@ -53,6 +53,20 @@ func (p *Package) hasReleaser(lock lockID, pair *rules.Pair, except *ssa.Functio
 	return slices.ContainsFunc(p.releasers(lock, pair), func(fn *ssa.Function) bool { return fn != except })
 }
 
+// returnsGuard reports whether a result of fn has a method that unlocks a lock which the result points to.
+func (p *Package) returnsGuard(fn *ssa.Function, pair *rules.Pair) bool {
+	for result := range fn.Signature.Results().Variables() {
+		for _, key := range p.releasingMethods(result.Type()) {
+			if key != summary.Call && slices.ContainsFunc(p.summaryOf(p.methodNamed(result.Type(), key[1:])).Subjects, func(s summary.Subject) bool {
+				return s.Place.Root == summary.Param && s.Place.Depth() > 0 && !s.Place.Address && p.isReleaseOf(pair, s.Release) && unite(s.Cases).Delta < 0
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // callerReleases reports whether some caller of fn goes on to release the lock without taking it itself.
 func (p *Package) callerReleases(fn *ssa.Function, lock lockID, pair *rules.Pair) bool {
 	for _, at := range p.callers[fn] {

@@ -117,6 +117,8 @@ func (j *judgement) hasOtherEvidence(o *outcome) bool {
 	switch {
 	case o.ob.lock.name != "" && j.pkg.hasReleaser(o.ob.lock, pair, j.fn):
 		return true
+	case j.isLock() && j.pkg.returnsGuard(j.fn, pair):
+		return true
 	case j.releases:
 		return false
 	case pair.Kind == rules.Resource:

@@ -90,11 +90,14 @@ func (r *run) project(s *state, whole *term, step *summary.Step, index *term) *t
 		return whole.derive(element, step, index, 0)
 	}
 	var candidates []*term
-	for _, e := range whole.entries {
+	for i, e := range whole.entries {
 		switch {
 		case e.step.Kind != step.Kind || e.step.Name != step.Name:
 		case e.index == index:
-			return e.value
+			if index == nil || index.kind != constant || r.site == nil || !slices.ContainsFunc(whole.entries[i+1:], entry.isAtUnknownIndex) {
+				return e.value
+			}
+			candidates = append(candidates, e.value) // it may have been replaced since
 		case e.index.kind != constant || index.kind != constant:
 			candidates = append(candidates, e.value)
 		}

@@ -35,6 +35,7 @@ type obligation struct {
 	taken      bool // it was released by giving it to a new owner
 	reacquired bool // the count has been 0, and the rest belongs to a later acquire
 	dropped    bool // a callee that releases it on other paths did not
+	found      bool // a call has yielded it out of a container
 	delegated  bool // a goroutine was started, or a value sent, since the acquire
 	unknown    string
 
@@ -59,7 +60,7 @@ func (o *obligation) hash() uint64 {
 		return 1 + bit(o.failed) + uint64(-o.count)<<1 + bit(o.escaped)<<4 + bit(o.global)<<5
 	}
 	h := uint64(o.variant)<<16 | uint64(o.count+maxCount)<<9 | bit(o.failed) | bit(o.vague)<<1 | bit(o.escaped)<<2 | bit(o.global)<<3 |
-		bit(o.taken)<<4 | bit(o.reacquired)<<5 | bit(o.delegated)<<6 | bit(o.unknown != "")<<7 | 1<<8 | bit(o.dropped)<<15
+		bit(o.taken)<<4 | bit(o.reacquired)<<5 | bit(o.delegated)<<6 | bit(o.unknown != "")<<7 | 1<<8 | bit(o.dropped)<<15 | bit(o.found)<<32
 	if o.at != nil {
 		h = mix(h, uint64(o.at.Pos()))
 	}
@@ -176,7 +177,7 @@ func (r *run) delegate(s *state) {
 // isLeftUndone reports whether a goroutine that is there to give back a count or
 // slot has ended without doing so. One that does it in a loop serves many.
 func (r *run) isLeftUndone(s *state, literal *ssa.Function) bool {
-	if !r.isSignal() || s.ob.count != 1 || s.ob.vague || s.ob.delegated {
+	if !r.isSignal() || s.ob.count != 1 || len(s.ob.joined) > 0 || s.ob.vague || s.ob.delegated {
 		return false
 	}
 	for _, use := range r.pkg.local(literal).locks {

@@ -39,6 +39,28 @@ func (r *run) passStatus(b branch, c *call) {
 	}
 }
 
+// assumeFound takes the trailing bool to be true where a call first yields the handle out of a container, as for a map.
+func (r *run) assumeFound(b branch, c *call) {
+	if s, n := b.s, len(b.results); r.site != nil && s.ob.count > 0 && !s.ob.found && n > 1 && isBool(c.signature().Results().At(n-1).Type()) &&
+		s.reaches(b.results[0]) && !slices.ContainsFunc(c.args, s.isHandle) {
+		s.ob.found = s.assume(b.results[n-1], summary.NonZero())
+	}
+}
+
+// combinesSuccesses reports whether a call makes one error of a list in which all are nil, the acquire's among them.
+func (s *state) combinesSuccesses(c *call) bool {
+	if s.ob.count == 0 || len(c.args) != 1 || errorIndex(c.signature()) != 0 {
+		return false
+	}
+	t := c.args[0]
+	list := s.content(t.unbox())
+	if t.kind != view || list == nil || t.size == nil || t.size.n != int64(len(list.entries)) {
+		return false
+	}
+	return slices.ContainsFunc(list.entries, func(e entry) bool { return e.value.pinned && e.value.typ != nil && isError(e.value.typ) }) &&
+		!slices.ContainsFunc(list.entries, func(e entry) bool { return !s.rangeOf(e.value).IsZero() })
+}
+
 // clearErrorBeside takes the error to be nil in a struct that a callee returns with the handle in another field.
 func (r *run) clearErrorBeside(b branch, c *call, holder summary.Place) {
 	if holder.Root != summary.Result || holder.Depth() != 1 || holder.Has(summary.Wrap) || holder.Path[len(holder.Path)-1].Kind != summary.Field {

@@ -82,6 +82,8 @@ type entry struct {
 	value *term
 }
 
+func (e entry) isAtUnknownIndex() bool { return e.index != nil && e.index.kind != constant }
+
 var (
 	derefStep   = &summary.Step{Kind: summary.Deref}
 	elementStep = &summary.Step{Kind: summary.Element}

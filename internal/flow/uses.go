@@ -20,8 +20,8 @@ func (r *run) isDead(s *state) bool {
 // access notes a load or store through a pointer.
 func (r *run) access(s *state, instr ssa.Instruction, address *term) {
 	r.log.used(address)
-	// A Go object stays readable. Memory from C does not.
-	if r.isDead(s) && address.object() == s.ob.handle && r.site.callee.c != "" {
+	// An object that closes itself stays readable. Memory that goes back to C or to a pool does not.
+	if r.isDead(s) && address.object() == s.ob.handle && (r.site.callee.c != "" || !s.ob.byMethod && r.site.pair.Uses == nil && r.site.op != nil) {
 		r.misuse(s, &call{instr: instr}, finding.UseAfterRelease, AlreadyReleased)
 	}
 }

@@ -109,3 +109,16 @@ func WorkerInALoop(jobs chan int) {
 	}()
 	wg.Wait()
 }
+
+// Right: the worker gives back its own count, and the deferred call the first.
+func WorkersAndTheirStarter(wg *sync.WaitGroup, jobs []func()) {
+	wg.Add(1)
+	defer wg.Done()
+	for _, job := range jobs {
+		wg.Add(1)
+		go func() {
+			job()
+			wg.Done()
+		}()
+	}
+}
