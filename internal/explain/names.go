@@ -87,7 +87,11 @@ func selectorOf(o flow.Obligation, call *ast.CallExpr) (rules.Selector, string) 
 	}
 	suffix := ""
 	for _, step := range place.Path {
-		if step.Kind == summary.Field && (place == o.On || token.IsExported(step.Name) && o.Release == "") {
+		if place != o.On && (o.Release != "" || step.Kind != summary.Deref && !token.IsExported(step.Name)) {
+			suffix = ""
+			break
+		}
+		if step.Kind == summary.Field {
 			suffix += "." + step.Name
 		}
 	}

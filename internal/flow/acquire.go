@@ -168,12 +168,13 @@ func (r *run) acquireBySummary(s *state, c *call, variant int) (branch, bool) {
 func (r *run) begin(s *state, c *call, handle *term) bool {
 	st := r.site
 	if st.keyed {
-		// A function that unlocks first was entered holding the lock.
-		if isNil(s, c, handle) || r.isLock() && s.balanceOf(handle, st.pair.Name) < 0 {
+		// A function that unlocks first was entered holding the lock. A sketch cannot tell what came first.
+		if isNil(s, c, handle) || r.isLock() && r.sketch == nil && s.balanceOf(handle, st.pair.Name) < 0 {
 			return false
 		}
 	}
 	s.markDecisive()
+	s.assumeReachable(handle)
 	at := s.written(c.instr)
 	s.ob = obligation{handle: handle.identity(), name: handle.lastField(), lock: r.pkg.lockOf(handle), field: handle.unbox().step, at: at, count: 1, loose: st.keyed && !r.isLock()}
 	s.ob.byMethod = !st.keyed && r.pkg.hasMethodRelease(st.pair)

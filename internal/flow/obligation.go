@@ -78,8 +78,13 @@ func (r *run) startSubject(s *state) {
 	s.ob = obligation{handle: handle.identity(), name: handle.lastField(), count: 1}
 	// A caller asks only about a handle that it holds.
 	s.assume(handle, summary.AtLeast(1))
-	for t := handle; t.isPath(); t = t.base {
-		if t.kind == deref {
+	s.assumeReachable(handle)
+}
+
+// assumeReachable records that no pointer on the way to t is nil.
+func (s *state) assumeReachable(t *term) {
+	for ; t.isPath(); t = t.base {
+		if t.kind == deref || t.kind == fieldAddr {
 			s.assume(t.base, summary.AtLeast(1))
 		}
 	}
