@@ -3,15 +3,12 @@
 package check
 
 import (
-	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/directive"
 	"github.com/pairlint/pairlint/internal/explain"
@@ -31,31 +28,43 @@ func FactTypes() []analysis.Fact {
 // to the driver and filters nothing: the caller applies exclusions, disabled
 // checks and ignore comments.
 func Run(pass *analysis.Pass, src *source.Package, config *rules.Config) (*finding.Result, error) {
-	return run(pass, src, config, false)
+	return run(pass, src, config, true)
 }
 
 // Export exports the same facts as [Run], and does only the work that they need.
 // Of its result only the faults and the steps are complete.
 func Export(pass *analysis.Pass, src *source.Package, config *rules.Config) (*finding.Result, error) {
-	return run(pass, src, config, true)
+	return run(pass, src, config, false)
 }
 
-func run(pass *analysis.Pass, src *source.Package, config *rules.Config, factsOnly bool) (*finding.Result, error) {
-	in, malformed, err := Input(pass, src, config)
+func run(pass *analysis.Pass, src *source.Package, config *rules.Config, judge bool) (*finding.Result, error) {
+	api := callable(pass.Fset, pass.Pkg)
+	summarized := pass
+	if isRuntime(pass) {
+		summarized = withBodiesOf(pass, api)
+	}
+	in, malformed, err := Input(summarized, src, config)
 	if err != nil {
 		return nil, err
 	}
-	in.SummariesOnly = factsOnly
-	api := callable(pass.Fset, pass.Pkg)
 	in.Callable = func(fn *types.Func) bool { return api[fn] }
+	in.SummariesOnly = !judge || summarized != pass
 	out := flow.Analyze(in)
 	for fn, sum := range out.Summaries {
 		pass.ExportObjectFact(fn, sum)
 	}
 	pass.ExportPackageFact(&summary.Package{Rules: config.Hash(), Standard: isStandard(pass, pass.Pkg)})
 
-	if factsOnly {
+	switch {
+	case !judge:
 		out.Verdicts = nil
+	case summarized != pass:
+		if in, _, err = Input(pass, src, config); err != nil {
+			return nil, err
+		}
+		faults := out.Faults
+		out = flow.Analyze(in)
+		out.Faults = append(out.Faults, faults...)
 	}
 	result := explain.Result(src, out)
 	result.Findings = append(result.Findings, malformed...)
@@ -87,50 +96,6 @@ func Input(pass *analysis.Pass, src *source.Package, config *rules.Config) (flow
 			return pass.ImportPackageFact(other, &fact) && fact.Rules != hash()
 		},
 	}, malformed, nil
-}
-
-// build returns the SSA form of the package, and its declared functions in
-// source order. Unlike buildssa it does not end blocks at calls that never
-// return: the analysis must tell an exit from a panic.
-func build(pass *analysis.Pass) (*ssa.Package, []*ssa.Function) {
-	prog := ssa.NewProgram(pass.Fset, 0)
-	for _, imported := range pass.Pkg.Imports() {
-		prog.CreatePackage(imported, nil, nil, true)
-	}
-	pkg := prog.CreatePackage(pass.Pkg, pass.Files, withoutTables(pass.TypesInfo), false)
-	pkg.Build()
-
-	var funcs []*ssa.Function
-	for _, file := range pass.Files {
-		for _, decl := range file.Decls {
-			if decl, ok := decl.(*ast.FuncDecl); ok {
-				if fn := prog.FuncValue(pass.TypesInfo.Defs[decl.Name].(*types.Func)); fn != nil {
-					funcs = append(funcs, fn)
-				}
-			}
-		}
-	}
-	return pkg, append(funcs, pkg.Func("init"))
-}
-
-// withoutTables returns info less the initializers of globals that run no code.
-// Tables are the larger part of some packages, and acquire nothing.
-func withoutTables(info *types.Info) *types.Info {
-	lean := *info
-	lean.InitOrder = slices.DeleteFunc(slices.Clone(info.InitOrder), func(init *types.Initializer) bool {
-		for n := range ast.Preorder(init.Rhs) {
-			switch n := n.(type) {
-			case *ast.FuncLit:
-				return false
-			case *ast.CallExpr:
-				if !info.Types[n.Fun].IsType() {
-					return false
-				}
-			}
-		}
-		return true
-	})
-	return &lean
 }
 
 // isStandard reports whether pkg belongs to the Go distribution. A module's

@@ -8,6 +8,9 @@ import (
 	"github.com/pairlint/pairlint/internal/report"
 )
 
+// maxLines bounds the functions that get fixes. Each proposal has its function analysed again.
+const maxLines = 1000
+
 // A search improves all the functions with leaks side by side, so that one
 // analysis of the package tries a proposal for each.
 type search struct {
@@ -51,6 +54,9 @@ func (s *search) functionAt(pos token.Pos) (*function, error) {
 	for i, decl := range declarations(f.Original) {
 		if !contains(decl, pos) {
 			continue
+		}
+		if lines := s.src.Fset.File(pos); lines.PositionFor(decl.End(), false).Line-lines.PositionFor(decl.Pos(), false).Line > maxLines {
+			break
 		}
 		if known := slices.IndexFunc(s.functions, func(fn *function) bool { return fn.pos == decl.Pos() }); known >= 0 {
 			return s.functions[known], nil

@@ -97,6 +97,11 @@ func (p *program) try(versions map[*function]*version) (exams map[*function]*exa
 		return nil
 	}
 	in.Examine = func(fn *ssa.Function) bool { return examOf(fn) != nil }
+	used := map[*types.Func]bool{}
+	for _, exam := range exams {
+		addMethodsUsed(used, exam.Decl, pass.TypesInfo)
+	}
+	in.Callable = func(fn *types.Func) bool { return used[fn] }
 	out := flow.Analyze(in)
 	for _, exam := range exams {
 		exam.Pkg, exam.Info, exam.Rules, exam.Standard = pass.Pkg, pass.TypesInfo, in.Rules, in.Standard
@@ -153,4 +158,15 @@ func (p *program) assemble(versions map[*function]*version) ([]*ast.File, map[*f
 	}
 	syntax, err := p.stubs(stubs)
 	return append(files, syntax), exams, err
+}
+
+// addMethodsUsed notes the methods that decl names. A rewrite asks what they do to their receivers.
+func addMethodsUsed(used map[*types.Func]bool, decl ast.Node, info *types.Info) {
+	for n := range ast.Preorder(decl) {
+		if selector, ok := n.(*ast.SelectorExpr); ok {
+			if method, ok := info.Uses[selector.Sel].(*types.Func); ok {
+				used[method.Origin()] = true
+			}
+		}
+	}
 }

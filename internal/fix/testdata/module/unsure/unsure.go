@@ -50,3 +50,22 @@ func MethodStoresWhatItsReceiverHolds(early bool, more func()) error {
 	more()
 	return err
 }
+
+type session struct{ conn *res.TCPConn }
+
+var sessions []*session
+
+func dial() *session      { return &session{res.Dial()} }
+func (s *session) Close() { s.conn.Close() }
+func (s *session) enlist() {
+	sessions = append(sessions, s)
+}
+
+func OwnMethodStoresItsReceiver(early bool, more func()) {
+	s := dial()
+	if early {
+		return
+	}
+	s.enlist()
+	more()
+}

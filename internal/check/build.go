@@ -1,0 +1,81 @@
+package check
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ssa"
+)
+
+// build returns the SSA form of the package, and its declared functions in
+// source order. Unlike buildssa it does not end blocks at calls that never
+// return: the analysis must tell an exit from a panic.
+func build(pass *analysis.Pass) (*ssa.Package, []*ssa.Function) {
+	prog := ssa.NewProgram(pass.Fset, 0)
+	for _, imported := range pass.Pkg.Imports() {
+		prog.CreatePackage(imported, nil, nil, true)
+	}
+	pkg := prog.CreatePackage(pass.Pkg, pass.Files, withoutTables(pass.TypesInfo), false)
+	pkg.Build()
+
+	var funcs []*ssa.Function
+	for _, file := range pass.Files {
+		for _, decl := range file.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok {
+				if fn := prog.FuncValue(pass.TypesInfo.Defs[decl.Name].(*types.Func)); fn != nil {
+					funcs = append(funcs, fn)
+				}
+			}
+		}
+	}
+	return pkg, append(funcs, pkg.Func("init"))
+}
+
+// withoutTables returns info less the initializers of globals that run no code.
+// Tables are the larger part of some packages, and acquire nothing.
+func withoutTables(info *types.Info) *types.Info {
+	lean := *info
+	lean.InitOrder = slices.DeleteFunc(slices.Clone(info.InitOrder), func(init *types.Initializer) bool {
+		for n := range ast.Preorder(init.Rhs) {
+			switch n := n.(type) {
+			case *ast.FuncLit:
+				return false
+			case *ast.CallExpr:
+				if !info.Types[n.Fun].IsType() {
+					return false
+				}
+			}
+		}
+		return true
+	})
+	return &lean
+}
+
+// isRuntime reports whether the package is part of Go's runtime. Every program
+// depends on it, and no handle is worth following through its inner workings.
+func isRuntime(pass *analysis.Pass) bool {
+	path := pass.Pkg.Path()
+	return (path == "runtime" || strings.HasPrefix(path, "internal/runtime/")) && isStandard(pass, pass.Pkg)
+}
+
+// withBodiesOf returns pass with only those bodies. The other functions are like those in assembly.
+func withBodiesOf(pass *analysis.Pass, kept map[*types.Func]bool) *analysis.Pass {
+	lean := *pass
+	lean.Files = nil
+	for _, file := range pass.Files {
+		leanFile := *file
+		leanFile.Decls = slices.Clone(file.Decls)
+		for i, decl := range file.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok && !kept[pass.TypesInfo.Defs[decl.Name].(*types.Func)] {
+				bodiless := *decl
+				bodiless.Body = nil
+				leanFile.Decls[i] = &bodiless
+			}
+		}
+		lean.Files = append(lean.Files, &leanFile)
+	}
+	return &lean
+}
