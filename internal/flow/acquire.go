@@ -58,7 +58,11 @@ func (r *run) keyedHandle(b branch, c *call) *term {
 	if r.site.op != nil {
 		return r.operand(b, c, r.site.op)
 	}
-	if handle := r.resolve(b.s, c, *r.site.acquire.On); handle != nil {
+	on := *r.site.acquire.On
+	if on.Root == summary.Result && on.Index < len(b.results) {
+		return r.follow(b.s, b.results[on.Index], on)
+	}
+	if handle := r.resolve(b.s, c, on); handle != nil {
 		return handle
 	}
 	return r.constant(0)

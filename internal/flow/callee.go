@@ -1,7 +1,9 @@
 package flow
 
 import (
+	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -111,7 +113,44 @@ func (p *Package) calleeOfObject(obj *types.Func, outer []types.Type) *callee {
 		}
 	}
 	c.Match = p.rules.Lookup(rules.Callee{Func: obj, Outer: outer, Sig: c.sig})
+	if c.abstract && len(c.Ops) == 0 && c.Func == nil {
+		c.Ops = p.opsStoodFor(obj)
+	}
 	return c
+}
+
+// opsStoodFor returns the rules for the methods that an interface's method stands
+// for, as "Do(*http.Request) (*http.Response, error)" does for the client's. They
+// are in the package of its result, have its name and type, and all acquire that result.
+func (p *Package) opsStoodFor(method *types.Func) []rules.Op {
+	sig := method.Signature()
+	if sig.Results().Len() != 2 || errorIndex(sig) != 1 {
+		return nil
+	}
+	result, ok := types.Unalias(pointee(sig.Results().At(0).Type())).(*types.Named)
+	if !ok || result.Obj().Pkg() == nil || result.Obj().Pkg() == method.Pkg() {
+		return nil
+	}
+	var ops []rules.Op
+	scope := result.Obj().Pkg().Scope()
+	for _, name := range scope.Names() {
+		named, ok := scope.Lookup(name).Type().(*types.Named)
+		if !ok || named.Obj().Name() != name || !token.IsExported(name) {
+			continue
+		}
+		for m := range named.Methods() {
+			if m.Name() != method.Name() || !types.Identical(m.Type(), sig) {
+				continue
+			}
+			ops = slices.DeleteFunc(slices.Clone(p.calleeOfObject(m, nil).Ops), func(op rules.Op) bool {
+				return op.Role != rules.Acquire || op.Value.Root != rules.Result || op.Owner != nil
+			})
+			if len(ops) == 0 {
+				return nil
+			}
+		}
+	}
+	return ops
 }
 
 // staticCallee returns what the text of a call says that it calls, or nil.

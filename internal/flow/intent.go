@@ -66,7 +66,7 @@ func (j *judgement) lessIntended(debts []debt) []debt {
 	intended := j.intended(held)
 	switch {
 	case len(intended) == 0 || j.isSignal():
-	case !handle.rooted():
+	case !handle.rooted() && intended[0].inResult == nil:
 		j.undecided("the function returns holding it, and callers cannot name it")
 	default:
 		j.yields = append(j.yields, intended...)

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -26,6 +27,7 @@ type outcome struct {
 	results    []summary.Value
 	nilResults []bool
 	clears     bool
+	inResult   *summary.Place // where a lock is, if a result leads to it
 	panicked   *unwind
 	failedTest bool
 	trace      *trace
@@ -109,6 +111,9 @@ func (r *run) finish(s *state, at ssa.Instruction, way summary.Way, results []*t
 		for _, h := range o.holdings {
 			o.key = mix(o.key, hashString(h.at.String()))
 		}
+		if r.isLock() {
+			o.inResult = placeInResults(s.ob.handle, results)
+		}
 		if r.site == nil {
 			o.clears = r.resolve(s, &call{args: r.params, free: r.free}, *r.subject).identity() != s.ob.handle
 			o.key += bit(o.clears)
@@ -117,6 +122,24 @@ func (r *run) finish(s *state, at ssa.Instruction, way summary.Way, results []*t
 		}
 	}
 	r.record(o)
+}
+
+// placeInResults names t from the result that it is a field of, unless callers can name it without.
+func placeInResults(t *term, results []*term) *summary.Place {
+	if own, ok := t.toPlace(); ok && !own.Has(summary.Element) || t.kind != fieldAddr {
+		return nil
+	}
+	i := slices.Index(results, t.object())
+	if i < 0 {
+		return nil
+	}
+	place := &summary.Place{Root: summary.Result, Index: i, Address: true}
+	for ; t.kind == fieldAddr; t = t.base {
+		place.Path = append(place.Path, *t.step)
+	}
+	place.Path = append(place.Path, *derefStep)
+	slices.Reverse(place.Path)
+	return place
 }
 
 // guardOf returns what is known of the results and deciding parameters, as far

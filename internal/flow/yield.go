@@ -59,6 +59,9 @@ func (j *judgement) acquireOf(o *outcome) (summary.Acquire, bool) {
 	returnsItself := j.site.keyed && len(yield.Holders) == 1 && len(yield.Holders[0].Path) == 0 && o.ob.handle.depth == 0
 	if len(yield.Holders) == 0 || j.isLock() || returnsItself {
 		on, ok := o.ob.handle.toPlace()
+		if o.inResult != nil {
+			on, ok = *o.inResult, true
+		}
 		if ok && !on.Has(summary.Element) && on.Depth() <= maxDepth {
 			a.On = &on
 		} else if len(yield.Holders) == 0 {

@@ -77,3 +77,15 @@ func ReleasedUnderManyDefers(files []*os.File) {
 	log.Print(1, 2, 3, 4, 5, 6, 7, 8)
 	b.Free()
 }
+
+func (s *store) LockedAgain(early bool) {
+	s.mu.Lock()
+	log.Print(1, 2, 3, 4, 5, 6, 7, 8)
+	log.Print(1, 2, 3, 4, 5, 6, 7, 8)
+	s.mu.Unlock()
+	s.mu.Lock() // want leak
+	if early {
+		return
+	}
+	s.mu.Unlock()
+}

@@ -1,0 +1,37 @@
+package locks
+
+import "sync"
+
+type slot struct {
+	mu   sync.Mutex
+	uses int
+}
+
+type slots map[string]*slot
+
+// Right: the caller unlocks what it is given.
+func (all slots) locked(key string) *slot {
+	s := all[key]
+	if s == nil {
+		return nil
+	}
+	s.mu.Lock()
+	return s
+}
+
+// Right.
+func (all slots) Use(key string) {
+	if s := all.locked(key); s != nil {
+		s.uses++
+		s.mu.Unlock()
+	}
+}
+
+func (all slots) UseOnce(key string) {
+	s := all.locked(key) // want leak
+	if s == nil || s.uses > 0 {
+		return
+	}
+	s.uses++
+	s.mu.Unlock()
+}

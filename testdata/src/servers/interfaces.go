@@ -1,0 +1,40 @@
+package servers
+
+import (
+	"context"
+	"database/sql"
+	"net/http"
+)
+
+// A Doer stands for an http.Client.
+type Doer interface {
+	Do(*http.Request) (*http.Response, error)
+}
+
+func Status(d Doer, req *http.Request) (int, error) {
+	resp, err := d.Do(req) // want leak
+	if err != nil {
+		return 0, err
+	}
+	return resp.StatusCode, nil
+}
+
+// A Querier stands for a database or a transaction.
+type Querier interface {
+	QueryContext(context.Context, string, ...any) (*sql.Rows, error)
+	PrepareContext(context.Context, string) (*sql.Stmt, error)
+}
+
+func Exists(ctx context.Context, q Querier) (bool, error) {
+	rows, err := q.QueryContext(ctx, "select 1") // want leak
+	if err != nil {
+		return false, err
+	}
+	return rows.Next(), nil
+}
+
+// Right: a transaction's statement ends with it.
+func Valid(ctx context.Context, q Querier, query string) error {
+	_, err := q.PrepareContext(ctx, query)
+	return err
+}
