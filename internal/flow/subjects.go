@@ -106,11 +106,21 @@ func (r *run) applySubject(b branch, c *call, subject *summary.Subject, v *term,
 		r.log.handedOn(v)
 		r.asserts = r.asserts || b.s.ob.handle != nil && v.identity() == b.s.ob.handle
 	}
+	concerns := b.s.ob.handle != nil && (r.designates(b.s, v, subject.Release) != other || b.s.reaches(v))
 	var cases []summary.Case
 	var branches []branch
 	for _, candidate := range subject.Cases {
 		switch {
-		case candidate.Way != b.way() && c.role != goroutine || !r.fits(b, c, candidate.Guard):
+		case candidate.Way != b.way() && c.role != goroutine:
+		case !r.fits(b, c, candidate.Guard):
+			if !concerns || r.site == nil || candidate.Drops || c.role == goroutine {
+				continue
+			}
+			// A state that was merged away may have had other arguments.
+			if doubtful := b.fork(); r.guard(doubtful, c, candidate.Guard) && len(doubtful.s.doubts) > len(b.s.doubts) {
+				r.applyEffect(doubtful, c, subject, v, candidate.Effect, keeps)
+				branches = append(branches, doubtful)
+			}
 		case !candidate.Drops:
 			cases = append(cases, candidate)
 		case r.site != nil && b.s.ob.count > 0 && r.counts(subject.Release) && r.designates(b.s, v, subject.Release) == surely:
@@ -121,7 +131,6 @@ func (r *run) applySubject(b branch, c *call, subject *summary.Subject, v *term,
 			}
 		}
 	}
-	concerns := b.s.ob.handle != nil && (r.designates(b.s, v, subject.Release) != other || b.s.reaches(v))
 	if !concerns || len(cases) == 0 || c.role == goroutine {
 		if len(cases) == 0 {
 			cases = subject.Cases
