@@ -217,7 +217,7 @@ func (r *run) assertionPanic(s *state, instr *ssa.TypeAssert, x, ok *term) {
 		cause := r.cause(instr, summary.Assertion)
 		cause.Asserts = inputPlace(x)
 		// What an acquire yields has the type that its arguments asked for.
-		if r.pkg.fromContainer(x) || r.pkg.fromAcquire(x) || r.site != nil && x.kind == wrap && s.reaches(x) || isDiscriminated(instr) {
+		if r.pkg.fromContainer(x) || r.pkg.fromAcquire(x) || r.pkg.isLibraryIdiom(instr) || r.site != nil && x.kind == wrap && s.reaches(x) || isDiscriminated(instr) {
 			cause.Level = rules.Dynamic
 		}
 		if cause.Level <= r.level {
@@ -243,4 +243,22 @@ func (p *Package) fromContainer(x *term) bool {
 func (p *Package) fromAcquire(x *term) bool {
 	origin, ok := x.origin.(*ssa.Call)
 	return x.pinned || ok && p.staticCallee(&origin.Call) != nil && p.staticCallee(&origin.Call).has(rules.Acquire)
+}
+
+// isLibraryIdiom reports whether an assertion names a standard type for what the
+// standard library gave, as in "l.Addr().(*net.TCPAddr)". Its documentation says when that holds.
+func (p *Package) isLibraryIdiom(instr *ssa.TypeAssert) bool {
+	to, ok := types.Unalias(pointee(instr.AssertedType)).(*types.Named)
+	if !ok || types.IsInterface(to) || to.Obj().Pkg() == p.ssa.Pkg || !p.isStandard(to.Obj().Pkg()) {
+		return false
+	}
+	switch x := instr.X.(type) {
+	case *ssa.Call:
+		c := p.staticCallee(&x.Call)
+		return c != nil && c.obj != nil && p.isStandard(c.obj.Pkg())
+	case *ssa.UnOp:
+		global, ok := x.X.(*ssa.Global)
+		return ok && p.isStandard(global.Pkg.Pkg)
+	}
+	return false
 }

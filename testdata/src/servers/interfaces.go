@@ -3,6 +3,8 @@ package servers
 import (
 	"context"
 	"database/sql"
+	"io"
+	"net"
 	"net/http"
 )
 
@@ -37,4 +39,44 @@ func Exists(ctx context.Context, q Querier) (bool, error) {
 func Valid(ctx context.Context, q Querier, query string) error {
 	_, err := q.PrepareContext(ctx, query)
 	return err
+}
+
+// A Sink ends with Close or with Cancel.
+type Sink interface {
+	io.WriteCloser
+	Sync() error
+	Cancel() error
+}
+
+// Right.
+func Save(create func() (Sink, error), data []byte) error {
+	sink, err := create()
+	if err != nil {
+		return err
+	}
+	if _, err := sink.Write(data); err != nil {
+		_ = sink.Cancel()
+		return err
+	}
+	return sink.Close()
+}
+
+func SaveAndSync(create func() (Sink, error)) error {
+	sink, err := create() // want leak
+	if err != nil {
+		return err
+	}
+	if err := sink.Sync(); err != nil {
+		return err
+	}
+	return sink.Close()
+}
+
+// Right: a TCP listener has a TCP address.
+func FreePort() (int, error) {
+	l, err := net.Listen("tcp", "localhost:0")
+	if err != nil {
+		return 0, err
+	}
+	return l.Addr().(*net.TCPAddr).Port, l.Close()
 }
