@@ -84,6 +84,7 @@ func (p *Package) casesOf(fn *ssa.Function, rec *record, key string, allowance *
 	if *allowance -= r.spent; r.over {
 		return anyWay
 	}
+	rec.releasesFirst = rec.releasesFirst || r.releasesFirst
 	var cases []summary.Case
 	sure := !r.asserts // a release after an assertion depends on the type
 	for _, o := range r.outcomes {

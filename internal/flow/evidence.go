@@ -26,7 +26,7 @@ func (p *Package) releasers(lock lockID, pair *rules.Pair) []*ssa.Function {
 			continue
 		}
 		if len(use.acquires) == 0 && slices.ContainsFunc(slices.Collect(maps.Values(use.releases)), func(key string) bool { return p.isReleaseOf(pair, key) }) ||
-			p.releasesAtEntry(fn, lock, pair) && p.reachesRelease(fn.Blocks[0], 0, use, pair) {
+			use.releasesFirst && p.releasesAtEntry(fn, lock, pair) {
 			found = append(found, fn)
 		}
 	}

@@ -26,19 +26,22 @@ type log struct {
 
 // A record is what happens to the value at one place.
 type record struct {
-	place    summary.Place
-	typ      types.Type
-	releases []string // keys
-	retains  []string // keys
-	asserts  bool
-	uneven   bool           // on some path the count goes below zero, or is not zero at a return
-	effect   summary.Effect // without the counts
+	place         summary.Place
+	typ           types.Type
+	releases      []string // keys
+	retains       []string // keys
+	asserts       bool
+	releasesFirst bool           // on some path before it is acquired
+	uneven        bool           // on some path the count goes below zero, or is not zero at a return
+	effect        summary.Effect // without the counts
 }
 
 // A lockUse lists where a function acquires and releases one lock or counted handle.
 type lockUse struct {
 	acquires map[ssa.Instruction]bool
 	releases map[ssa.Instruction]string
+	// releasesFirst says that on some path the function was entered holding it.
+	releasesFirst bool
 }
 
 func (p *Package) newLog(fn *ssa.Function) *log {

@@ -33,7 +33,7 @@ type obligation struct {
 	escaped    bool
 	global     bool
 	taken      bool // it was released by giving it to a new owner
-	reacquired bool // the count has been 0, and the rest belongs to a later acquire
+	reacquired bool // the count has been 0, and the rest belongs to a later acquire; for a subject, it has been acquired
 	dropped    bool // a callee that releases it on other paths did not
 	found      bool // a call has yielded it out of a container
 	delegated  bool // a goroutine was started, or a value sent, since the acquire
@@ -119,6 +119,7 @@ func (r *run) decrement(s *state, c *call, key string, vague bool) {
 	r.evidence.released(ob, at, key)
 	switch {
 	case r.site == nil:
+		r.releasesFirst = r.releasesFirst || !ob.reacquired && len(s.doubts) == 0
 		ob.count = max(ob.count-1, -1)
 		return
 	case r.site.keyed && r.pkg.inTwinLoops(ob.at, at):
@@ -154,7 +155,9 @@ func (r *run) decrement(s *state, c *call, key string, vague bool) {
 func (r *run) increment(s *state, c *call, vague bool) {
 	ob := &s.ob
 	ob.vague = ob.vague || vague
-	if r.site != nil {
+	if r.site == nil {
+		ob.reacquired = true
+	} else {
 		if ob.count == 0 {
 			ob.reacquired = true
 		} else if r.site.pair.Kind == rules.Resource {

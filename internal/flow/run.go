@@ -58,15 +58,16 @@ type run struct {
 
 // seenOnSomePath holds what other paths tell of the function's intent.
 type seenOnSomePath struct {
-	evidence     *Evidence     // nil unless the function is examined
-	vouched      map[loan]bool // the calls after which the handle was released
-	releases     bool          // the handle was released or handed over
-	owns         bool          // the function released it itself
-	byGoroutine  bool          // a goroutine that the function starts released it
-	makesUp      bool          // it was released after a callee that releases it only sometimes
-	twinLoops    bool          // a later loop releases what a loop acquires
-	loopReleases bool          // it was released before its acquire ran again
-	asserts      bool          // it was converted to a type with a release
+	evidence      *Evidence     // nil unless the function is examined
+	vouched       map[loan]bool // the calls after which the handle was released
+	releases      bool          // the handle was released or handed over
+	owns          bool          // the function released it itself
+	byGoroutine   bool          // a goroutine that the function starts released it
+	makesUp       bool          // it was released after a callee that releases it only sometimes
+	twinLoops     bool          // a later loop releases what a loop acquires
+	loopReleases  bool          // it was released before its acquire ran again
+	releasesFirst bool          // a subject was released before any acquire
+	asserts       bool          // it was converted to a type with a release
 }
 
 func (p *Package) newRun(q question, tracked *tracking, log *log) *run {

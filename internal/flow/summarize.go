@@ -39,6 +39,9 @@ func (p *Package) summarize(fn *ssa.Function) (*summary.Function, *log) {
 	slices.SortStableFunc(log.records, func(a, b *record) int { return cmp.Compare(a.place.Depth(), b.place.Depth()) })
 	for _, rec := range log.records {
 		sum.Subjects = append(sum.Subjects, p.subjectsOf(fn, rec, &allowance)...)
+		if use := log.locks[p.lockAt(rec.place)]; use != nil && rec.releasesFirst {
+			use.releasesFirst = true
+		}
 	}
 	sum.Subjects = fewer(sum.Subjects)
 	return sum, log

@@ -35,3 +35,26 @@ func (all slots) UseOnce(key string) {
 	s.uses++
 	s.mu.Unlock()
 }
+
+type ledger struct{ mu sync.Mutex }
+
+// A second unlock does not make this a function whose job is to unlock...
+func (l *ledger) Twice(shared bool) {
+	if shared {
+		l.mu.Lock()
+	}
+	if shared {
+		l.mu.Unlock()
+		l.mu.Unlock() // want double-release
+	}
+}
+
+// ...and so is no sign that this one means to return holding the lock.
+func (l *ledger) Post(check func() error) error {
+	err := check()
+	l.mu.Lock() // want leak
+	if err != nil {
+		l.mu.Unlock()
+	}
+	return err
+}
