@@ -42,7 +42,11 @@ func (r *run) deferCall(s *state, instr *ssa.Defer) bool {
 			alike = append(alike, i)
 		}
 	}
-	if len(alike) >= 2 {
+	enough := 2
+	if bears && r.site != nil && r.site.pair.Kind == rules.Refcount {
+		enough = 3 // a count may have some to spare
+	}
+	if len(alike) >= enough {
 		if bears {
 			return false // leaving one out would falsify the count
 		}
