@@ -37,7 +37,7 @@ func (p *Package) check(fn *ssa.Function) []summary.Acquire {
 		p.acquires[fn] = acquires
 		for _, j := range judgements {
 			j.dropSurplus(judgements)
-			if j.site.presumed && !j.owns {
+			if j.site.presumed && !j.owns && len(j.verdict.Reports) == 0 {
 				continue
 			}
 			if fn.Synthetic == "" || fn.Synthetic == "package initializer" {

@@ -6,7 +6,6 @@ import (
 	"github.com/pairlint/pairlint/internal/finding"
 	"github.com/pairlint/pairlint/internal/summary"
 	"github.com/pairlint/pairlint/rules"
-	"golang.org/x/tools/go/ssa"
 )
 
 // A match says whether a value is the handle.
@@ -109,13 +108,6 @@ func (r *run) releaseValue(s *state, c *call, v *term, key string, op *rules.Op,
 	}
 	r.decrement(s, c, key, vague || how == perhaps)
 	return true
-}
-
-// isAbandoning reports whether a call on a handle that no rule describes looks
-// like another way to end it, as "_ = sink.Cancel()" does: nobody reads its result.
-func (r *run) isAbandoning(c *call) bool {
-	instr, ok := c.instr.(ssa.CallInstruction)
-	return ok && r.site != nil && r.site.presumed && c.isMethod() && closesByShape(c.callee.sig) && (instr.Value() == nil || len(referrers(instr.Value())) == 0)
 }
 
 // invokeHolder calls a method of, or calls, a value that can hold the handle

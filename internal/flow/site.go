@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -22,6 +21,7 @@ type site struct {
 
 	// presumed says that the callee is not known, and only its signature suggests an acquire.
 	presumed bool
+	makes    bool     // and its name too
 	keyed    bool     // the handle exists before the call
 	name     string   // the field or global that names a keyed handle
 	horizon  int      // for how many instructions the handle is followed after its release
@@ -106,22 +106,6 @@ func (p *Package) callSites(instr ssa.CallInstruction) []*site {
 		}
 	}
 	return sites
-}
-
-// presumedSites returns a site for a call that cannot be resolved and yields a
-// handle and an error, as a dial function does. It counts only if the function
-// shows that it owns the handle.
-func (p *Package) presumedSites(instr ssa.CallInstruction) []*site {
-	sig := instr.Common().Signature()
-	if sig.Results().Len() != 2 || errorIndex(sig) != 1 || instr.Value() == nil {
-		return nil
-	}
-	pair := p.pairOfType(sig.Results().At(0).Type())
-	if pair == nil || pair.Kind != rules.Resource || pair.Owed != rules.Always {
-		return nil
-	}
-	op := &rules.Op{Pair: pair, Value: rules.Selector{Root: rules.Result}, OK: &rules.Cond{Of: rules.Selector{Root: rules.Result, Index: 1}, Op: token.EQL}}
-	return []*site{{instr: instr, callee: &callee{sig: sig}, pair: pair, op: op, presumed: true}}
 }
 
 // keyedName returns the field or global that holds the operand of op, as far as the call's text shows.

@@ -51,18 +51,6 @@ func (p *Package) judge(fn *ssa.Function, st *site) *judgement {
 	return j
 }
 
-// judgePresumed reports a handle from an unknown callee only where the function
-// releases it on one path and fails without doing so on another.
-func (j *judgement) judgePresumed() {
-	if j.owns {
-		j.outcomes = slices.DeleteFunc(j.outcomes, func(o *outcome) bool {
-			return o.check != "" || o.panicked != nil || o.reason != Exit || !isFailure(j.fn.Signature, o.guard) || len(o.holdings) > 0
-		})
-		j.judgeLeaks()
-	}
-	j.yields = nil
-}
-
 func (j *judgement) undecided(reason string) {
 	if j.verdict.Undecided == "" {
 		j.verdict.Undecided = reason

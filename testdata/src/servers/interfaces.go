@@ -80,3 +80,31 @@ func FreePort() (int, error) {
 	}
 	return l.Addr().(*net.TCPAddr).Port, l.Close()
 }
+
+// A Disk is a file system of which no rule speaks.
+type Disk interface {
+	OpenFile(name string) (io.ReadCloser, error)
+	Journal() (io.ReadCloser, error)
+	OpenedLast() (io.ReadCloser, error)
+}
+
+func ReadFile(d Disk, name string) ([]byte, error) {
+	f, err := d.OpenFile(name) // want leak
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(f)
+}
+
+// Right: nothing says that these make a handle.
+func ReadKept(d Disk) ([]byte, error) {
+	journal, err := d.Journal()
+	if err != nil {
+		return nil, err
+	}
+	last, err := d.OpenedLast()
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.MultiReader(journal, last))
+}

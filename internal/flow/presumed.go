@@ -1,0 +1,65 @@
+package flow
+
+import (
+	"go/token"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/pairlint/pairlint/rules"
+	"golang.org/x/tools/go/ssa"
+)
+
+// presumedSites returns a site for a call that cannot be resolved and yields a
+// handle and an error, as a dial function does. It counts only if its name, or
+// what the function does with the handle, shows that the caller is the owner.
+func (p *Package) presumedSites(instr ssa.CallInstruction) []*site {
+	sig := instr.Common().Signature()
+	if sig.Results().Len() != 2 || errorIndex(sig) != 1 || instr.Value() == nil {
+		return nil
+	}
+	pair := p.pairOfType(sig.Results().At(0).Type())
+	if pair == nil || pair.Kind != rules.Resource || pair.Owed != rules.Always {
+		return nil
+	}
+	op := &rules.Op{Pair: pair, Value: rules.Selector{Root: rules.Result}, OK: &rules.Cond{Of: rules.Selector{Root: rules.Result, Index: 1}, Op: token.EQL}}
+	return []*site{{instr: instr, callee: &callee{sig: sig}, pair: pair, op: op, presumed: true, makes: saysItMakes(instr.Common())}}
+}
+
+// makingVerbs are the words with which Go names a function that makes a handle, as opposed to finding one.
+var makingVerbs = []string{"accept", "create", "dial", "listen", "open"}
+
+// saysItMakes reports whether the method, field, variable or parameter that is called starts with such a word.
+func saysItMakes(common *ssa.CallCommon) bool {
+	name := valueName(common.Value)
+	if param, ok := common.Value.(*ssa.Parameter); common.IsInvoke() {
+		name = common.Method.Name()
+	} else if ok {
+		name = param.Name()
+	}
+	name = name[strings.LastIndexByte(name, '.')+1:]
+	if end := strings.IndexFunc(name[min(1, len(name)):], unicode.IsUpper); end >= 0 {
+		name = name[:1+end]
+	}
+	return slices.Contains(makingVerbs, strings.ToLower(name))
+}
+
+// judgePresumed reports a handle from an unknown callee only on a return that
+// keeps it nowhere. Unless the callee says that it makes one, that return must
+// be a failure, and another path must release it.
+func (j *judgement) judgePresumed() {
+	if j.owns || j.site.makes {
+		j.outcomes = slices.DeleteFunc(j.outcomes, func(o *outcome) bool {
+			return o.check != "" || o.panicked != nil || o.reason != Exit || len(o.holdings) > 0 || !j.site.makes && !isFailure(j.fn.Signature, o.guard)
+		})
+		j.judgeLeaks()
+	}
+	j.yields = nil
+}
+
+// isAbandoning reports whether a call on a handle that no rule describes looks
+// like another way to end it, as "_ = sink.Cancel()" does: nobody reads its result.
+func (r *run) isAbandoning(c *call) bool {
+	instr, ok := c.instr.(ssa.CallInstruction)
+	return ok && r.site != nil && r.site.presumed && c.isMethod() && closesByShape(c.callee.sig) && (instr.Value() == nil || len(referrers(instr.Value())) == 0)
+}
