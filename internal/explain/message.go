@@ -48,10 +48,13 @@ func (x *syntax) leak(r flow.Report, h handle) string {
 	overwritten, wasOverwritten := last(r.Path, flow.Overwritten)
 	wasOverwritten = wasOverwritten && x.line(x.start(overwritten.Instr)) != line // not by the return itself
 	dropped, wasDropped := last(r.Path, flow.Dropped)
+	lent, wasLent := last(r.Path, flow.Lent)
 	_, repeats := last(r.Path, flow.Repeats)
 	switch {
 	case r.Panic != nil:
 		return fmt.Sprintf("%s is not released if %s (line %d); defer %s", h, x.unwinding(*r.Panic), x.line(x.start(r.Panic.Instr)), release)
+	case wasLent:
+		return fmt.Sprintf("%s is not released, unless %s does that; if so, give it a rule that takes it, and if not, call %s", h, strings.TrimPrefix(lent.Name, "C."), release)
 	case wasDropped:
 		return fmt.Sprintf("%s is passed to %s (line %d), which releases it on only some of its paths; call %s on the others",
 			h, x.calleeText(dropped.Instr, dropped.Name), x.line(x.start(dropped.Instr)), method(release))

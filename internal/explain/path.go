@@ -86,6 +86,8 @@ func (x *syntax) step(e flow.Event, h handle) (finding.Step, bool) {
 		}
 	case flow.Dropped:
 		step.Text = x.calleeText(e.Instr, e.Name) + " takes a path on which it does not release it"
+	case flow.Lent:
+		step.Text = strings.TrimPrefix(e.Name, "C.") + " has no rule, so it only borrows it"
 	case flow.Overwritten:
 		step.Text = "its holder is overwritten"
 	case flow.Repeats:

@@ -22,6 +22,7 @@ func (r *run) applyCall(b branch, c *call) []branch {
 		r.releaseValue(b.s, c, c.value, summary.Call, nil, false)
 		return r.applyUnresolved(b, c)
 	}
+	r.noteDestructor(b.s, c)
 	var done []branch
 	for _, ruled := range r.applyRules(b, c) {
 		switch {

@@ -1,9 +1,7 @@
 package flow
 
 import (
-	"go/token"
 	"go/types"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -119,40 +117,6 @@ func (p *Package) calleeOfObject(obj *types.Func, outer []types.Type) *callee {
 	return c
 }
 
-// opsStoodFor returns the rules for the methods that an interface's method stands
-// for, as "Do(*http.Request) (*http.Response, error)" does for the client's. They
-// are in the package of its result, have its name and type, and all acquire that result.
-func (p *Package) opsStoodFor(method *types.Func) []rules.Op {
-	sig := method.Signature()
-	if sig.Results().Len() != 2 || errorIndex(sig) != 1 {
-		return nil
-	}
-	result, ok := types.Unalias(pointee(sig.Results().At(0).Type())).(*types.Named)
-	if !ok || result.Obj().Pkg() == nil || result.Obj().Pkg() == method.Pkg() {
-		return nil
-	}
-	var ops []rules.Op
-	scope := result.Obj().Pkg().Scope()
-	for _, name := range scope.Names() {
-		named, ok := scope.Lookup(name).Type().(*types.Named)
-		if !ok || named.Obj().Name() != name || !token.IsExported(name) {
-			continue
-		}
-		for m := range named.Methods() {
-			if m.Name() != method.Name() || !types.Identical(m.Type(), sig) {
-				continue
-			}
-			ops = slices.DeleteFunc(slices.Clone(p.calleeOfObject(m, nil).Ops), func(op rules.Op) bool {
-				return op.Role != rules.Acquire || op.Value.Root != rules.Result || op.Owner != nil
-			})
-			if len(ops) == 0 {
-				return nil
-			}
-		}
-	}
-	return ops
-}
-
 // staticCallee returns what the text of a call says that it calls, or nil.
 func (p *Package) staticCallee(common *ssa.CallCommon) *callee {
 	c, ok := p.byCall[common]
@@ -234,43 +198,6 @@ func (p *Package) pairOfType(t types.Type) *rules.Pair {
 	}
 	p.handleTypes[t] = pair
 	return pair
-}
-
-// releaseKey returns the name under which a summary lists a release.
-func (p *Package) releaseKey(c *callee, op *rules.Op) string {
-	switch {
-	case op.Value.Root == rules.Recv && len(op.Value.Fields) == 0 && op.OK == nil:
-		return "." + c.method
-	case p.rules.ReleasedBy(op.Pair, c.full):
-		return c.full
-	}
-	return pairKey(op.Pair)
-}
-
-// pairKey returns the key that stands for any release of pair.
-func pairKey(pair *rules.Pair) string { return "=" + pair.Name }
-
-// isLockKey reports whether key is the [pairKey] of a lock.
-func (p *Package) isLockKey(key string) bool {
-	name, ok := strings.CutPrefix(key, "=")
-	return ok && p.rules.Pair(name) != nil && p.rules.Pair(name).Kind == rules.Lock
-}
-
-// isReleaseOf reports whether key names a release of pair.
-func (p *Package) isReleaseOf(pair *rules.Pair, key string) bool {
-	switch {
-	case key == "":
-		return false
-	case key == summary.Call:
-		return pair.ByCall
-	case key == summary.Take:
-		return pair.Kind != rules.Lock && (!pair.InPlace || pair.Shared) || pair.Kind == rules.Refcount
-	case key[0] == '.':
-		return p.rules.ReleasedByMethod(pair, key[1:])
-	case key[0] == '=':
-		return pair.Name == key[1:]
-	}
-	return p.rules.ReleasedBy(pair, key)
 }
 
 func (p *Package) fieldStep(t types.Type, index int) *summary.Step {

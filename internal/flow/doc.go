@@ -15,6 +15,7 @@
 //   - For each acquire, a [site]: is the handle released on every path, passed to
 //     the caller, lost or misused?
 //
-// The first two make the function's summary. The third gives a [Verdict], and
-// the acquires that the function passes on.
+// The first two make the function's summary, when something asks for it. The
+// third gives a [Verdict], and the acquires that the function passes on; a
+// [sketch] settles most sites without a run from the function's entry.
 package flow

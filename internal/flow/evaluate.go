@@ -4,7 +4,6 @@ import (
 	exact "go/constant"
 	"go/token"
 	"go/types"
-	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -121,6 +120,9 @@ func (r *run) allocate(s *state, v ssa.Value) *term {
 func (r *run) selection(s *state, v ssa.Value) *term {
 	switch v := v.(type) {
 	case *ssa.FieldAddr:
+		if r.pkg.isUpcast(v) {
+			return r.value(s, v.X)
+		}
 		return addressOf(r.value(s, v.X), r.pkg.fieldStep(v.X.Type(), v.Field), nil)
 	case *ssa.Field:
 		return r.project(s, r.value(s, v.X), r.pkg.fieldStep(v.X.Type(), v.Field), nil)
@@ -218,106 +220,4 @@ func (r *run) unary(s *state, v *ssa.UnOp) *term {
 		return t
 	}
 	return r.fresh(s, v)
-}
-
-func (r *run) binary(s *state, v *ssa.BinOp) *term {
-	x, y := r.value(s, v.X), r.value(s, v.Y)
-	info := basicInfo(v.X.Type())
-	switch {
-	case info&(types.IsFloat|types.IsComplex) != 0:
-	case v.Op == token.EQL || v.Op == token.NEQ:
-		if x.kind != aggregate && y.kind != aggregate {
-			return r.compare(v.Op, x, y)
-		}
-	case info&types.IsInteger == 0:
-	case isComparison(v.Op):
-		return r.compare(v.Op, x, y)
-	case v.Op == token.ADD && isKind(v.Type(), types.Uintptr) && (x.object().local || isFromPointer(v.X) && x.kind != constant):
-		return addressOf(x.object(), elementStep, anyIndex())
-	case v.Op == token.ADD && x.kind == constant && x.n == -1 && y.kind == constant:
-		return r.constant(y.n - 1) // the first turn of a range loop
-	case v.Op == token.ADD && x.kind == constant && y.kind == constant && x.n >= 0 && x.n < shortLoopBound(v):
-		return r.constant(x.n + y.n)
-	case v.Op != token.AND && v.Op != token.REM && isOnlyCompared(v, 0):
-		if x.kind == constant && (v.Op == token.ADD || v.Op == token.MUL) {
-			x, y = y, x
-		}
-		if x.kind != constant {
-			return x.derive(operation, nil, y, v.Op) // the same test may be written again
-		}
-	case v.Op == token.ADD && y.kind == constant && y.n > 0:
-		// Only the sign of a counter is kept, so that loops converge.
-		t := r.fresh(s, v)
-		if lo := s.rangeOf(x).Lo; lo >= -1 {
-			s.assume(t, summary.AtLeast(min(lo, 0)+1))
-		}
-		return t
-	case v.Op == token.AND && x.kind == constant && y.kind == constant:
-		return r.constant(x.n & y.n)
-	case (v.Op == token.AND || v.Op == token.REM) && x.kind != constant:
-		return x.derive(operation, nil, y, v.Op)
-	}
-	return r.fresh(s, v)
-}
-
-// isOnlyCompared reports whether a computed value goes nowhere but into comparisons, so that it cannot grow in a loop.
-func isOnlyCompared(v ssa.Value, depth int) bool {
-	return depth < 3 && !slices.ContainsFunc(referrers(v), func(use ssa.Instruction) bool {
-		switch use := use.(type) {
-		case *ssa.BinOp:
-			return !isComparison(use.Op) && !isOnlyCompared(use, depth+1)
-		case *ssa.Convert:
-			return !isOnlyCompared(use, depth+1)
-		}
-		return true
-	})
-}
-
-func (r *run) assert(s *state, v *ssa.TypeAssert) *term {
-	x := r.value(s, v.X)
-	ok := r.hasType(s, x, v.AssertedType)
-	if r.pkg.hasRelease(v.AssertedType) && s.ob.handle != nil && x.identity() == s.ob.handle {
-		r.asserts = true
-	}
-	r.log.asserted(x, v.AssertedType)
-	if !v.CommaOk {
-		r.assertionPanic(s, v, x, ok)
-	}
-	t := x
-	switch {
-	case s.rangeOf(ok).IsZero():
-		t = r.constant(0)
-	case (x.kind == box || x.kind == wrap) && !types.IsInterface(v.AssertedType):
-		t = x.base
-	case !types.IsInterface(v.AssertedType) && !canHold(v.AssertedType, x.rooted()):
-		t = r.fresh(s, v)
-	}
-	if v.CommaOk {
-		return pack([]*term{t, ok})
-	}
-	return t
-}
-
-// hasType returns the term for whether x can be asserted to t.
-func (r *run) hasType(s *state, x *term, t types.Type) *term {
-	iface, toInterface := t.Underlying().(*types.Interface)
-	switch {
-	case s.rangeOf(x).IsZero():
-		return r.boolean(false)
-	case isTypeParam(t):
-	case x.kind == box && toInterface:
-		return r.boolean(types.Implements(x.dynamic, iface))
-	case x.kind == box:
-		return r.boolean(types.Identical(x.dynamic, t))
-	case x.typeName != "" && x.typeName == types.TypeString(t, nil):
-		return r.boolean(true)
-	case toInterface && s.ob.handle != nil && s.reaches(x) && r.pkg.hasRelease(t) && iface.NumMethods() == 1:
-		return r.boolean(true) // if c, ok := r.(io.Closer); ok
-	}
-	return x.derive(hasType, &summary.Step{Name: types.TypeString(t, nil)}, nil, 0)
-}
-
-func isFromPointer(v ssa.Value) bool {
-	conversion, ok := v.(*ssa.Convert)
-	return ok && isKind(conversion.X.Type(), types.UnsafePointer)
 }

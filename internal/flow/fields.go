@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/cgo"
 	"github.com/pairlint/pairlint/internal/summary"
 	"github.com/pairlint/pairlint/rules"
 )
@@ -125,7 +124,7 @@ func (p *Package) fieldProspect(v *types.Var, rest []summary.Step, pair *rules.P
 	}
 	// C code can read the fields of its structs. Only a package that clears one
 	// shows that it ends the value's life itself.
-	if best == stranded && !cleared && cgo.IsType(p.fieldOwners[v]) {
+	if best == stranded && !cleared && p.isCField(v) {
 		return passedOn
 	}
 	return best

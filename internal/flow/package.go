@@ -84,6 +84,7 @@ type Package struct {
 	imported    map[*types.Func]*summary.Function
 	fieldSteps  map[*types.Var]*summary.Step
 	fieldOwners map[*types.Var]types.Type
+	cFields     map[*types.Var]bool
 	releasable  map[types.Type]bool
 	handleTypes map[types.Type]*rules.Pair
 }

@@ -3,7 +3,6 @@ package flow
 import (
 	"fmt"
 	"go/token"
-	"go/types"
 	"path/filepath"
 	"slices"
 
@@ -199,7 +198,8 @@ func (r *run) canPanic(s *state, at ssa.Instruction, fn *term, nesting int) (sum
 func (r *run) isSupplied(fn *term) bool {
 	for t := fn; t.isPath(); t = t.base.unbox() {
 		if t.kind == field {
-			return token.IsExported(t.step.Name)
+			// A function's callers answer only for what they can reach.
+			return token.IsExported(t.step.Name) && (r.site != nil || fn.rooted())
 		}
 	}
 	if !fn.rooted() {
@@ -208,57 +208,4 @@ func (r *run) isSupplied(fn *term) bool {
 	root := fn.root.place
 	return root.Root == summary.Param ||
 		root.Root == summary.Free && (r.site == nil || r.pkg.family(r.fn).isParameter(r.fn.FreeVars[root.Index]))
-}
-
-// assertionPanic forks the path on which an unchecked assertion fails, and assumes that it does not.
-func (r *run) assertionPanic(s *state, instr *ssa.TypeAssert, x, ok *term) {
-	// An assertion to the value's own type is the nil check of a method value.
-	if instr.Pos().IsValid() && s.admits(ok, isFalse) && r.canUnwind(s) && !types.Identical(instr.X.Type(), instr.AssertedType) {
-		cause := r.cause(instr, summary.Assertion)
-		cause.Asserts = inputPlace(x)
-		// What an acquire yields has the type that its arguments asked for.
-		if r.pkg.fromContainer(x) || r.pkg.fromAcquire(x) || r.pkg.isLibraryIdiom(instr) || r.site != nil && x.kind == wrap && s.reaches(x) || isDiscriminated(instr) {
-			cause.Level = rules.Dynamic
-		}
-		if cause.Level <= r.level {
-			r.startUnwinding(s.clone(), instr, summary.Panics, cause)
-		}
-	}
-	s.assume(ok, summary.NonZero())
-}
-
-// fromContainer reports whether x was taken from a container that can hold
-// only interface values, so that the program knows its type.
-func (p *Package) fromContainer(x *term) bool {
-	for x.isPath() && x.root != nil {
-		if v := x.step.Var(); v != nil {
-			return v.Pkg() != p.ssa.Pkg && p.isStandard(v.Pkg())
-		}
-		x = x.base
-	}
-	origin, ok := x.origin.(*ssa.Call)
-	return ok && p.staticCallee(&origin.Call).rule().Container
-}
-
-func (p *Package) fromAcquire(x *term) bool {
-	origin, ok := x.origin.(*ssa.Call)
-	return x.pinned || ok && p.staticCallee(&origin.Call) != nil && p.staticCallee(&origin.Call).has(rules.Acquire)
-}
-
-// isLibraryIdiom reports whether an assertion names a standard type for what the
-// standard library gave, as in "l.Addr().(*net.TCPAddr)". Its documentation says when that holds.
-func (p *Package) isLibraryIdiom(instr *ssa.TypeAssert) bool {
-	to, ok := types.Unalias(pointee(instr.AssertedType)).(*types.Named)
-	if !ok || types.IsInterface(to) || to.Obj().Pkg() == p.ssa.Pkg || !p.isStandard(to.Obj().Pkg()) {
-		return false
-	}
-	switch x := instr.X.(type) {
-	case *ssa.Call:
-		c := p.staticCallee(&x.Call)
-		return c != nil && c.obj != nil && p.isStandard(c.obj.Pkg())
-	case *ssa.UnOp:
-		global, ok := x.X.(*ssa.Global)
-		return ok && p.isStandard(global.Pkg.Pkg)
-	}
-	return false
 }

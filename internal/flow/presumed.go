@@ -2,12 +2,14 @@ package flow
 
 import (
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/pairlint/pairlint/rules"
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/rules"
 )
 
 // presumedSites returns a site for a call that cannot be resolved and yields a
@@ -62,4 +64,38 @@ func (j *judgement) judgePresumed() {
 func (r *run) isAbandoning(c *call) bool {
 	instr, ok := c.instr.(ssa.CallInstruction)
 	return ok && r.site != nil && r.site.presumed && c.isMethod() && closesByShape(c.callee.sig) && (instr.Value() == nil || len(referrers(instr.Value())) == 0)
+}
+
+// opsStoodFor returns the rules for the methods that an interface's method stands
+// for, as "Do(*http.Request) (*http.Response, error)" does for the client's. They
+// are in the package of its result, have its name and type, and all acquire that result.
+func (p *Package) opsStoodFor(method *types.Func) []rules.Op {
+	sig := method.Signature()
+	if sig.Results().Len() != 2 || errorIndex(sig) != 1 {
+		return nil
+	}
+	result, ok := types.Unalias(pointee(sig.Results().At(0).Type())).(*types.Named)
+	if !ok || result.Obj().Pkg() == nil || result.Obj().Pkg() == method.Pkg() {
+		return nil
+	}
+	var ops []rules.Op
+	scope := result.Obj().Pkg().Scope()
+	for _, name := range scope.Names() {
+		named, ok := scope.Lookup(name).Type().(*types.Named)
+		if !ok || named.Obj().Name() != name || !token.IsExported(name) {
+			continue
+		}
+		for m := range named.Methods() {
+			if m.Name() != method.Name() || !types.Identical(m.Type(), sig) {
+				continue
+			}
+			ops = slices.DeleteFunc(slices.Clone(p.calleeOfObject(m, nil).Ops), func(op rules.Op) bool {
+				return op.Role != rules.Acquire || op.Value.Root != rules.Result || op.Owner != nil
+			})
+			if len(ops) == 0 {
+				return nil
+			}
+		}
+	}
+	return ops
 }

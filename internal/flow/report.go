@@ -43,6 +43,7 @@ const (
 	Retained
 	Released
 	Dropped // a callee that can release it returns without doing so
+	Lent    // to a C function that has no rule, and is named like a release
 	Overwritten
 	Repeats // the acquire runs again
 	Unwinds

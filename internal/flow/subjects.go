@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"go/types"
 	"slices"
 
 	"github.com/pairlint/pairlint/internal/summary"
@@ -196,39 +195,6 @@ func (r *run) applyEffect(b branch, c *call, subject *summary.Subject, v *term, 
 	}
 }
 
-// retainsWhatItKeeps reports whether the callee makes a counted handle, and
-// is not known to take over this argument: it retains it, or cannot be followed.
-func (r *run) retainsWhatItKeeps(c *call, subject *summary.Subject) bool {
-	if !slices.ContainsFunc(c.callee.Ops, func(op rules.Op) bool { return op.Role == rules.Acquire && op.Pair.Kind == rules.Refcount }) ||
-		r.site != nil && r.site.pair.Kind != rules.Refcount {
-		return false
-	}
-	if e := unite(subject.Cases); e.Lent && !e.Escapes && len(e.Holders) == 0 {
-		return true
-	}
-	return slices.ContainsFunc(r.pkg.summaryOf(c.callee).Subjects, func(other summary.Subject) bool {
-		return other.Place.Root == subject.Place.Root && other.Place.Index == subject.Place.Index &&
-			other.Place.Has(summary.Element) && unite(other.Cases).Delta > 0
-	})
-}
-
-// isOwnMethod reports whether the subject is the receiver of a method of a
-// handle. What its library does with it inside is no hand-over.
-func (r *run) isOwnMethod(c *call, subject *summary.Subject) bool {
-	place := subject.Place
-	return c.isMethod() && c.callee.fn == nil && place.Root == summary.Param && place.Index == 0 && place.Depth() == 0 && r.pkg.isHandleType(c.callee.sig.Recv().Type())
-}
-
-// isInnerWorking reports whether a method of another package's wrapper passes
-// on the handle that its constructor put in it. Its release stays the caller's job.
-func (r *run) isInnerWorking(c *call, subject *summary.Subject, e summary.Effect) bool {
-	if r.site == nil || r.site.acquire == nil || r.site.acquire.Release == "" || e.Clears || e.Global || !c.isMethod() || c.callee.fn != nil {
-		return false
-	}
-	place := subject.Place
-	return place.Root == summary.Param && place.Index == 0 && place.Depth() > 0 && c.callee.pkg() == r.site.callee.pkg() && r.pkg.hasRelease(c.callee.sig.Recv().Type())
-}
-
 // retainByKey adds a count that a callee's summary lists under the key of its release.
 func (r *run) retainByKey(s *state, c *call, v *term, key string, vague bool) {
 	r.log.retainedByKey(s, c, v, key)
@@ -244,52 +210,4 @@ func (r *run) retainByKey(s *state, c *call, v *term, key string, vague bool) {
 	default:
 		r.increment(s, c, vague)
 	}
-}
-
-// worthKeeping reports whether it matters where a callee puts v.
-func (r *run) worthKeeping(s *state, v *term) bool {
-	inner := v.unbox()
-	if r.log != nil {
-		return inner.kind != symbol || inner.local || inner.place != nil
-	}
-	return inner.kind == closure || inner.object().local || s.reaches(v) || s.ob.handle != nil && s.ob.handle.derivesFrom(inner)
-}
-
-// keep puts v where a callee's summary says that it is kept.
-func (r *run) keep(b branch, c *call, holder summary.Place, v *term) {
-	s := b.s
-	if holder.Root != summary.Result {
-		if root := r.rootOf(c, holder); root != nil {
-			r.plant(s, root, holder.Path, v, false)
-		}
-		return
-	}
-	if holder.Index >= len(b.results) || s.rangeOf(b.results[holder.Index]).IsZero() {
-		return
-	}
-	result := b.results[holder.Index]
-	if len(holder.Path) == 0 && result != v && cannotBe(v, c.signature().Results().At(holder.Index).Type()) {
-		return
-	}
-	if len(holder.Path) == 0 && !s.reaches(v) && result != v {
-		// The result is v only sometimes, or the summary would have said so.
-		if r.log != nil {
-			b.results[holder.Index] = oneOf([]*term{result, v})
-		}
-		return
-	}
-	s.ob.vague = s.ob.vague || len(holder.Path) == 0 && result != v && r.site != nil
-	b.results[holder.Index] = r.plant(s, result, holder.Path, v, !result.rooted())
-}
-
-// cannotBe reports whether the interface value v cannot have the concrete type t,
-// so that a callee which returns it after an assertion returns something else.
-func cannotBe(v *term, t types.Type) bool {
-	if types.IsInterface(t) {
-		return false
-	}
-	if v.kind == box {
-		return !types.ConvertibleTo(v.dynamic, t)
-	}
-	return v.typ != nil && types.IsInterface(v.typ) && !isTypeParam(v.typ) && !types.AssignableTo(t, v.typ)
 }

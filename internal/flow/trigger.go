@@ -175,30 +175,6 @@ func isCallResult(v ssa.Value) bool {
 	return ok
 }
 
-// isDiscriminated reports whether an assertion follows a test of what one of
-// the value's own methods says, as in "switch v.Kind()".
-func isDiscriminated(instr *ssa.TypeAssert) bool {
-	for b := instr.Block().Idom(); b != nil; b = b.Idom() {
-		branch, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If)
-		if !ok {
-			continue
-		}
-		if test, ok := branch.Cond.(*ssa.BinOp); ok && isConstant(test.Y) {
-			if kind, ok := test.X.(*ssa.Call); ok && kind.Call.IsInvoke() && sameLoad(kind.Call.Value, instr.X) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// sameLoad reports whether a and b are one value, or loads of the same variable or field.
-func sameLoad(a, b ssa.Value) bool {
-	x, ok := a.(*ssa.UnOp)
-	y, ok2 := b.(*ssa.UnOp)
-	return a == b || ok && ok2 && (x.X == y.X || valueName(x) != "" && valueName(x) == valueName(y))
-}
-
 // isDefaultOfEnum reports whether the conditions end a switch over the constants of a named type.
 func isDefaultOfEnum(conditions []ssa.Value) bool {
 	const fewestCases = 3

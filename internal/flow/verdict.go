@@ -143,7 +143,7 @@ func (j *judgement) debtOf(o *outcome) (debt, bool) {
 		if j.isLock() && !h.at.Has(summary.Wrap) {
 			continue
 		}
-		if outlook, i := j.pkg.prospectOf(h.at.Path, j.site.pair); outlook == stranded && h.value.identity() == o.ob.handle {
+		if outlook, i := j.pkg.prospectOf(h.at.Path, j.site.pair); outlook == stranded && h.value.identity() == o.ob.handle && h.at.Depth() <= maxDepth {
 			d.why, d.field = Stranded, &h.at.Path[i]
 		} else {
 			holders = append(holders, h)
