@@ -163,6 +163,7 @@ func (r *run) acquireBySummary(s *state, c *call, variant int) (branch, bool) {
 		}
 		for _, holder := range unite(subjects[i].Cases).Holders {
 			r.keep(b, c, holder, v)
+			s.ob.vague = s.ob.vague || r.isLock() // a guard may know whether it has unlocked
 		}
 	}
 	return b, true

@@ -3,6 +3,7 @@ package flow
 import (
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -200,4 +201,22 @@ func switchedParameter(fn *ssa.Function, conditions []ssa.Value) int {
 		}
 	}
 	return -1
+}
+
+var impossible = regexp.MustCompile(`(?i)\bbug\b|unreachable|impossible|invariant|assertion|internal error|(never|not|n't) happen`)
+
+// saysImpossible reports whether the author's message, or the name of the function that makes it, says that a panic cannot happen.
+func saysImpossible(message ssa.Value) bool {
+	switch v := message.(type) {
+	case *ssa.MakeInterface:
+		return saysImpossible(v.X)
+	case *ssa.ChangeInterface:
+		return saysImpossible(v.X)
+	case *ssa.Const:
+		return v.Value != nil && impossible.MatchString(v.Value.ExactString())
+	case *ssa.Call:
+		callee := v.Call.StaticCallee()
+		return callee != nil && (impossible.MatchString(callee.Name()) || isConstant(firstOf(v.Call.Args)) && saysImpossible(v.Call.Args[0]))
+	}
+	return false
 }

@@ -46,7 +46,8 @@ func (r *run) startUnwinding(s *state, at ssa.Instruction, way summary.Way, caus
 		return
 	}
 	if way == summary.Panics && cause.Cause != summary.Callback && cause.Level == rules.Visible && (r.log != nil || cause.Depth > 1) {
-		if r.setTrigger(at, &cause); cause.Trigger == summary.State && cause.Depth > 1 {
+		explicit, _ := at.(*ssa.Panic)
+		if r.setTrigger(at, &cause); cause.Trigger == summary.State && (cause.Depth > 1 || explicit != nil && saysImpossible(explicit.X)) {
 			cause.Level = rules.Dynamic
 		}
 	}

@@ -209,6 +209,8 @@ func (j *judgement) isCertain(d debt) bool {
 		j.undecided(d.ob.unknown)
 	case d.ob.dropped && j.makesUp:
 		j.undecided("a callee releases it on some paths, and the function on others")
+	case j.isLock() && j.hasProxy(d.ob.lock):
+		j.undecided("a function value may release it")
 	case j.isExpectedToPanic() || j.isExpectedToFail():
 		j.undecided("the test may expect the call to fail")
 	case len(d.doubts) > 0:

@@ -64,8 +64,8 @@ func (j *judgement) acquireOf(o *outcome) (summary.Acquire, bool) {
 		}
 		if ok && !on.Has(summary.Element) && on.Depth() <= maxDepth {
 			a.On = &on
-		} else if len(yield.Holders) == 0 {
-			return a, false
+		} else if len(yield.Holders) == 0 || j.isLock() && yield.Holders[0].Depth() > 0 {
+			return a, false // a release in some field of a result is a hook, and not the caller's to call
 		}
 		if len(yield.Holders) == 0 {
 			yield.Holders = j.hiddenReleasers()

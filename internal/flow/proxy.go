@@ -1,0 +1,75 @@
+package flow
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/rules"
+)
+
+// hasProxy reports whether, before it takes the lock, the function gives away a
+// means to release it, or is given one. A run follows holders only from the acquire on.
+//
+//	unlock := sync.OnceFunc(mu.Unlock)
+//	mu.Lock()
+func (j *judgement) hasProxy(lock lockID) bool {
+	acquire, ok := j.site.instr.(*ssa.Call)
+	if !ok || j.site.op == nil || len(acquire.Call.Args) == 0 {
+		return false
+	}
+	isLock := func(v ssa.Value) bool {
+		if boxed, ok := v.(*ssa.MakeInterface); ok {
+			v = boxed.X
+		}
+		return v == acquire.Call.Args[0] || j.site.name != "" && valueName(v) == j.site.name
+	}
+	for _, b := range acquire.Parent().Blocks {
+		for _, instr := range b.Instrs {
+			if j.isProxy(instr, isLock) && j.pkg.precedes(instr, acquire) || j.callsCapturedRelease(instr, lock) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isProxy reports whether instr makes a function of a lock, or a method value of its release that is passed on.
+func (j *judgement) isProxy(instr ssa.Instruction, isLock func(ssa.Value) bool) bool {
+	switch instr := instr.(type) {
+	case *ssa.Call:
+		return isFunc(instr.Type()) && slices.ContainsFunc(instr.Call.Args, isLock)
+	case *ssa.MakeClosure:
+		fn := instr.Fn.(*ssa.Function)
+		return isMethodValue(fn) && isLock(instr.Bindings[0]) && j.pkg.calleeOf(fn).has(rules.Release) &&
+			slices.ContainsFunc(referrers(instr), func(use ssa.Instruction) bool {
+				if store, ok := use.(*ssa.Store); ok {
+					return !isAlloc(store.Addr)
+				}
+				c, ok := use.(ssa.CallInstruction)
+				return ok && c.Common().Value != instr
+			})
+	}
+	return false
+}
+
+// callsCapturedRelease reports whether instr calls a captured variable that holds a literal which releases the lock.
+func (j *judgement) callsCapturedRelease(instr ssa.Instruction, lock lockID) bool {
+	c, ok := instr.(ssa.CallInstruction)
+	if !ok {
+		return false
+	}
+	load, ok := c.Common().Value.(*ssa.UnOp)
+	if !ok || !slices.ContainsFunc(j.fn.FreeVars, func(v *ssa.FreeVar) bool { return v == load.X }) {
+		return false
+	}
+	family := j.pkg.family(j.fn)
+	return slices.ContainsFunc(family.stores[family.variable(load.X)], func(v ssa.Value) bool {
+		made, ok := v.(*ssa.MakeClosure)
+		if !ok || isMethodValue(made.Fn.(*ssa.Function)) {
+			return false
+		}
+		use := j.pkg.local(made.Fn.(*ssa.Function)).locks[lock]
+		return use != nil && (use.releasesFirst || len(use.acquires) == 0)
+	})
+}
