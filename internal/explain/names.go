@@ -216,7 +216,7 @@ func (h handle) release(o flow.Obligation) string {
 func closestRelease(o flow.Obligation) string {
 	const family = len("C.cuM")
 	for _, name := range o.Pair.Releases {
-		if name != o.Origin && strings.HasPrefix(name, "C.") && len(o.Origin) > family && strings.HasPrefix(name, o.Origin[:family]) {
+		if !strings.Contains(name, "realloc") && name != o.Origin && strings.HasPrefix(name, "C.") && len(o.Origin) > family && strings.HasPrefix(name, o.Origin[:family]) {
 			return name
 		}
 	}
