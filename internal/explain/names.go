@@ -211,12 +211,15 @@ func (h handle) release(o flow.Obligation) string {
 	return h.variable + method
 }
 
-// closestRelease returns the pair's first release, or for C the one from the
-// same family as the acquire: cuMemFree for cuMemAlloc, though cudaFree is legal too.
+// closestRelease returns the pair's first release, or the first from the acquire's own
+// package or C family: cuMemFree for cuMemAlloc, though cudaFree is legal too.
 func closestRelease(o flow.Obligation) string {
-	const family = len("C.cuM")
+	family := o.Origin[:strings.LastIndexByte(o.Origin, '.')+1]
+	if family == "C." {
+		family = o.Origin[:min(len("C.cuM"), len(o.Origin))]
+	}
 	for _, name := range o.Pair.Releases {
-		if !strings.Contains(name, "realloc") && name != o.Origin && strings.HasPrefix(name, "C.") && len(o.Origin) > family && strings.HasPrefix(name, o.Origin[:family]) {
+		if !strings.Contains(name, "realloc") && name != o.Origin && name[0] != '(' && o.Pair.Releases[0][0] != '(' && strings.HasPrefix(name, family) {
 			return name
 		}
 	}

@@ -77,6 +77,9 @@ func (r *run) newHandle(s *state, c *call) *term {
 func (r *run) acquireByRule(s *state, c *call) []branch {
 	op := r.site.op
 	b := branch{s: s, results: r.unknownResults(c)}
+	if r.wrapsWhatIsLent(b, c) {
+		return nil
+	}
 	r.forget(s, c.args, nil)
 	var handle *term
 	if r.site.keyed {
@@ -122,6 +125,16 @@ func (r *run) acquireByRule(s *state, c *call) []branch {
 		branches = append(branches, b)
 	}
 	return branches
+}
+
+// wrapsWhatIsLent reports whether an acquire takes over a descriptor that the
+// function did not make: a constant, a global, or an input, which may be only lent.
+func (r *run) wrapsWhatIsLent(b branch, c *call) bool {
+	return slices.ContainsFunc(c.callee.rule().Takes, func(taken rules.Selector) bool {
+		v := r.selected(b, c, taken).identity()
+		source := c.source(taken.Index + int(bit(c.isMethod())))
+		return source != nil && isInteger(source.Type()) && (v.kind == constant || v.rooted())
+	})
 }
 
 func (r *run) acquireBySummary(s *state, c *call, variant int) (branch, bool) {

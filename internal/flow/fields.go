@@ -111,7 +111,7 @@ func (p *Package) fieldProspect(v *types.Var, rest []summary.Step, pair *rules.P
 			cleared = cleared || whole
 		case !prefix:
 			// The value may itself be a holder, or embed what has the release.
-			if deeper && (pair == nil && (f.release == "" || p.isRealRelease(f.release)) || pair != nil && isEmbedding(f.rest) && p.isReleaseOf(pair, f.release)) {
+			if deeper && (pair == nil && (f.release == "" || p.isRealRelease(f.release) || isElementOf(f.rest, rest)) || pair != nil && isEmbedding(f.rest) && p.isReleaseOf(pair, f.release)) {
 				best = max(best, passedOn)
 			}
 		case f.release == "":
@@ -136,6 +136,11 @@ func (p *Package) isReleasedWhole(v *types.Var, rest []summary.Step) bool {
 		_, whole := comparePaths(f.rest, rest)
 		return whole && p.isRealRelease(f.release)
 	})
+}
+
+// isElementOf reports whether path, which starts with container, goes on through no field.
+func isElementOf(path, container []summary.Step) bool {
+	return len(path) > len(container) && !summary.Place{Path: path[len(container):]}.Has(summary.Field)
 }
 
 func isEmbedding(path []summary.Step) bool {

@@ -103,6 +103,7 @@ func (w *walker) walkBox(t *term, at summary.Place, opaque bool) {
 				step.Methods = append(step.Methods, key)
 			}
 		}
+		h.opaque = h.opaque || len(step.Methods) == 0 && w.r.pkg.isOption(t.dynamic, inside)
 		if w.r.site == nil || len(step.Methods) == 0 {
 			continue
 		}

@@ -45,6 +45,23 @@ func (p *Package) methodSurelyReleases(t types.Type, key string, path []summary.
 	})
 }
 
+// isOption reports whether t is there to pass on what is at path, as a functional
+// option is: its one method puts that in an argument, or is a function that does.
+func (p *Package) isOption(t types.Type, path []summary.Step) bool {
+	if isFunc(t) {
+		return true
+	}
+	methods := p.ssa.Prog.MethodSets.MethodSet(t)
+	if methods.Len() != 1 {
+		return false
+	}
+	return slices.ContainsFunc(p.summaryOf(p.methodOf(t, methods.At(0).Obj().(*types.Func))).Subjects, func(subject summary.Subject) bool {
+		isPrefix, _ := comparePaths(subject.Place.Path, path)
+		return isPrefix && subject.Place.Root == summary.Param && subject.Place.Index == 0 &&
+			slices.ContainsFunc(unite(subject.Cases).Holders, func(h summary.Place) bool { return h.Root == summary.Result || h.Index > 0 })
+	})
+}
+
 // isRealRelease reports whether key is a release by some rule, and not only shaped like one.
 func (p *Package) isRealRelease(key string) bool {
 	return key != "" && (key[0] != '.' || p.rules.IsReleaseMethod(key[1:]))
@@ -124,21 +141,24 @@ func (p *Package) releaserOf(fn *ssa.Function, at summary.Place, pair *rules.Pai
 	if _, named := types.Unalias(pointee(t)).(*types.Named); !named || cgo.IsType(pointee(t)) || direct {
 		return ""
 	}
+	name := ""
 	for _, other := range p.in.Funcs {
-		if len(other.Blocks) == 0 || len(other.Params) != 1 || !types.Identical(other.Params[0].Type(), t) {
+		if len(other.Blocks) == 0 || name != "" && !token.IsExported(other.Name()) || len(other.Params) != 1 || !types.Identical(other.Params[0].Type(), t) {
 			continue
 		}
 		if slices.ContainsFunc(p.summaryOf(p.calleeOf(other)).Subjects, func(s summary.Subject) bool {
 			_, whole := comparePaths(s.Place.Path, at.Path)
 			return whole && p.isReleaseOf(pair, s.Release) && unite(s.Cases).Delta < 0
 		}) {
-			if other.Signature.Recv() != nil {
-				return "." + other.Name()
+			if name = other.Name(); other.Signature.Recv() != nil {
+				name = "." + name
 			}
-			return other.Name()
+			if token.IsExported(other.Name()) {
+				break
+			}
 		}
 	}
-	return ""
+	return name
 }
 
 func preferredRelease(p *Package, keys []string) string {

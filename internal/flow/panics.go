@@ -3,6 +3,7 @@ package flow
 import (
 	"fmt"
 	"go/token"
+	"go/types"
 	"path/filepath"
 	"slices"
 
@@ -199,7 +200,7 @@ func (r *run) isSupplied(fn *term) bool {
 	for t := fn; t.isPath(); t = t.base.unbox() {
 		if t.kind == field {
 			// A function's callers answer only for what they can reach.
-			return token.IsExported(t.step.Name) && (r.site != nil || fn.rooted())
+			return token.IsExported(t.step.Name) && (r.site != nil || fn.rooted() && !r.pkg.isOfPrivateType(t.step.Var()))
 		}
 	}
 	if !fn.rooted() {
@@ -208,4 +209,10 @@ func (r *run) isSupplied(fn *term) bool {
 	root := fn.root.place
 	return root.Root == summary.Param ||
 		root.Root == summary.Free && (r.site == nil || r.pkg.family(r.fn).isParameter(r.fn.FreeVars[root.Index]))
+}
+
+// isOfPrivateType reports whether a field is known to belong to an unexported type.
+func (p *Package) isOfPrivateType(field *types.Var) bool {
+	named, ok := types.Unalias(p.fieldOwners[field]).(*types.Named)
+	return ok && !named.Obj().Exported()
 }

@@ -57,6 +57,9 @@ func (r *run) setTrigger(at ssa.Instruction, cause *summary.Panic) {
 	}
 	found := inputFinder{fn: r.fn, family: r.pkg.family(r.fn), seen: map[ssa.Value]bool{}}
 	for _, v := range deciding {
+		if cause.Trigger == summary.Input {
+			found.visitHolder(v)
+		}
 		found.visit(v)
 	}
 	cause.Values, cause.Lengths = found.values, found.lengths
@@ -130,12 +133,11 @@ func (f *inputFinder) visit(v ssa.Value) {
 			f.values |= 1 << i
 		}
 	case *ssa.FreeVar, *ssa.Alloc:
-		from = f.family.stores[f.family.variable(v)]
+		from = slices.Concat(f.family.stores[f.family.variable(v)], partsStored(v))
 	case *ssa.FieldAddr:
-		_, isGlobal := v.X.(*ssa.Global)
-		f.other = f.other || !isGlobal && isPublic(structField(v.X.Type(), v.Field))
+		from = f.throughField(v.X, v.Field)
 	case *ssa.Field:
-		f.other = f.other || isPublic(structField(v.X.Type(), v.Field))
+		from = f.throughField(v.X, v.Field)
 	case *ssa.Call:
 		callee := v.Call.StaticCallee()
 		f.other = f.other || errorIndex(v.Call.Signature()) >= 0 || callee != nil && isFromC(callee) ||
@@ -156,7 +158,53 @@ func (f *inputFinder) visit(v ssa.Value) {
 	}
 }
 
-func isPublic(field *types.Var) bool { return field.Exported() && !field.Embedded() }
+// throughField returns what decides the value of a field of x. An exported
+// field is an input if x is, and any other is private state.
+func (f *inputFinder) throughField(x ssa.Value, i int) []ssa.Value {
+	if field := structField(x.Type(), i); !field.Exported() || field.Embedded() {
+		return nil
+	}
+	f.visitHolder(x)
+	return []ssa.Value{x}
+}
+
+// visitHolder counts a receiver whose exported fields are read.
+func (f *inputFinder) visitHolder(v ssa.Value) {
+	switch v := v.(type) {
+	case *ssa.Parameter:
+		if i := slices.Index(f.fn.Params, v); i >= 0 {
+			f.values |= 1 << i
+		}
+	case *ssa.UnOp:
+		f.visitHolder(v.X)
+	case *ssa.Alloc, *ssa.FreeVar:
+		for _, stored := range f.family.stores[f.family.variable(v)] {
+			if param, ok := stored.(*ssa.Parameter); ok {
+				f.visitHolder(param)
+			}
+		}
+	case *ssa.FieldAddr:
+		if structField(v.X.Type(), v.Field).Embedded() {
+			f.visitHolder(v.X)
+		}
+	}
+}
+
+// partsStored returns what is stored in the fields of a variable, as by a composite literal.
+func partsStored(v ssa.Value) []ssa.Value {
+	var values []ssa.Value
+	for _, use := range referrers(v) {
+		if part, ok := use.(*ssa.FieldAddr); ok {
+			values = append(values, partsStored(part)...)
+			for _, use := range referrers(part) {
+				if store, ok := use.(*ssa.Store); ok && store.Addr == part {
+					values = append(values, store.Val)
+				}
+			}
+		}
+	}
+	return values
+}
 
 func firstOf(values []ssa.Value) ssa.Value {
 	if len(values) == 0 {
