@@ -97,6 +97,10 @@ var packs = []*pack{
 		releases: []string{"Close", "Commit", "Hijack", "Release", "Rollback"},
 	},
 	{
+		name:     "prometheus",
+		triggers: []string{"github.com/prometheus/client_golang/prometheus"},
+	},
+	{
 		name:     "runtime",
 		triggers: []string{"iter", "runtime", "runtime/cgo", "runtime/pprof", "runtime/trace"},
 		releases: []string{"Delete", "End", "Stop", "Unpin"},

@@ -32,7 +32,12 @@ func (x *syntax) finding(group []flow.Report) finding.Finding {
 	f.Message = x.leak(r, h)
 	var others []string
 	for _, more := range group[1:] {
-		if name := x.handleOf(more.Obligation).String(); (name != f.Subject || more.At != r.At) && !slices.Contains(others, name) {
+		other := x.handleOf(more.Obligation)
+		name := other.String()
+		if call := x.call(more.At); name == f.Subject && other.variable == "" && more.At != r.At && call != nil {
+			name = "the result of " + strings.TrimPrefix(text(call), "C.")
+		}
+		if (name != f.Subject || more.At != r.At) && !slices.Contains(others, name) {
 			others = append(others, name)
 		}
 	}

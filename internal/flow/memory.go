@@ -238,6 +238,12 @@ func (r *run) plant(s *state, t *term, path []summary.Step, value *term, fresh b
 			both.Methods = slices.Compact(slices.Sorted(slices.Values(slices.Concat(step.Methods, t.step.Methods))))
 			both.Sealed = step.Sealed && t.step.Sealed
 			inner, step = t.base, &both
+			// A literal can capture several values, and only the one with the handle matters.
+			if len(rest) == 0 && s.reaches(t.base) && !s.reaches(value) {
+				value = t.base
+			} else if len(rest) == 0 && r.log != nil && t.base != value && !t.base.isAddress() && !value.isAddress() {
+				value = oneOf([]*term{t.base, value})
+			}
 		}
 		return &term{kind: wrap, base: r.plant(s, inner, rest, value, true), step: step, shape: t.shape, typeName: t.typeName}
 	case summary.Deref:

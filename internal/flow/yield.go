@@ -16,6 +16,9 @@ const maxAcquires = 8
 // addYields adds the obligations that a site passes to the callers of its function.
 func (j *judgement) addYields(acquires []summary.Acquire) []summary.Acquire {
 	for _, o := range j.yields {
+		if j.pkg.holdsNothing(j.site) && slices.ContainsFunc(o.holdings, func(h holding) bool { return h.at.Depth() > 0 }) {
+			continue
+		}
 		if o.way != summary.Returns || len(o.doubts) > 0 || o.ob.unknown != "" || len(o.ob.loans) > 0 || o.ob.escaped || o.failedTest {
 			continue
 		}
@@ -80,6 +83,34 @@ func (j *judgement) acquireOf(o *outcome) (summary.Acquire, bool) {
 	}
 	a.Cases = []summary.Yield{yield}
 	return a, len(yield.Holders) <= maxHolders
+}
+
+// holdsNothing reports whether a site makes a context that needs no cancelling
+// from the owner of a struct. The standard library ends its parent, as it does
+// a request's or a test's, or it has no parent, no timer and no goroutine.
+func (p *Package) holdsNothing(st *site) bool {
+	at, ok := st.instr.(*ssa.Call)
+	if !ok || st.op == nil || !st.pair.ByCall || len(at.Call.Args) == 0 || !isNamed(at.Call.Args[0].Type(), "context", "Context") {
+		return false
+	}
+	parent, ok := at.Call.Args[0].(*ssa.Call)
+	if !ok {
+		return false
+	}
+	from := p.staticCallee(&parent.Call)
+	if from == nil || from.obj == nil || !p.isStandard(from.obj.Pkg()) || from.sig.Params().Len() > 0 {
+		return false
+	}
+	return from.method != "" || len(at.Call.Args) == 1 && !startsGoroutine(at.Parent())
+}
+
+func startsGoroutine(fn *ssa.Function) bool {
+	return slices.ContainsFunc(fn.Blocks, func(b *ssa.BasicBlock) bool {
+		return slices.ContainsFunc(b.Instrs, func(instr ssa.Instruction) bool {
+			_, ok := instr.(*ssa.Go)
+			return ok
+		})
+	})
 }
 
 // isCallersToRelease reports whether a caller is expected to release what is at a place.

@@ -10,6 +10,7 @@ import (
 	_ "github.com/golang/glog"
 	_ "github.com/jackc/pgx/v5/pgxpool"
 	_ "github.com/jmoiron/sqlx"
+	_ "github.com/prometheus/client_golang/prometheus"
 	_ "github.com/sirupsen/logrus"
 	_ "github.com/stretchr/testify/require"
 	_ "go.opentelemetry.io/otel/trace"

@@ -47,3 +47,19 @@ func Map(name string) (*kit.Span, error) {
 	}
 	return kit.NewSpan([]kit.Region{region{f}}), nil
 }
+
+func sizes(f *os.File) func(yield func(int) bool) {
+	return func(yield func(int) bool) {
+		defer f.Close()
+		yield(0)
+	}
+}
+
+// Right: the iterator that closes the file is inside the one that is returned.
+func Doubled(name string) func(yield func(int) bool) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil
+	}
+	return kit.Map(sizes(f), func(n int) int { return 2 * n })
+}

@@ -65,3 +65,14 @@ func (s *Span) Close() {
 		r.Unmap()
 	}
 }
+
+// Map holds two functions in the one that it returns.
+func Map(each func(yield func(int) bool), f func(int) int) func(yield func(int) bool) {
+	return func(yield func(int) bool) {
+		for v := range each {
+			if !yield(f(v)) {
+				return
+			}
+		}
+	}
+}
