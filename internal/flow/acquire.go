@@ -13,6 +13,7 @@ func (r *run) reachSite(s *state, c *call) ([]branch, bool) {
 	if s.ob.handle != nil {
 		return nil, r.reachSiteAgain(s, c)
 	}
+	r.arrives = true
 	if r.site.presumed && c.isResolved() {
 		return nil, true
 	}

@@ -18,6 +18,7 @@ func (r *run) builtin(s *state, c *call, name string) *term {
 	case "append":
 		return r.appendTo(s, c)
 	case "copy":
+		r.forgetElements(s, c.args[0])
 		for _, value := range r.elements(s, c.args[1], c.source(1).Type()) {
 			r.store(s, addressOf(c.args[0], elementStep, anyIndex()), value)
 		}
@@ -35,6 +36,13 @@ func (r *run) builtin(s *state, c *call, name string) *term {
 		r.lend(s, c.args[0], loan{call: c.instr}) // the string shares the memory, and strings are not followed
 	}
 	return newSymbol(c.id)
+}
+
+// forgetElements drops what is known of the flags and numbers in a slice that is written to.
+func (r *run) forgetElements(s *state, slice *term) {
+	if slice = slice.unbox(); s.content(slice.object()) != nil {
+		r.forgetAt(s, slice, nil)
+	}
 }
 
 func isMap(t types.Type) bool {
@@ -68,6 +76,7 @@ func (r *run) appendTo(s *state, c *call) *term {
 	if !ok || !canHold(sliceType.Elem(), true) {
 		if old.unbox().local {
 			// It may grow in place, so the result can still be the handle.
+			r.forgetElements(s, old)
 			return &term{kind: view, base: old.unbox(), shape: old.shape}
 		}
 		return newSymbol(c.id)

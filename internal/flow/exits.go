@@ -192,7 +192,10 @@ func returnedAsFailure(c *call) bool {
 			return false
 		}
 	}
-	return len(ret.Results) > 1 || c.callee.rule().Failure
+	// A function that ends with "return ctx.Err()", and has no other way to succeed, can succeed there.
+	return len(ret.Results) > 1 || c.callee.rule().Failure && slices.ContainsFunc(returns(instr.Parent()), func(other *ssa.Return) bool {
+		return isConstant(returned(other, 0)) || !block.Dominates(other.Block()) && other.Pos() > ret.Pos()
+	})
 }
 
 // returned returns operand i of a return statement. In a function that defers,

@@ -4,20 +4,35 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/pairlint/pairlint/internal/summary"
 )
 
 // maxWrites bounds the names in a writeSet.
 const maxWrites = 64
 
+// maxHops bounds the pointers from an argument to a variable that a call is taken to change.
+const maxHops = 2
+
 // A writeSet names the fields and globals that a function can assign. The
 // empty name stands for whatever a pointer or slice refers to.
 type writeSet struct {
 	all   bool
 	names map[string]bool
+	// passed has a bit for each parameter that goes on to a callee whose body is out of sight.
+	passed uint64
 }
 
 func (w *writeSet) has(name string) bool { return w == nil || w.all || w.names[name] }
+
+// of returns what the function can assign through argument i.
+func (w *writeSet) of(i int) *writeSet {
+	if w == nil || w.passed&(1<<i) != 0 {
+		return nil
+	}
+	return w
+}
 
 func (w *writeSet) add(name string) {
 	switch {
@@ -50,14 +65,12 @@ func (r *run) forget(s *state, args []*term, writes *writeSet) {
 		r.forgetAt(s, variable, nil)
 	}
 	var objects []*term
-	for _, arg := range args {
+	for i, arg := range args {
 		if arg = arg.unbox(); arg.object().kind == constant {
 			continue
 		}
 		objects = append(objects, arg)
-		if s.content(arg.object()) != nil {
-			r.forgetAt(s, arg, writes)
-		}
+		r.forgetThrough(s, arg, writes.of(i), maxHops)
 	}
 	if writes != nil && !writes.all && len(writes.names) == 0 {
 		return
@@ -81,6 +94,62 @@ func (r *run) forget(s *state, args []*term, writes *writeSet) {
 			r.write(s, address, newSymbol(f.of.shape))
 		}
 	}
+}
+
+// forgetThrough blurs what t points to, and the local objects that it leads to,
+// such as the variables in "rows.Scan(&a, &b)".
+func (r *run) forgetThrough(s *state, t *term, writes *writeSet, hops int) {
+	if t = t.unbox(); t.kind == constant || !r.spend() {
+		return
+	}
+	if t.kind == closure {
+		if t.fn.Parent() != nil && hops == maxHops {
+			r.forgetCaptured(s, t.fn, t.parts)
+		}
+		return
+	}
+	if t.kind == aggregate {
+		for _, e := range t.entries {
+			r.forgetThrough(s, e.value, writes, hops)
+		}
+		return
+	}
+	if writes == nil {
+		r.log.passedOn(t)
+	}
+	if s.content(t.object()) == nil || hops < maxHops && !t.object().local {
+		return
+	}
+	if t.kind == fieldAddr && writes != nil && writes.names[""] {
+		r.forgetAt(s, t, nil) // the callee does not know that it is a field
+	} else {
+		r.forgetAt(s, t, writes)
+	}
+	if hops > 0 && t.object().local {
+		r.forgetThrough(s, r.load(s, t), writes, hops-1)
+	}
+}
+
+// forgetCaptured blurs the fields and elements that a literal can assign through its captured variables.
+func (r *run) forgetCaptured(s *state, literal *ssa.Function, free []*term) {
+	writes := &r.pkg.local(literal).writes
+	if !writes.all && len(writes.names) == 0 {
+		return
+	}
+	for _, variable := range free {
+		if value := r.load(s, variable); value.kind == aggregate || value.isZero() && isStruct(pointee(variable.originType())) {
+			r.forgetAt(s, variable, writes)
+		} else {
+			r.forgetThrough(s, value, writes, 0)
+		}
+	}
+}
+
+func (t *term) originType() types.Type {
+	if t.origin == nil {
+		return types.Typ[types.Invalid]
+	}
+	return t.origin.Type()
 }
 
 func (t *term) lastGlobal() string {
@@ -159,5 +228,5 @@ func (r *run) forgettable(s *state, t *term, writes *writeSet) bool {
 		return false
 	}
 	basic, ok := t.typ.Underlying().(*types.Basic)
-	return isError(t.typ) || ok && basic.Kind() != types.UnsafePointer && (basic.Info()&types.IsInteger == 0 || writes != nil && !writes.all)
+	return isError(t.typ) || ok && basic.Kind() != types.UnsafePointer && (!canHold(basic, true) || writes != nil && !writes.all)
 }

@@ -26,7 +26,7 @@ func (r *run) keep(b branch, c *call, holder summary.Place, v *term) {
 		}
 		return
 	}
-	if holder.Index >= len(b.results) || s.rangeOf(b.results[holder.Index]).IsZero() {
+	if holder.Index >= len(b.results) || s.rangeOf(b.results[holder.Index]).IsZero() || describesOnly(s, c, holder, v) {
 		return
 	}
 	result := b.results[holder.Index]
@@ -42,6 +42,33 @@ func (r *run) keep(b branch, c *call, holder summary.Place, v *term) {
 	}
 	s.ob.vague = s.ob.vague || len(holder.Path) == 0 && result != v && r.site != nil
 	b.results[holder.Index] = r.plant(s, result, holder.Path, v, !result.rooted())
+}
+
+// describesOnly reports whether a holder is an error that mentions something other than the handle.
+func describesOnly(s *state, c *call, holder summary.Place, v *term) bool {
+	return len(holder.Path) > 0 && isError(c.signature().Results().At(holder.Index).Type()) && !s.reaches(v)
+}
+
+// splitByNil returns b once for each way in which the results that can hold v are nil.
+// Putting v in one would otherwise make it an object on every path.
+func (r *run) splitByNil(b branch, c *call, e summary.Effect, v *term) []branch {
+	branches := []branch{b}
+	if b.s.reaches(v) || !r.worthKeeping(b.s, v) {
+		return branches
+	}
+	for _, holder := range e.Holders {
+		if holder.Root != summary.Result || holder.Index >= len(b.results) || len(holder.Path) == 0 || describesOnly(b.s, c, holder, v) {
+			continue
+		}
+		result := b.results[holder.Index]
+		if isNilable(c.signature().Results().At(holder.Index).Type()) && b.s.admits(result, isFalse) && b.s.admits(result, summary.NonZero()) {
+			isNil := b.fork()
+			isNil.s.assume(result, isFalse)
+			b.s.assume(result, summary.NonZero())
+			branches = append(branches, isNil)
+		}
+	}
+	return branches
 }
 
 // cannotBe reports whether the interface value v cannot have the concrete type t,

@@ -167,10 +167,21 @@ func (r *run) cellKey(s *state, c cell) uint64 {
 		how = exactly
 	}
 	h := r.contentKey(s, c.content, how)
+	if c.object.origin != nil && r.tracked.isPartOf(c.object.origin) && !restOf(c.content).isZero() {
+		h++ // its tracked parts may no longer be zero
+	}
 	if h == 0 {
 		return 0
 	}
 	return mix(c.object.shape, h+bit(slices.Contains(s.shared, c.object)))
+}
+
+// restOf returns what a struct or array is where it has no entry.
+func restOf(t *term) *term {
+	if t.kind == aggregate {
+		return t.base
+	}
+	return t
 }
 
 func (r *run) contentKey(s *state, t *term, how precision) uint64 {
@@ -201,6 +212,9 @@ func (r *run) describe(s *state, t *term, how precision) uint64 {
 	}
 	known := s.rangeOf(t)
 	h := hashRange(known)
+	if t.size != nil && t.kind != constant && how == exactly {
+		h = mix(h, hashRange(s.rangeOf(t.size)))
+	}
 	switch {
 	case how == roughly && t.kind != constant:
 		h = hashRange(known.Truth()) + bit(t.local)

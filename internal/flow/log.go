@@ -252,6 +252,16 @@ func (l *log) wrote(address, value *term) {
 	}
 }
 
+// passedOn notes that code out of sight can assign what t points to, if it is a parameter or an element of one.
+func (l *log) passedOn(t *term) {
+	if l == nil || !t.rooted() || t.depth > 1 {
+		return
+	}
+	if place := inputPlace(t); place != nil && place.Root == summary.Param {
+		l.writes.passed |= 1 << place.Index
+	}
+}
+
 func (l *log) called(writes *writeSet) {
 	if l != nil && writes != nil {
 		l.writes.addAll(writes)

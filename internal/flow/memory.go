@@ -150,7 +150,15 @@ func (s *state) with(whole *term, e entry) *term {
 		}
 	}
 	if len(kept) >= maxEntries {
-		kept = slices.DeleteFunc(kept, func(old entry) bool { return !old.value.rooted() && !s.reaches(old.value) })
+		kept = slices.DeleteFunc(kept, func(old entry) bool {
+			if old.value.rooted() || s.reaches(old.value) {
+				return false
+			}
+			if variable := old.value.unbox(); old.value.kind == box && variable.object().local && !slices.Contains(s.volatile, variable) {
+				s.volatile = append(s.volatile, variable) // it can be assigned through the list
+			}
+			return true
+		})
 		if base.kind == constant {
 			base = newSymbol(whole.shape)
 		}

@@ -60,6 +60,7 @@ type run struct {
 type seenOnSomePath struct {
 	evidence      *Evidence     // nil unless the function is examined
 	vouched       map[loan]bool // the calls after which the handle was released
+	arrives       bool          // the acquire was reached
 	releases      bool          // the handle was released or handed over
 	owns          bool          // the function released it itself
 	byGoroutine   bool          // a goroutine that the function starts released it

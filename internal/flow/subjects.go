@@ -51,6 +51,9 @@ func (r *run) applySubjects(b branch, c *call, sum *summary.Function) []branch {
 		if !sum.Pure {
 			r.forget(b.s, c.args, writes)
 		}
+		if len(c.free) > 0 {
+			r.forgetCaptured(b.s, c.callee.fn, c.free)
+		}
 	}
 	return branches
 }
@@ -134,8 +137,12 @@ func (r *run) applySubject(b branch, c *call, subject *summary.Subject, v *term,
 		if len(cases) == 0 {
 			cases = subject.Cases
 		}
-		r.applyEffect(b, c, subject, v, unite(cases), keeps)
-		return append(branches, b)
+		e := unite(cases)
+		for _, b := range r.splitByNil(b, c, e, v) {
+			r.applyEffect(b, c, subject, v, e, keeps)
+			branches = append(branches, b)
+		}
+		return branches
 	}
 	for i, chosen := range cases {
 		next := b

@@ -54,6 +54,12 @@ func (p *Package) defersRecover(fn *ssa.Function) bool {
 	})
 }
 
+// isIntrinsic reports whether fn is a standard function that the compiler replaces, and whose body only panics.
+func (p *Package) isIntrinsic(fn *ssa.Function) bool {
+	stub, ok := fn.Blocks[0].Instrs[len(fn.Blocks[0].Instrs)-1].(*ssa.Panic)
+	return ok && fn.Signature.Results().Len() > 0 && p.isStandard(p.ssa.Pkg) && saysImpossible(stub.X)
+}
+
 func (p *Package) exitsOf(r *run) []summary.Exit {
 	var returning, unwinding []summary.Exit
 	for _, o := range r.outcomes {
@@ -67,7 +73,7 @@ func (p *Package) exitsOf(r *run) []summary.Exit {
 			unwinding = addExit(unwinding, exit, 2*maxPanics)
 		}
 	}
-	if p.defersRecover(r.fn) {
+	if p.defersRecover(r.fn) || p.isIntrinsic(r.fn) {
 		returning = []summary.Exit{{}}
 	}
 	slices.SortStableFunc(unwinding, func(a, b summary.Exit) int {

@@ -90,10 +90,12 @@ var (
 	keyStep     = &summary.Step{Kind: summary.Element, Name: "key"}
 )
 
+// mix hashes a pair. States are told apart by hash alone, so a is scrambled
+// before it meets b: pairs that mirror each other must not collide.
 func mix(a, b uint64) uint64 {
-	a = (a ^ b) * 0x9e3779b97f4a7c15
-	a ^= a >> 29
-	return (a + b<<7 + 0x632be59bd9b4e019) * 0xbf58476d1ce4e5b9
+	a = (a ^ a>>32 + 0x632be59bd9b4e019) * 0x9e3779b97f4a7c15
+	a = (a ^ a>>29 + b) * 0xbf58476d1ce4e5b9
+	return a ^ a>>32
 }
 
 func hashString(s string) uint64 {

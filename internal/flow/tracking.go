@@ -160,7 +160,8 @@ func (t *tracking) sources(v ssa.Value, how precision) []ssa.Value {
 	case *ssa.Parameter:
 		return t.family.arguments[v]
 	case *ssa.BinOp:
-		if how == exactly || isComparison(v.Op) {
+		// A counter is a constant only on the first turn.
+		if _, counts := v.X.(*ssa.Phi); how == exactly || isComparison(v.Op) || counts && v.Op == token.ADD {
 			return []ssa.Value{v.X, v.Y}
 		}
 	case *ssa.Extract:
@@ -232,6 +233,27 @@ func (t *tracking) selects(step *summary.Step, index *term) bool {
 		return true
 	}
 	return t.names[step.Name]
+}
+
+// isPartOf reports whether a field or element of the variable or slice that v makes is tracked.
+func (t *tracking) isPartOf(v ssa.Value) bool {
+	return len(t.names)+len(t.indices) > 0 && t.hasPart(pointee(v.Type()), 0)
+}
+
+func (t *tracking) hasPart(whole types.Type, depth int) bool {
+	switch u := whole.Underlying().(type) {
+	case *types.Struct:
+		for f := range u.Fields() {
+			if t.names[f.Name()] || depth < 2 && t.hasPart(f.Type(), depth+1) {
+				return true
+			}
+		}
+	case *types.Array:
+		return t.names[""] || len(t.indices) > 0 || depth < 2 && t.hasPart(u.Elem(), depth+1)
+	case *types.Slice:
+		return depth == 0 && (t.names[""] || len(t.indices) > 0 || t.hasPart(u.Elem(), depth+1))
+	}
+	return false
 }
 
 // covers reports whether all states with one key agree on v.

@@ -174,6 +174,11 @@ func isFunc(t types.Type) bool {
 	return ok
 }
 
+func isStruct(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Struct)
+	return ok
+}
+
 func isInterfaceOrFunc(t types.Type) bool { return isFunc(t) || types.IsInterface(t) }
 
 func isBytes(t types.Type) bool {

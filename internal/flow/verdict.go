@@ -44,6 +44,8 @@ func (p *Package) judge(fn *ssa.Function, st *site) *judgement {
 		j.undecided("the function is past the analysis budget")
 	} else if j.cutShort {
 		j.undecided("it is released, but the budget ends before every later use is checked")
+	} else if !j.arrives {
+		j.undecided("no path seems to reach it")
 	}
 	if len(j.verdict.Reports) > 0 {
 		j.verdict.Undecided = ""
