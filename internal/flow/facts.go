@@ -175,6 +175,16 @@ func (s *state) assume(t *term, in summary.Range) bool {
 	return true
 }
 
+// overrule records that t is in a range, in place of what is known of the value that it tests.
+func (s *state) overrule(t *term, in summary.Range) {
+	tested := t
+	for tested.isTest() {
+		tested = tested.base
+	}
+	s.facts = slices.DeleteFunc(s.facts, func(f fact) bool { return f.of == tested })
+	s.assume(t, in)
+}
+
 // An outcomes lists the combinations that the results of one call can take.
 type outcomes struct {
 	results []*term

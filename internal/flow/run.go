@@ -222,6 +222,9 @@ func (r *run) require(s *state, t *term, in summary.Range, v ssa.Value) bool {
 		return false
 	}
 	s.doubts = append(s.doubts, v)
+	if r.site == nil {
+		s.overrule(t, in) // a summary may keep the path, and must not say that "if err != nil { return err }" returns nil
+	}
 	return true
 }
 

@@ -32,7 +32,7 @@ func (r *run) applySubjects(b branch, c *call, sum *summary.Function) []branch {
 	}
 	branches := []branch{b}
 	for i, v := range values {
-		if v == nil {
+		if v == nil || isForwarded(sum.Subjects, values, i) {
 			continue
 		}
 		subject := &sum.Subjects[i]
@@ -56,6 +56,21 @@ func (r *run) applySubjects(b branch, c *call, sum *summary.Function) []branch {
 		}
 	}
 	return branches
+}
+
+// isForwarded reports whether subject i is a struct embedded in another that has the same
+// release. The outer method passes the call on, so together they are one release.
+func isForwarded(subjects []summary.Subject, values []*term, i int) bool {
+	inner := values[i]
+	if subjects[i].Release == "" || inner.kind != fieldAddr || !inner.step.Embedded {
+		return false
+	}
+	for j, outer := range values {
+		if j != i && outer != nil && subjects[j].Release == subjects[i].Release && subjects[j].Place.Depth() < subjects[i].Place.Depth() && outer.identity() == inner.identity() {
+			return true
+		}
+	}
+	return false
 }
 
 // isRelevant reports whether what a callee does under t can bear on the question.

@@ -63,3 +63,19 @@ func Doubled(name string) func(yield func(int) bool) {
 	}
 	return kit.Map(sizes(f), func(n int) int { return 2 * n })
 }
+
+func ring() {}
+
+// Right: where there is no error there is a hub, which has the file.
+func Hub(name string) error {
+	f, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	h, err := kit.NewHub(kit.HubConfig{Notify: ring, File: f})
+	if err != nil {
+		f.Close()
+		return err
+	}
+	return h.Close()
+}

@@ -166,3 +166,18 @@ func Visit(b *blob.Blob, fn func(int)) {
 	fn(b.Len())
 	b.Release()
 }
+
+func consumeTagged(t *blob.Tagged) int {
+	defer t.Release()
+	return t.Len()
+}
+
+// Right: a release and the embedded one that it calls are one.
+func Forwarded() int { return consumeTagged(blob.NewTagged("a")) }
+
+// Wrong: the helper has released it.
+func ForwardedTwice() {
+	t := blob.NewTagged("a")
+	consumeTagged(t)
+	t.Release() // want double-release
+}
