@@ -128,10 +128,11 @@ func (r *run) acquireByRule(s *state, c *call) []branch {
 	return branches
 }
 
-// wrapsWhatIsLent reports whether an acquire takes over a descriptor that the
-// function did not make: a constant, a global, or an input, which may be only lent.
+// wrapsWhatIsLent reports whether a standard acquire takes over a descriptor that
+// the function did not make: a constant, a global, or an input. The standard library
+// has no way to borrow one, so code wraps what it is only lent.
 func (r *run) wrapsWhatIsLent(b branch, c *call) bool {
-	return slices.ContainsFunc(c.callee.rule().Takes, func(taken rules.Selector) bool {
+	return c.callee != nil && c.callee.obj != nil && r.pkg.isStandard(c.callee.pkg()) && slices.ContainsFunc(c.callee.rule().Takes, func(taken rules.Selector) bool {
 		v := r.selected(b, c, taken).identity()
 		source := c.source(taken.Index + int(bit(c.isMethod())))
 		return source != nil && isInteger(source.Type()) && (v.kind == constant || v.rooted())
