@@ -44,6 +44,18 @@ func (r *run) keep(b branch, c *call, holder summary.Place, v *term) {
 	b.results[holder.Index] = r.plant(s, result, holder.Path, v, !result.rooted())
 }
 
+// staysInside reports whether a callee moves a value within an argument, to where
+// nothing new can release it: it is the argument itself, or the new place is sealed.
+func staysInside(from, to summary.Place) bool {
+	return from.Root == summary.Param && to.Root == summary.Param && from.Index == to.Index &&
+		(len(from.Path) == 0 || slices.ContainsFunc(to.Path, func(s summary.Step) bool { return s.Sealed }))
+}
+
+// isInSight reports whether a place is reached from its root through at most one pointer.
+func isInSight(place summary.Place) bool {
+	return !slices.ContainsFunc(place.Path[min(1, len(place.Path)):], func(s summary.Step) bool { return s.Kind == summary.Deref })
+}
+
 // describesOnly reports whether a holder is an error that mentions something other than the handle.
 func describesOnly(s *state, c *call, holder summary.Place, v *term) bool {
 	return len(holder.Path) > 0 && isError(c.signature().Results().At(holder.Index).Type()) && !s.reaches(v)
@@ -102,16 +114,20 @@ func (r *run) retainsWhatItKeeps(c *call, subject *summary.Subject) bool {
 // isOwnMethod reports whether the subject is the receiver of a method of a
 // handle. What its library does with it inside is no hand-over.
 func (r *run) isOwnMethod(c *call, subject *summary.Subject) bool {
-	place := subject.Place
-	return c.isMethod() && c.callee.fn == nil && place.Root == summary.Param && place.Index == 0 && place.Depth() == 0 && r.pkg.isHandleType(c.callee.sig.Recv().Type())
+	return isInReceiver(c, subject.Place) && subject.Place.Depth() == 0 && c.callee.fn == nil && r.pkg.isHandleType(c.callee.sig.Recv().Type())
+}
+
+// isInReceiver reports whether a place is the receiver of a call, or a part of it.
+func isInReceiver(c *call, place summary.Place) bool {
+	return c.isMethod() && place.Root == summary.Param && place.Index == 0
 }
 
 // isInnerWorking reports whether a method of another package's wrapper passes
 // on the handle that its constructor put in it. Its release stays the caller's job.
 func (r *run) isInnerWorking(c *call, subject *summary.Subject, e summary.Effect) bool {
-	if r.site == nil || r.site.acquire == nil || r.site.acquire.Release == "" || e.Clears || e.Global || !c.isMethod() || c.callee.fn != nil {
+	if r.site == nil || r.site.acquire == nil || r.site.acquire.Release == "" || e.Clears || e.Global || c.callee.fn != nil {
 		return false
 	}
 	place := subject.Place
-	return place.Root == summary.Param && place.Index == 0 && place.Depth() > 0 && c.callee.pkg() == r.site.callee.pkg() && r.pkg.hasRelease(c.callee.sig.Recv().Type())
+	return isInReceiver(c, place) && place.Depth() > 0 && c.callee.pkg() == r.site.callee.pkg() && r.pkg.hasRelease(c.callee.sig.Recv().Type())
 }

@@ -131,7 +131,7 @@ func (l *log) returned(s *state) {
 
 // releasedUnseen notes that what t holds is released by a call that hides how.
 func (l *log) releasedUnseen(r *run, s *state, t *term) {
-	r.giveAway(s, t, false, func(leaf *term, _ bool) { l.pkg.fields.note(leaf, fate{release: summary.Take}) })
+	r.giveAway(s, t, cover{}, func(leaf *term, _ cover) { l.pkg.fields.note(leaf, fate{release: summary.Take}) })
 }
 
 func (l *log) retained(s *state, c *call, t *term, pair *rules.Pair) {

@@ -204,7 +204,11 @@ func (r *run) applyEffect(b branch, c *call, subject *summary.Subject, v *term, 
 	if r.isInnerWorking(c, subject, e) {
 		e.Escapes, e.Lent = false, false
 	}
-	if e.Escapes && !r.isOwnMethod(c, subject) {
+	switch {
+	case !e.Escapes || r.isOwnMethod(c, subject):
+	case isInReceiver(c, subject.Place) && !e.Global:
+		r.escapeUnsealed(s, v)
+	default:
 		r.escape(s, v, e.Global)
 	}
 	if e.Lent && !r.isOwnMethod(c, subject) {
@@ -212,7 +216,9 @@ func (r *run) applyEffect(b branch, c *call, subject *summary.Subject, v *term, 
 	}
 	if len(e.Holders) > 0 && r.worthKeeping(s, v) {
 		for _, holder := range e.Holders {
-			r.keep(b, c, holder, v)
+			if !staysInside(subject.Place, holder) || isInSight(holder) {
+				r.keep(b, c, holder, v)
+			}
 		}
 	}
 }
