@@ -14,7 +14,7 @@ func (r *run) reachSite(s *state, c *call) ([]branch, bool) {
 		return nil, r.reachSiteAgain(s, c)
 	}
 	r.arrives = true
-	if r.site.presumed && c.isResolved() {
+	if r.site.presumed && r.site.acquire == nil && c.isResolved() {
 		return nil, true
 	}
 	if r.site.op != nil {

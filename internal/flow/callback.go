@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -33,14 +34,81 @@ func (p *Package) callbackSites(instr ssa.CallInstruction, c *callee) []*site {
 	return sites
 }
 
-// callsAtOnce reports whether a function calls parameter i, and is done with it when it returns.
-func callsAtOnce(sum *summary.Function, i int) bool {
-	return slices.ContainsFunc(sum.Subjects, func(s summary.Subject) bool {
-		if e := unite(s.Cases); !s.Place.Equal(summary.Place{Root: summary.Param, Index: i}) || s.Release != summary.Call || e.Escapes || len(e.Holders) > 0 {
-			return false
+// relaySites returns the sites of a call whose callee returns what a function argument acquires:
+//
+//	f, err := retry(func() (*os.File, error) { return os.Open(name) })
+func (p *Package) relaySites(instr ssa.CallInstruction, c *callee) []*site {
+	i := relayedParam(c.obj)
+	if i < 0 || instr.Value() == nil || callOf(p.summaryOf(c), i) == nil {
+		return nil
+	}
+	arg := instr.Common().Args[i]
+	if converted, ok := arg.(*ssa.ChangeType); ok {
+		arg = converted.X
+	}
+	if made, ok := arg.(*ssa.MakeClosure); ok {
+		arg = made.Fn
+	}
+	fn, ok := arg.(*ssa.Function)
+	if !ok {
+		return nil
+	}
+	return p.summarySites(instr, c, slices.DeleteFunc(slices.Clone(p.acquiresOf(p.calleeOf(fn))), func(a summary.Acquire) bool {
+		return a.On != nil || slices.ContainsFunc(a.Cases, goesBeyondResults)
+	}))
+}
+
+func goesBeyondResults(y summary.Yield) bool {
+	return y.Guard.OnInputs() || slices.ContainsFunc(y.Holders, func(h summary.Place) bool { return h.Root != summary.Result })
+}
+
+// relayedParam returns i if a generic function returns (T, error), and parameter i is a
+// function with those results. No other may be generic: it could be a cache of T. Otherwise it returns -1.
+func relayedParam(fn *types.Func) int {
+	if fn == nil {
+		return -1
+	}
+	sig := fn.Origin().Signature()
+	if sig.Recv() != nil || sig.Results().Len() != 2 || errorIndex(sig) != 1 || !isTypeParam(sig.Results().At(0).Type()) {
+		return -1
+	}
+	found := -1
+	for i := range sig.Params().Len() {
+		t := sig.Params().At(i).Type()
+		if f, ok := t.Underlying().(*types.Signature); ok && found < 0 && types.Identical(f.Results(), sig.Results()) {
+			found = i
+		} else if mayKeepResults(t) {
+			return -1
 		}
-		return slices.ContainsFunc(s.Cases, func(c summary.Case) bool { return c.Way == summary.Returns && c.Delta < 0 && !c.Vague })
-	})
+	}
+	return found
+}
+
+// mayKeepResults reports whether a parameter of a generic function could serve it as a cache.
+func mayKeepResults(t types.Type) bool {
+	switch t := types.Unalias(t).(type) {
+	case *types.TypeParam, *types.Map, *types.Pointer, *types.Chan:
+		return true
+	case *types.Named:
+		return t.TypeArgs() != nil
+	}
+	return false
+}
+
+// callOf returns what a function does with parameter i if it can call it, and is done with it when it returns.
+func callOf(sum *summary.Function, i int) *summary.Subject {
+	for j, s := range sum.Subjects {
+		if e := unite(s.Cases); s.Place.Equal(summary.Place{Root: summary.Param, Index: i}) && s.Release == summary.Call && !e.Escapes && len(e.Holders) == 0 {
+			return &sum.Subjects[j]
+		}
+	}
+	return nil
+}
+
+// callsAtOnce reports whether a function surely calls parameter i on some path, and is done with it when it returns.
+func callsAtOnce(sum *summary.Function, i int) bool {
+	s := callOf(sum, i)
+	return s != nil && slices.ContainsFunc(s.Cases, func(c summary.Case) bool { return c.Way == summary.Returns && c.Delta < 0 && !c.Vague })
 }
 
 // acquireInCallback returns the branch on which the literal has acquired the

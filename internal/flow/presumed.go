@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/summary"
 	"github.com/pairlint/pairlint/rules"
 )
 
@@ -48,15 +49,25 @@ func saysItMakes(common *ssa.CallCommon) bool {
 
 // judgePresumed reports a handle from an unknown callee only on a return that
 // keeps it nowhere. Unless the callee says that it makes one, that return must
-// be a failure, and another path must release it.
+// be a failure, and another path must release it. If it says so, a function that
+// returns the handle passes it to its callers.
 func (j *judgement) judgePresumed() {
 	if j.owns || j.site.makes {
 		j.outcomes = slices.DeleteFunc(j.outcomes, func(o *outcome) bool {
-			return o.check != "" || o.panicked != nil || o.reason != Exit || len(o.holdings) > 0 || !j.site.makes && !isFailure(j.fn.Signature, o.guard)
+			return o.check != "" || o.panicked != nil || o.reason != Exit || len(o.holdings) > 0 && !returnsHandle(o) ||
+				!j.site.makes && !isFailure(j.fn.Signature, o.guard)
 		})
 		j.judgeLeaks()
 	}
-	j.yields = nil
+	if !j.site.makes {
+		j.yields = nil
+	}
+}
+
+// returnsHandle reports whether a path returns the handle itself, keeps it nowhere else, and may succeed.
+func returnsHandle(o *outcome) bool {
+	last := len(o.results) - 1
+	return len(o.holdings) == 1 && o.holdings[0].at.Root == summary.Result && len(o.holdings[0].at.Path) == 0 && o.guard.Of(summary.Result, last).Has(0)
 }
 
 // isAbandoning reports whether a call on a handle that no rule describes looks

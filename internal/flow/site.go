@@ -93,12 +93,18 @@ func (p *Package) callSites(instr ssa.CallInstruction) []*site {
 	if len(c.Ops) > 0 || c.fn != nil && p.family(c.fn).runsInPlace(c.fn) {
 		return sites
 	}
-	sites = p.callbackSites(instr, c)
-	acquires := p.acquiresOf(c)
+	sites = append(p.callbackSites(instr, c), p.relaySites(instr, c)...)
+	return append(sites, p.summarySites(instr, c, p.acquiresOf(c))...)
+}
+
+// summarySites returns a site for each obligation that a call passes to its caller.
+func (p *Package) summarySites(instr ssa.CallInstruction, c *callee, acquires []summary.Acquire) []*site {
+	var sites []*site
 	for i := range acquires {
 		a := &acquires[i]
-		if pair := p.rules.Pair(a.Pair); pair != nil {
-			st := &site{instr: instr, callee: c, pair: pair, acquire: a, keyed: a.On != nil}
+		// Behind a test's interfaces there is usually a fake, which holds nothing.
+		if pair := p.rules.Pair(a.Pair); pair != nil && (!a.Presumed || !p.inTest(instr.Parent())) {
+			st := &site{instr: instr, callee: c, pair: pair, acquire: a, keyed: a.On != nil, presumed: a.Presumed, makes: a.Presumed}
 			if st.keyed {
 				st.name = placeName(*a.On)
 			}

@@ -30,6 +30,7 @@ func (j *judgement) addYields(acquires []summary.Acquire) []summary.Acquire {
 		if i >= 0 {
 			acquires[i].Cases = addYield(acquires[i].Cases, a.Cases[0])
 			acquires[i].Maybe = acquires[i].Maybe || a.Maybe
+			acquires[i].Presumed = acquires[i].Presumed && a.Presumed
 		} else if len(acquires) < maxAcquires {
 			acquires = append(acquires, a)
 		}
@@ -39,7 +40,7 @@ func (j *judgement) addYields(acquires []summary.Acquire) []summary.Acquire {
 
 // acquireOf describes an outcome to callers, if they can follow it.
 func (j *judgement) acquireOf(o *outcome) (summary.Acquire, bool) {
-	a := summary.Acquire{Pair: j.site.pair.Name, Origin: j.site.origin(), Maybe: j.site.acquire != nil && j.site.acquire.Maybe}
+	a := summary.Acquire{Pair: j.site.pair.Name, Origin: j.site.origin(), Presumed: j.site.presumed, Maybe: j.site.acquire != nil && j.site.acquire.Maybe}
 	yield := summary.Yield{Guard: o.guard}
 	inResult := false
 	for _, h := range o.holdings {

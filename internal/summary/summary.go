@@ -229,6 +229,8 @@ type Acquire struct {
 	Cases []Yield
 	// Maybe says that the result can also be a handle that is only borrowed.
 	Maybe bool
+	// Presumed says that it starts at a call that cannot be resolved, and only a name says that it is one.
+	Presumed bool
 	// Release names the call that releases it, if that is not the pair's own.
 	Release string
 	// Origin names the function that the rules list as the acquire.
