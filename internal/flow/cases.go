@@ -85,6 +85,9 @@ func (p *Package) casesOf(fn *ssa.Function, rec *record, key string, allowance *
 		return anyWay
 	}
 	rec.releasesFirst = rec.releasesFirst || r.releasesFirst
+	if len(r.outcomes) == 0 {
+		return anyWay // it ends the process or runs for good, which "go" does not wait for
+	}
 	var cases []summary.Case
 	sure := !r.asserts // a release after an assertion depends on the type
 	for _, o := range r.outcomes {

@@ -23,13 +23,21 @@ func (j *judgement) isExcused(o *outcome) bool {
 // dropped, in a literal that a test passes on, as to assert.Panics.
 func (j *judgement) isExpectedToPanic() bool {
 	call, ok := j.site.instr.(*ssa.Call)
-	if !ok || len(referrers(call)) > 0 || j.site.keyed || j.fn.Signature.Params().Len() > 0 || !j.pkg.inTest(j.fn) {
+	if !ok || !isDropped(call) || j.site.keyed || j.fn.Signature.Params().Len() > 0 || !j.pkg.inTest(j.fn) {
 		return false
 	}
 	return slices.ContainsFunc(j.pkg.family(j.fn).uses[j.fn], func(use ssa.Instruction) bool {
 		_, converted := use.(*ssa.ChangeType)
 		passed, isCall := use.(*ssa.Call)
 		return converted || isCall && passed.Call.StaticCallee() != j.fn && len(passed.Call.Args) > 1
+	})
+}
+
+// isDropped reports whether nothing reads any result of a call.
+func isDropped(call *ssa.Call) bool {
+	return !slices.ContainsFunc(referrers(call), func(use ssa.Instruction) bool {
+		result, ok := use.(*ssa.Extract)
+		return !ok || len(referrers(result)) > 0
 	})
 }
 

@@ -51,15 +51,15 @@ func Cached(files map[string]*os.File, name string) (fs.FileInfo, error) {
 }
 
 type opener interface {
-	Open(name string) (*os.File, error)
+	OpenSection(name string) (*os.File, error)
 	Find(name string) (*os.File, error)
 }
 
-func openSettings(o opener) (*os.File, error) { return o.Open("settings") }
+func openSettings(o opener) (*os.File, error) { return o.OpenSection("settings") }
 
 func findSettings(o opener) (*os.File, error) { return o.Find("settings") }
 
-// Wrong: the wrapper passes on what a method named Open made.
+// Wrong: the wrapper passes on what a method whose name starts with Open made.
 func Opened(o opener) (fs.FileInfo, error) {
 	f, err := openSettings(o) // want leak
 	if err != nil {

@@ -34,3 +34,32 @@ func TestExamined(t *testing.T) {
 	_, err := os.Open("missing") // undecided
 	t.Log(err)
 }
+
+func wantPanic(t *testing.T, f func()) {
+	defer func() {
+		if recover() == nil {
+			t.Error("no panic")
+		}
+	}()
+	f()
+}
+
+// Right: the call is meant to panic, however its results are dropped.
+func TestNilRoot(t *testing.T) {
+	wantPanic(t, func() {
+		_, _ = (*os.Root)(nil).Open("x") // undecided
+	})
+}
+
+type store interface {
+	OpenSection(name string) (*os.File, error)
+}
+
+func fixture(fake store) (*os.File, error) { return fake.OpenSection("x") }
+
+// Right: what a helper gets from a fake holds nothing.
+func checkName(t *testing.T, fake store) {
+	if f, err := fixture(fake); err == nil {
+		t.Log(f.Name())
+	}
+}
