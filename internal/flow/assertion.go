@@ -107,7 +107,7 @@ func (r *run) hasType(s *state, x *term, t types.Type) *term {
 }
 
 // isDiscriminated reports whether an assertion follows a test of what one of
-// the value's own methods says, as in "switch v.Kind()".
+// the value's own methods says, as in "switch v.Kind()" or "switch v.Header().Type".
 func isDiscriminated(instr *ssa.TypeAssert) bool {
 	for b := instr.Block().Idom(); b != nil; b = b.Idom() {
 		branch, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If)
@@ -115,12 +115,30 @@ func isDiscriminated(instr *ssa.TypeAssert) bool {
 			continue
 		}
 		if test, ok := branch.Cond.(*ssa.BinOp); ok && isConstant(test.Y) {
-			if kind, ok := test.X.(*ssa.Call); ok && kind.Call.IsInvoke() && sameLoad(kind.Call.Value, instr.X) {
+			if kind, ok := wholeOf(test.X).(*ssa.Call); ok && kind.Call.IsInvoke() && sameLoad(kind.Call.Value, instr.X) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// wholeOf returns the value of which v is a field or an element, at any depth.
+func wholeOf(v ssa.Value) ssa.Value {
+	for {
+		switch part := v.(type) {
+		case *ssa.UnOp:
+			v = part.X
+		case *ssa.FieldAddr:
+			v = part.X
+		case *ssa.Field:
+			v = part.X
+		case *ssa.IndexAddr:
+			v = part.X
+		default:
+			return v
+		}
+	}
 }
 
 // sameLoad reports whether a and b are one value, or loads of the same variable or field.

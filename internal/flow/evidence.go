@@ -56,8 +56,12 @@ func (p *Package) hasReleaser(lock lockID, pair *rules.Pair, except *ssa.Functio
 // returnsGuard reports whether a result of fn has a method that unlocks a lock which the result points to.
 func (p *Package) returnsGuard(fn *ssa.Function, pair *rules.Pair) bool {
 	for result := range fn.Signature.Results().Variables() {
-		for _, key := range p.releasingMethods(result.Type()) {
-			if key != summary.Call && slices.ContainsFunc(p.summaryOf(p.methodNamed(result.Type(), key[1:])).Subjects, func(s summary.Subject) bool {
+		t := result.Type()
+		if isStruct(t) {
+			t = types.NewPointer(t) // the caller's variable has these methods too
+		}
+		for _, key := range p.releasingMethods(t) {
+			if key != summary.Call && slices.ContainsFunc(p.summaryOf(p.methodNamed(t, key[1:])).Subjects, func(s summary.Subject) bool {
 				return s.Place.Root == summary.Param && s.Place.Depth() > 0 && !s.Place.Address && p.isReleaseOf(pair, s.Release) && unite(s.Cases).Delta < 0
 			}) {
 				return true

@@ -87,7 +87,9 @@ func (p *Package) prospectOf(path []summary.Step, pair *rules.Pair) (prospect, i
 			best = passedOn
 		case p.fields.owns(step) && !step.Embedded: // a promoted method selects it unseen
 			own := p.fieldProspect(step.Var(), path[i+1:], pair)
-			if own == stranded {
+			if own == stranded && step.Preset && (summary.Place{Path: path[i+1:]}).Has(summary.Field) {
+				own = passedOn // whoever else has the object can release it
+			} else if own == stranded {
 				return stranded, i
 			}
 			best = min(best, own)

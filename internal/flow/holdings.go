@@ -24,7 +24,11 @@ func (r *run) holdings(s *state, results []*term, wanted func(*term) bool) []hol
 	for _, c := range s.memory {
 		if c.object.rooted() && c.object.root.place.Root != summary.Global {
 			at, _ := c.object.toPlace()
-			w.walk(c.content, at.Then(*derefStep), false)
+			at = at.Then(*derefStep)
+			for i := range at.Path {
+				at.Path[i].Preset = at.Path[i].Kind == summary.Field
+			}
+			w.walk(c.content, at, false)
 		}
 	}
 	return w.found

@@ -26,7 +26,7 @@ func (r *run) setTrigger(at ssa.Instruction, cause *summary.Panic) {
 	}
 	switch at := at.(type) {
 	case *ssa.TypeAssert:
-		if deciding = []ssa.Value{at.X}; isCallResult(at.X) {
+		if deciding = []ssa.Value{at.X}; isCallResult(wholeOf(at.X)) {
 			cause.Trigger = summary.State // the function knows what it asked for
 			return
 		}

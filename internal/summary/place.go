@@ -38,6 +38,9 @@ type Step struct {
 	// Sealed says that the field's package neither releases nor hands on what
 	// is stored under this step.
 	Sealed bool
+	// Preset says that the field's pointer was there before the call, so that
+	// what it points to can have other names.
+	Preset bool
 	// Methods lists the methods of a Wrap that release what it holds. The one
 	// method of a closure is [Call].
 	Methods []string
