@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"go/token"
 	"go/types"
 	"maps"
 	"slices"
@@ -49,8 +50,22 @@ func (p *Package) releasesAtEntry(fn *ssa.Function, lock lockID, pair *rules.Pai
 	})
 }
 
-func (p *Package) hasReleaser(lock lockID, pair *rules.Pair, except *ssa.Function) bool {
-	return slices.ContainsFunc(p.releasers(lock, pair), func(fn *ssa.Function) bool { return fn != except })
+// hasReleaser reports whether some other function releases a lock that it may owe to fn.
+func (p *Package) hasReleaser(lock lockID, pair *rules.Pair, fn *ssa.Function) bool {
+	return slices.ContainsFunc(p.releasers(lock, pair), func(other *ssa.Function) bool { return other != fn && !p.callersLockFor(other, lock) })
+}
+
+// callersLockFor reports whether fn is unexported, and each of its callers takes the lock itself before the call.
+func (p *Package) callersLockFor(fn *ssa.Function, lock lockID) bool {
+	calls := slices.DeleteFunc(slices.Clone(p.callers[fn]), func(at ssa.CallInstruction) bool { return at.Parent().Synthetic != "" })
+	return len(calls) > 0 && !token.IsExported(fn.Name()) && !slices.ContainsFunc(calls, func(at ssa.CallInstruction) bool {
+		use := p.local(p.unitOf(at.Parent())).locks[lock]
+		return use == nil || !slices.ContainsFunc(slices.Collect(maps.Keys(use.acquires)), func(acquire ssa.Instruction) bool {
+			call, ok := acquire.(*ssa.Call)
+			return ok && call.Parent() == at.Parent() && call.Block().Dominates(at.Block()) &&
+				p.staticCallee(&call.Call) != nil && p.staticCallee(&call.Call).has(rules.Acquire)
+		})
+	})
 }
 
 // returnsGuard reports whether a result of fn has a method that unlocks a lock which the result points to.
