@@ -16,10 +16,7 @@ import (
 func (p *Package) callbackSites(instr ssa.CallInstruction, c *callee) []*site {
 	var sites []*site
 	for i, arg := range instr.Common().Args {
-		if converted, ok := arg.(*ssa.ChangeType); ok {
-			arg = converted.X
-		}
-		made, ok := arg.(*ssa.MakeClosure)
+		made, ok := unconverted(arg).(*ssa.MakeClosure)
 		if !ok || made.Fn.(*ssa.Function).Parent() == nil || isLoopBody(made.Fn.(*ssa.Function)) || instr.Value() == nil {
 			continue
 		}
@@ -34,6 +31,14 @@ func (p *Package) callbackSites(instr ssa.CallInstruction, c *callee) []*site {
 	return sites
 }
 
+// unconverted returns a function as it was before its conversion to a named type.
+func unconverted(v ssa.Value) ssa.Value {
+	if converted, ok := v.(*ssa.ChangeType); ok {
+		return converted.X
+	}
+	return v
+}
+
 // relaySites returns the sites of a call whose callee returns what a function argument acquires:
 //
 //	f, err := retry(func() (*os.File, error) { return os.Open(name) })
@@ -42,10 +47,7 @@ func (p *Package) relaySites(instr ssa.CallInstruction, c *callee) []*site {
 	if i < 0 || instr.Value() == nil || callOf(p.summaryOf(c), i) == nil {
 		return nil
 	}
-	arg := instr.Common().Args[i]
-	if converted, ok := arg.(*ssa.ChangeType); ok {
-		arg = converted.X
-	}
+	arg := unconverted(instr.Common().Args[i])
 	if made, ok := arg.(*ssa.MakeClosure); ok {
 		arg = made.Fn
 	}

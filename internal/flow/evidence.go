@@ -62,8 +62,11 @@ func (p *Package) callersLockFor(fn *ssa.Function, lock lockID) bool {
 		use := p.local(p.unitOf(at.Parent())).locks[lock]
 		return use == nil || !slices.ContainsFunc(slices.Collect(maps.Keys(use.acquires)), func(acquire ssa.Instruction) bool {
 			call, ok := acquire.(*ssa.Call)
-			return ok && call.Parent() == at.Parent() && call.Block().Dominates(at.Block()) &&
-				p.staticCallee(&call.Call) != nil && p.staticCallee(&call.Call).has(rules.Acquire)
+			if !ok || call.Parent() != at.Parent() || !call.Block().Dominates(at.Block()) {
+				return false
+			}
+			c := p.staticCallee(&call.Call)
+			return c != nil && c.has(rules.Acquire)
 		})
 	})
 }

@@ -35,6 +35,14 @@ func (t *term) isTest() bool {
 	return t.kind == operation && isComparison(t.op) && t.index.kind == constant
 }
 
+// tested returns the value that t tests, or t if it is no test.
+func (t *term) tested() *term {
+	for t.isTest() {
+		t = t.base
+	}
+	return t
+}
+
 // compare returns the term for "x op y".
 func (r *run) compare(op token.Token, x, y *term) *term {
 	if x.kind == constant && y.kind != constant {
@@ -177,10 +185,7 @@ func (s *state) assume(t *term, in summary.Range) bool {
 
 // overrule records that t is in a range, in place of what is known of the value that it tests.
 func (s *state) overrule(t *term, in summary.Range) {
-	tested := t
-	for tested.isTest() {
-		tested = tested.base
-	}
+	tested := t.tested()
 	s.facts = slices.DeleteFunc(s.facts, func(f fact) bool { return f.of == tested })
 	s.assume(t, in)
 }

@@ -229,9 +229,4 @@ func (r *run) require(s *state, t *term, in summary.Range, v ssa.Value) bool {
 }
 
 // isPinned reports whether t tests only a result of the tracked acquire. Every key says where those are.
-func (t *term) isPinned() bool {
-	for t.isTest() {
-		t = t.base
-	}
-	return t.pinned
-}
+func (t *term) isPinned() bool { return t.tested().pinned }
