@@ -66,7 +66,7 @@ func View[T any](h *Handle, n int) Span[T] {
 // graph that uses it, and must keep its context open. If letting go of the context
 // or of what the handle needs fails, the handle comes with that error.
 //
-//pairlint:release
+//pairlint:release effect=detaches
 func (h *Handle) Detach() (uintptr, error) {
 	raw, err := h.Raw()
 	if err != nil || h.state.ended.Swap(true) {

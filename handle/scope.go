@@ -126,7 +126,7 @@ func (s *Scope) CloseInto(err *error) {
 // Move empties s into a new Scope, which the caller owns. A constructor ends
 // with it, so that its deferred CloseInto releases nothing on success.
 //
-//pairlint:release value=s
+//pairlint:release value=s effect=detaches
 //pairlint:acquire value=result
 func (s *Scope) Move() *Scope {
 	moved := &Scope{len: s.len, inline: s.inline, spilled: s.spilled, tickets: s.tickets}

@@ -21,7 +21,7 @@ type Declaration struct {
 	// Extends says that the pair is defined elsewhere, and the traits here are void.
 	Extends bool
 
-	Value, OK, Owner, Count string
+	Value, OK, Owner, Count, Effect string
 
 	// The traits of the pair, which any of its declarations may state.
 	Kind, Owed             string
@@ -73,6 +73,10 @@ func (d Declaration) entry(p *pairRule) (*entry, error) {
 		value: parseStated(d.Value, parseSelector, &errs),
 		owner: parseStated(d.Owner, parseOperand, &errs),
 		count: parseStated(d.Count, parseOperand, &errs),
+	}
+	overwrite(&e.op.effect, parseStated(d.Effect, parseEffect, &errs))
+	if d.Effect != "" && role != Release {
+		errs = append(errs, errors.New("only a release has an effect"))
 	}
 	overwrite(&p.Kind, parseStated(d.Kind, parseKind, &errs))
 	overwrite(&p.Owed, parseStated(d.Owed, parseOwed, &errs))

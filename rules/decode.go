@@ -14,11 +14,11 @@ import (
 var (
 	fileKeys     = []string{"version", "about", "panics", "disable", "exclude", "tests", "generated", "pair", "func", "override"}
 	overrideKeys = []string{"paths", "panics", "disable"}
-	opKeys       = []string{"func", "value", "ok", "owner", "count", "implementations", "optional"}
+	opKeys       = []string{"func", "value", "ok", "owner", "count", "effect", "implementations", "optional"}
 	traitKeys    = []string{"kind", "owed", "by-call", "repeat", "shared", "uses"}
 	pairKeys     = slices.Concat([]string{"name", "about"}, roleWords, traitKeys, []string{"except", "optional"})
-	effectKeys   = []string{"takes", "borrows", "panics", "exits", "goexits", "fails-test", "failure", "container", "finalizer"}
-	funcKeys     = slices.Concat([]string{"name", "about"}, effectKeys, []string{"finalized", "ok", "except", "implementations", "optional"})
+	claimKeys    = []string{"takes", "borrows", "panics", "exits", "goexits", "fails-test", "failure", "container", "finalizer", "effect"}
+	funcKeys     = slices.Concat([]string{"name", "about"}, claimKeys, []string{"finalized", "ok", "except", "implementations", "optional"})
 )
 
 func unknownKey(key string, valid []string) error {
@@ -110,6 +110,8 @@ func (p *pairRule) validate() error {
 		return fmt.Errorf("the pair %q has no acquire", p.Name)
 	case !p.has(Release) && !p.ByCall:
 		return fmt.Errorf("the pair %q has no release; if the handle is a function to call, say by-call = true", p.Name)
+	case !p.ByCall && !slices.ContainsFunc(p.entries, (*entry).givesBack):
+		return fmt.Errorf("the pair %q has no release that does not detach", p.Name)
 	case p.has(Retain) && p.Kind != Refcount:
 		return fmt.Errorf("the pair %q has a retain, so its kind must be \"refcount\"", p.Name)
 	case (owners[Acquire] || owners[Retain]) != owners[Release]:
@@ -135,6 +137,10 @@ func decodeOp(n node, role Role, e entry) []*entry {
 	e.op.owner = parsed(n.get("owner"), parseOperand)
 	e.op.count = parsed(n.get("count"), parseOperand)
 	overwrite(&e.op.ok, parsed(n.get("ok"), parseCond))
+	overwrite(&e.op.effect, parsed(n.get("effect"), parseEffect))
+	if e.op.effect != 0 && role != Release {
+		n.get("effect").failf("only a release has an effect")
+	}
 	e.optional = n.get("optional").flag(e.optional)
 	e.direct = !n.get("implementations").flag(true)
 	return decodeNames(n.get("func"), e)
@@ -169,6 +175,7 @@ func decodeFunc(n node) *funcRule {
 		container: n.get("container").stated(),
 	}
 	f.about, _ = n.get("about").text()
+	overwrite(&f.effect, parsed(n.get("effect"), parseEffect))
 	overwrite(&f.ok, parsed(n.get("ok"), parseCond))
 	if f.borrowsAll = n.get("borrows").value == "all"; !f.borrowsAll {
 		f.borrows = parsedList(n.get("borrows"), parseOperand)
@@ -179,9 +186,11 @@ func decodeFunc(n node) *funcRule {
 		optional: n.get("optional").flag(false),
 		direct:   !n.get("implementations").flag(true),
 	})
+	claims := slices.DeleteFunc(slices.Clone(claimKeys), func(key string) bool { return !n.get(key).present() })
+	f.effectOnly = slices.Equal(claims, []string{"effect"})
 	switch {
-	case !slices.ContainsFunc(effectKeys, func(key string) bool { return n.get(key).present() }):
-		n.failf("the func rule says nothing; want one of %s", strings.Join(effectKeys, ", "))
+	case len(claims) == 0:
+		n.failf("the func rule says nothing; want one of %s", strings.Join(claimKeys, ", "))
 	case n.get("ok").present() && !n.get("takes").present():
 		n.get("ok").failf("in a func rule, ok is the condition of takes")
 	case n.get("finalizer").present() != n.get("finalized").present():

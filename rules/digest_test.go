@@ -28,6 +28,7 @@ about = "A note."
 	}
 	for _, text := range []string{
 		poolPair + "repeat = true",
+		poolPair + "[[func]]\nname = '(*example.com/pool.Buffer).Free'\neffect = 'destroys'",
 		strings.Replace(poolPair, "Free", "Put", 1),
 		poolPair + "[[func]]\nname = 'C.stop'\nexits = true",
 		poolPair + "[[override]]\npaths = 'a'\npanics = 'none'",

@@ -40,6 +40,9 @@ func (s *Set) match(c Callee) Match {
 	var taken []rankedOp
 	for _, h := range hits {
 		if op, ok := s.opFor(h, sig); ok && !slices.ContainsFunc(taken, op.yieldsTo) {
+			if op.Role == Release && op.Effect == 0 {
+				op.Effect = statedEffect(hits) // a pattern in the pair does not tell which functions it stands for
+			}
 			taken = append(taken, op)
 			m.Ops = append(m.Ops, op.Op)
 		}
@@ -49,7 +52,7 @@ func (s *Set) match(c Callee) Match {
 
 	var f Func
 	for _, h := range slices.Backward(hits) {
-		if h.fn != nil && h.fn.apply(&f, sig) == nil {
+		if h.fn != nil && !h.fn.effectOnly && h.fn.apply(&f, sig) == nil {
 			m.Func = &f
 		}
 	}
@@ -112,6 +115,9 @@ func (s *Set) opFor(h hit, sig *types.Signature) (rankedOp, bool) {
 			continue
 		}
 		op.Pair = p
+		if op.Role == Release {
+			op.Effect = p.EffectOf(h.name.bind(x).String())
+		}
 		return rankedOp{op, h}, true
 	}
 	return rankedOp{}, false

@@ -47,8 +47,9 @@ type Pair struct {
 	Builtin bool // from an embedded pack
 
 	// Releases holds the names of the release functions as a rule spells them,
-	// with {x} filled in, the preferred one first.
+	// with {x} filled in. They are in the order of their effects, and then in that of the rules.
 	Releases []string
+	effects  map[string]Effect
 	// ByCall says that the handle is a function, and calling it is the release.
 	ByCall bool
 	// Repeat says that releasing again is harmless.
@@ -113,6 +114,8 @@ type Op struct {
 	Owner *Selector
 	// Count, if not nil, is the argument that says how many counts move.
 	Count *Selector
+	// Effect is what a release does besides.
+	Effect Effect
 }
 
 // A Func holds what a [[func]] rule says of a function.

@@ -62,7 +62,7 @@ var packs = []*pack{
 	},
 	{
 		name:     "libc",
-		triggers: []string{"C.CBy", "C.CSt", "C._Ex", "C._ex", "C.abo", "C.ali", "C.cal", "C.clo", "C.dlc", "C.dle", "C.dlo", "C.exi", "C.fcl", "C.fdo", "C.fme", "C.fop", "C.fre", "C.get", "C.ico", "C.mal", "C.mem", "C.ope", "C.pcl", "C.pop", "C.pos", "C.pth", "C.put", "C.rea", "C.reg", "C.str", "C.tmp", "C.val", "C.wcs"},
+		triggers: []string{"C.CBy", "C.CSt", "C._Ex", "C._ex", "C.abo", "C.ali", "C.cal", "C.clo", "C.dlc", "C.dle", "C.dlo", "C.exi", "C.fcl", "C.fdo", "C.fme", "C.fop", "C.fre", "C.get", "C.ico", "C.mal", "C.mem", "C.mq_", "C.ope", "C.pcl", "C.pop", "C.pos", "C.pth", "C.put", "C.rea", "C.reg", "C.rem", "C.ren", "C.rmd", "C.sem", "C.shm", "C.str", "C.tmp", "C.unl", "C.val", "C.wcs"},
 	},
 	{
 		name:     "logging",

@@ -58,7 +58,12 @@ func TestSchemaHasEveryKeyAndWord(t *testing.T) {
 		}
 	}
 	pair := root.Defs["pair"].Properties
-	for enum, words := range map[string][]string{string(root.Defs["level"].Enum): levelWords, string(pair["kind"].Enum): kindWords, string(pair["owed"].Enum): owedWords} {
+	for enum, words := range map[string][]string{
+		string(root.Defs["level"].Enum):  levelWords,
+		string(root.Defs["effect"].Enum): effectWords[Commits:],
+		string(pair["kind"].Enum):        kindWords,
+		string(pair["owed"].Enum):        owedWords,
+	} {
 		if want := `["` + strings.Join(words, `", "`) + `"]`; enum != want {
 			t.Errorf("the schema has %s, and the decoder %s", enum, want)
 		}

@@ -55,6 +55,10 @@ func pairRow(p *pairRule) string {
 	n.add(p.Owed != Always, "Owed `%s`.", p.Owed)
 	n.add(p.Repeat, "`repeat`.")
 	n.add(p.Shared, "`shared`.")
+	for effect := Commits; effect <= Detaches; effect++ {
+		names := shortNames(p.entries, func(e *entry) bool { return e.op.effect == effect })
+		n.add(names != "", "%s %s.", names, effect)
+	}
 	n.add(p.has(Borrow), "Borrowed from %s.", of(Borrow))
 	n.add(p.about != "", "%s", p.about)
 	return fmt.Sprintf("| `%s` | %s | %s | %s |\n", p.Name, of(Acquire, Retain), release, strings.Join(n, " "))
@@ -76,6 +80,7 @@ func funcNotes(f *funcRule) string {
 	n.add(is(f.failsTest), "Fails or skips the test.")
 	n.add(is(f.failure), "`failure`.")
 	n.add(is(f.container), "`container`.")
+	n.add(f.effect != 0, "As a release, it %s.", f.effect)
 	n.add(f.about != "", "%s", f.about)
 	return strings.Join(n, " ")
 }

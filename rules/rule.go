@@ -58,6 +58,7 @@ type opRule struct {
 	role                Role
 	value, owner, count *Selector
 	ok                  *condRule
+	effect              Effect
 }
 
 // A funcRule is a [[func]] table. Nil and zero fields are unstated.
@@ -68,6 +69,8 @@ type funcRule struct {
 	ok                                            *condRule
 	finalizer, finalized                          *Selector
 	panics                                        Panics
+	effect                                        Effect
+	effectOnly                                    bool // it adds nothing to a [Func]
 	exits, goexits, failsTest, failure, container *bool
 	entries                                       []*entry
 }
@@ -112,6 +115,9 @@ func (p *pairRule) instance(name string) (x string, ok bool) {
 func (e *entry) excepts(f name) bool {
 	return slices.ContainsFunc(e.except, func(n name) bool { return n.match(f) != nil })
 }
+
+// givesBack reports whether e is a release that leaves nothing to release.
+func (e *entry) givesBack() bool { return e.op.role == Release && e.op.effect != Detaches }
 
 // releasesReceiver reports whether e is a method that always releases what it is called on.
 func (e *entry) releasesReceiver() bool {

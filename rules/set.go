@@ -137,6 +137,7 @@ func (s *Set) buildPair(name string) *Pair {
 	if len(p.Releases) == 0 && !p.ByCall {
 		return nil
 	}
+	s.rankReleases(p, members)
 	s.members[p] = members
 	return p
 }

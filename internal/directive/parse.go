@@ -17,7 +17,7 @@ const (
 
 var (
 	verbs = []string{"acquire", "retain", "release", "borrow", rules.Takes, ignoreVerb}
-	keys  = []string{"value", "ok", "owner", "count", "kind", "owed", "uses"}
+	keys  = []string{"value", "ok", "owner", "count", "effect", "kind", "owed", "uses"}
 	flags = []string{"by-call", "repeat", "shared"}
 )
 
@@ -79,7 +79,7 @@ func setKey(d *rules.Declaration, key, value string) error {
 	case value == "":
 		return fmt.Errorf("%s has no value", key)
 	}
-	field := []*string{&d.Value, &d.OK, &d.Owner, &d.Count, &d.Kind, &d.Owed, &d.Uses}[i]
+	field := []*string{&d.Value, &d.OK, &d.Owner, &d.Count, &d.Effect, &d.Kind, &d.Owed, &d.Uses}[i]
 	if *field != "" {
 		return fmt.Errorf("%s is given twice", key)
 	}

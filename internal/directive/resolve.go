@@ -106,9 +106,7 @@ func identify(d *rules.Declaration, sig *types.Signature, pkg *types.Package) er
 
 // checkPair checks that the declarations of one pair make a whole.
 func checkPair(group []*site) {
-	has := func(verbs ...string) bool {
-		return slices.ContainsFunc(group, func(s *site) bool { return slices.Contains(verbs, s.decl.Verb) })
-	}
+	givesBack := func(s *site) bool { return s.decl.Verb == "release" && s.decl.Effect != rules.Detaches.String() }
 	var first rules.Declaration
 	for _, s := range group {
 		d := s.decl
@@ -118,7 +116,7 @@ func checkPair(group []*site) {
 		s.err = errors.Join(agree("kind", &first.Kind, d.Kind), agree("owed", &first.Owed, d.Owed), agree("uses", &first.Uses, d.Uses))
 		first.ByCall = first.ByCall || d.ByCall
 	}
-	if !has("release") && !first.ByCall {
+	if !slices.ContainsFunc(group, givesBack) && !first.ByCall {
 		for _, s := range group {
 			s.err = fmt.Errorf("the pair %s has no %srelease in this package", s.decl.Pair, prefix)
 		}

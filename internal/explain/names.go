@@ -219,6 +219,9 @@ func closestRelease(o flow.Obligation) string {
 		family = o.Origin[:min(len("C.cuM"), len(o.Origin))]
 	}
 	for _, name := range o.Pair.Releases {
+		if o.Pair.EffectOf(name) != o.Pair.EffectOf(o.Pair.Releases[0]) {
+			break
+		}
 		if !strings.Contains(name, "realloc") && name != o.Origin && name[0] != '(' && o.Pair.Releases[0][0] != '(' && strings.HasPrefix(name, family) {
 			return name
 		}
