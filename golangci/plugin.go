@@ -41,8 +41,14 @@ func New(raw any) (register.LinterPlugin, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Outside a module there is no gap to warn of, and golangci-lint says why it cannot run.
-	if gap, _ := (gocmd.Build{Dir: dir}).WholeCgoGap(context.Background(), s.Rules.Excluded); gap != nil {
+	// Where the go command fails there is nothing to check or to warn of, and golangci-lint says why it cannot run.
+	ctx, build := context.Background(), gocmd.Build{Dir: dir}
+	if env, err := build.Env(ctx); err == nil {
+		if err := gocmd.CheckRelease(env.GOVERSION); err != nil {
+			return nil, err
+		}
+	}
+	if gap, _ := build.WholeCgoGap(ctx, s.Rules.Excluded); gap != nil {
 		fmt.Fprintln(os.Stderr, "pairlint: warning:", gap.Message)
 	}
 	return &plugin{dir, &lint.Linter{Settings: *s, LeaveNolint: true}}, nil

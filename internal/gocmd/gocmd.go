@@ -107,12 +107,13 @@ func output(cmd *exec.Cmd) (out []byte, notes []string, err error) {
 type Env struct {
 	CgoEnabled                             string `json:"CGO_ENABLED"`
 	CC, GOOS, GOARCH, GOHOSTOS, GOHOSTARCH string
-	GOMOD, GOWORK                          string
+	GOMOD, GOWORK, GOVERSION               string
 }
 
 // Env returns the settings in force in b.Dir.
 func (b Build) Env(ctx context.Context) (*Env, error) {
-	out, _, err := output(b.Command(ctx, "env", "-json", "CGO_ENABLED", "CC", "GOOS", "GOARCH", "GOHOSTOS", "GOHOSTARCH", "GOMOD", "GOWORK"))
+	out, _, err := output(b.Command(ctx, "env", "-json",
+		"CGO_ENABLED", "CC", "GOOS", "GOARCH", "GOHOSTOS", "GOHOSTARCH", "GOMOD", "GOWORK", "GOVERSION"))
 	if err != nil {
 		return nil, err
 	}

@@ -47,6 +47,9 @@ func (r Run) Do(ctx context.Context) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := gocmd.CheckRelease(env.GOVERSION); err != nil {
+		return nil, err
+	}
 	if len(r.Patterns) == 0 || slices.Equal(r.Patterns, []string{"./..."}) {
 		r.Patterns = env.Everything(build.Dir)
 	}

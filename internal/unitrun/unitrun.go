@@ -66,9 +66,7 @@ func Read(config *unitchecker.Config) (*Unit, error) {
 // the parser or the type checker gave it.
 func (u *Unit) Run(factTypes []analysis.Fact, analyse func(*analysis.Pass)) ([]byte, error) {
 	pass := &analysis.Pass{Fset: token.NewFileSet(), TypesSizes: types.SizesFor("gc", build.Default.GOARCH)}
-	if c := u.config; c.Module != nil {
-		pass.Module = c.Module
-	} else if c.ModulePath != "" {
+	if c := u.config; c.ModulePath != "" { // no more of the module than [Unit.Digest] covers
 		pass.Module = &analysis.Module{Path: c.ModulePath, Version: c.ModuleVersion, GoVersion: c.GoVersion}
 	}
 	size := 0

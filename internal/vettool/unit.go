@@ -29,6 +29,10 @@ func readUnit(path string) (*unit, error) {
 	if err := json.Unmarshal(data, &u.Config); err != nil {
 		return nil, fmt.Errorf("%s is not a go vet unit: %w", path, err)
 	}
+	// Go 1.26 describes the module in two strings, and Go 1.27 in a struct.
+	if u.Module != nil {
+		u.ModulePath, u.ModuleVersion = u.Module.Path, u.Module.Version
+	}
 	return u, nil
 }
 

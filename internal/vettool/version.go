@@ -58,6 +58,9 @@ func hashExecutable() (string, error) {
 // user's directory whatever is cached. It refuses a run that would mislead, and
 // writes to key all that the findings depend on besides the code.
 func beginBare(key io.Writer) error {
+	if err := gocmd.CheckRelease(os.Getenv("GOVERSION")); err != nil { // the go command sets it for its tools
+		return err
+	}
 	dir, err := os.Getwd()
 	if err != nil {
 		return err
