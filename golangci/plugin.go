@@ -6,6 +6,7 @@ package golangci
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/pairlint/pairlint/internal/gocmd"
 	"github.com/pairlint/pairlint/internal/lint"
+	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/settings"
 )
 
@@ -39,7 +41,7 @@ func New(raw any) (register.LinterPlugin, error) {
 	}
 	s, err := options.Load(dir)
 	if err != nil {
-		return nil, err
+		return nil, errors.New(report.PrintableLines(err.Error())) // it quotes the file
 	}
 	// Where the go command fails there is nothing to check or to warn of, and golangci-lint says why it cannot run.
 	ctx, build := context.Background(), gocmd.Build{Dir: dir}
@@ -78,17 +80,17 @@ func (p *plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 		Doc:      lint.Doc,
 		Requires: []*analysis.Analyzer{worker},
 		Run: func(pass *analysis.Pass) (any, error) {
-			return nil, report(pass, pass.ResultOf[worker].(*lint.Result))
+			return nil, reportResult(pass, pass.ResultOf[worker].(*lint.Result))
 		},
 	}
 	return []*analysis.Analyzer{worker, reporter}, nil
 }
 
-// report leaves out the paths, since golangci-lint would make an issue of each
+// reportResult leaves out the paths, since golangci-lint would make an issue of each
 // step. A fault is an error, since it can filter out any issue.
-func report(pass *analysis.Pass, result *lint.Result) error {
+func reportResult(pass *analysis.Pass, result *lint.Result) error {
 	if len(result.Faults) > 0 {
-		return fmt.Errorf("the analysis is incomplete: %s", strings.Join(result.Faults, "; "))
+		return fmt.Errorf("the analysis is incomplete: %s", report.PrintableLines(strings.Join(result.Faults, "; ")))
 	}
 	for _, f := range result.Findings {
 		pass.Report(f.Diagnostic())

@@ -13,6 +13,7 @@ import (
 	"os"
 
 	"github.com/pairlint/pairlint/internal/cli"
+	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/vettool"
 )
 
@@ -25,7 +26,7 @@ func main() {
 		if !vettool.IsCodeError(err) {
 			fmt.Fprint(os.Stderr, "pairlint: ")
 		}
-		fmt.Fprintln(os.Stderr, err)
+		fmt.Fprintln(os.Stderr, report.PrintableLines(err.Error()))
 		os.Exit(cli.Incomplete)
 	}
 }

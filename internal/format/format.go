@@ -34,7 +34,8 @@ func Named(name string) (Writer, error) {
 func Text(w io.Writer, r *report.Report) error {
 	out := bufio.NewWriter(w)
 	for _, f := range r.Findings {
-		fmt.Fprintf(out, "%s: %s: %s%s\n", f.Start.From(r.Dir), f.Check, report.Printable(f.Message), f.PathText(r.Dir))
+		text := report.Aside(report.Printable(f.Message) + f.PathText(r.Dir))
+		fmt.Fprintf(out, "%s: %s: %s\n", f.Start.From(r.Dir), f.Check, text)
 	}
 	return out.Flush()
 }

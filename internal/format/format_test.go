@@ -41,6 +41,11 @@ func render(t *testing.T, write format.Writer) string {
 	return out.String()
 }
 
+func TestMain(m *testing.M) {
+	_ = os.Unsetenv("GITHUB_ACTIONS")
+	m.Run()
+}
+
 func TestLineFormats(t *testing.T) {
 	const (
 		place = `a:b, #50%\n\x1b[2J.go:1:15: `

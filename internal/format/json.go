@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"path/filepath"
+	"strings"
 
 	"github.com/pairlint/pairlint/internal/report"
 )
@@ -39,10 +40,15 @@ func JSON(w io.Writer, r *report.Report) error {
 		}
 		out.Findings = append(out.Findings, f)
 	}
-	enc := json.NewEncoder(w)
+	var text strings.Builder
+	enc := json.NewEncoder(&text)
 	enc.SetIndent("", "  ")
 	enc.SetEscapeHTML(false)
-	return enc.Encode(out)
+	if err := enc.Encode(out); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, report.PrintableJSON(text.String()))
+	return err
 }
 
 func slashed(p report.Position, dir string) report.Position {

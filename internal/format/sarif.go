@@ -39,10 +39,11 @@ func SARIF(w io.Writer, r *report.Report) error {
 	}
 	log := sarif.NewReport()
 	log.AddRun(run)
-	if err := log.PrettyWrite(w); err != nil {
+	var text strings.Builder
+	if err := log.PrettyWrite(&text); err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, "\n")
+	_, err := io.WriteString(w, report.PrintableJSON(text.String())+"\n")
 	return err
 }
 

@@ -25,6 +25,9 @@ func Terminal(colour bool) Writer {
 		}
 		return "\x1b[" + style + "m" + text + "\x1b[0m"
 	}
+	if report.InActions() { // in a container with a terminal
+		return Text
+	}
 	return func(w io.Writer, r *report.Report) error {
 		out, files := bufio.NewWriter(w), sources{}
 		show := func(p report.Position) {

@@ -28,7 +28,9 @@ func vet(ctx context.Context, build gocmd.Build, request *vettool.Request, patte
 	flags := []string{"-vettool=" + self, "-json", "-trimpath=false"}
 	cmd := build.Command(ctx, "vet", slices.Concat(flags, request.Flags(), []string{"--"}, patterns)...)
 	cmd.Env = append(cmd.Environ(), env...)
-	cmd.Stderr = stderr
+	said := &relay{to: stderr}
+	defer said.flush()
+	cmd.Stderr = said
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {
 		return false, err

@@ -31,6 +31,7 @@ func (f *Finding) Related() []analysis.RelatedInformation {
 // ReportFaults reports each fault at the package clause.
 func (r *Result) ReportFaults(pass *analysis.Pass) {
 	for _, fault := range r.Faults {
-		pass.Report(analysis.Diagnostic{Pos: r.clause, Category: Fault, Message: Fault + ": the analysis is incomplete: " + fault})
+		message := Fault + ": the analysis is incomplete: " + report.PrintableLines(fault)
+		pass.Report(analysis.Diagnostic{Pos: r.clause, Category: Fault, Message: message})
 	}
 }

@@ -34,7 +34,8 @@ func (s *Stats) Write(w io.Writer, dir string) error {
 	out := bufio.NewWriter(w)
 	// The lines are indented so that nothing takes them for findings.
 	for _, u := range slices.SortedStableFunc(slices.Values(s.Undecided), func(a, b Undecided) int { return a.Compare(b.Position) }) {
-		fmt.Fprintf(out, "    %s: undecided: %s\n", u.From(dir), Printable(fmt.Sprintf("%s in %s: %s", u.Pair, u.Func, u.Reason)))
+		why := Printable(fmt.Sprintf("%s in %s: %s", u.Pair, u.Func, u.Reason))
+		fmt.Fprint(out, Aside(fmt.Sprintf("    %s: undecided: %s\n", u.From(dir), why)))
 	}
 	fmt.Fprintf(out, "pairlint: %s\n", Count(s.Steps, "step"))
 	total := s.Released + s.Reported + len(s.Undecided)

@@ -4,13 +4,16 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"go/token"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/pairlint/pairlint/internal/lint"
+	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/settings"
 )
 
@@ -74,6 +77,7 @@ func bareAnalyzer(u *unit, linter *lint.Linter, withFixes bool) *analysis.Analyz
 			return nil, nil
 		}
 		result := linter.Run(pass)
+		escapeFileNames(pass)
 		if withFixes {
 			if err := linter.AddFixes(pass, result, false); err != nil {
 				return nil, err
@@ -82,11 +86,27 @@ func bareAnalyzer(u *unit, linter *lint.Linter, withFixes bool) *analysis.Analyz
 		for _, f := range result.Findings {
 			d := f.Diagnostic()
 			// As related information, each step would print like a finding.
-			d.Message += f.PathText(filepath.Dir(f.Start.File))
+			d.Message = report.Aside(d.Message + f.PathText(filepath.Dir(f.Start.File)))
 			pass.Report(d)
 		}
 		result.ReportFaults(pass)
 		return nil, nil
 	}
 	return &analysis.Analyzer{Name: "pairlint", Doc: lint.Doc, FactTypes: lint.FactTypes(), Run: run}
+}
+
+// escapeFileNames has pass report under printable file names. go vet prints the name that a position has, which a
+// //line comment is free to choose.
+func escapeFileNames(pass *analysis.Pass) {
+	plain := pass.Report
+	pass.Report = func(d analysis.Diagnostic) {
+		at := pass.Fset.Position(d.Pos)
+		// Any element of the name can come first once go vet has shortened it.
+		if name := strings.ReplaceAll(report.Printable(at.Filename), "::", `\x3a:`); name != at.Filename {
+			standIn := pass.Fset.AddFile(name, -1, 1)
+			standIn.AddLineColumnInfo(0, name, at.Line, at.Column)
+			d.Pos, d.End = standIn.Pos(0), token.NoPos
+		}
+		plain(d)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/pairlint/pairlint/internal/gocmd"
+	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/settings"
 )
 
@@ -82,7 +83,7 @@ func beginBare(key io.Writer) error {
 	// other's paths. A package that loses its last test becomes a target under
 	// the key that it had while it was silent.
 	root := settings.ProjectRoot(dir)
-	fmt.Fprintln(key, s.Key(dir), root)
+	fmt.Fprintln(key, s.Key(dir), root, report.InActions())
 	if root != "" {
 		fmt.Fprintln(key, testedDirs(root))
 	}
