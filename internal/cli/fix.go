@@ -87,7 +87,7 @@ func (c *command) mend(ctx context.Context, t *tally) (changed bool, err error) 
 	}
 	verb := "fixed"
 	if c.diff {
-		verb, err = "would fix", patch.Diff(c.stdout, c.dir, files)
+		verb, err = "would fix", c.printPatch(files)
 	} else {
 		err = c.write(ctx, files)
 	}
