@@ -159,6 +159,8 @@ func TestFindings(t *testing.T) {
 	for text, want := range map[string]string{
 		"//pairlint:acquiree" + newT:                           `unknown verb "acquiree"; did you mean "acquire"?`,
 		"//pairlint: acquire" + newT:                           "no space",
+		"// pairlint:acquire" + newT:                           "write exactly //pairlint:acquire",
+		"/* pairlint:acquire */\nvar New func() *T":            "in the doc comment of a function",
 		"//pairlint:acquire valeu=result" + newT:               `did you mean "value"?`,
 		"//pairlint:acquire T repaet" + newT:                   `did you mean "repeat"?`,
 		"//pairlint:acquire effect=commits" + newT:             "only a release has an effect",

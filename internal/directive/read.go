@@ -4,7 +4,9 @@ import (
 	"errors"
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pairlint/pairlint/internal/finding"
 	"github.com/pairlint/pairlint/internal/source"
@@ -48,23 +50,57 @@ func read(pkg *types.Package, src *source.Package, imported []rules.Declaration)
 
 func sitesIn(pkg *types.Package, file *ast.File) []*site {
 	var sites []*site
-	var funcs map[*ast.CommentGroup]*types.Func
+	funcs := sync.OnceValue(func() map[*ast.CommentGroup]*types.Func { return documented(pkg, file) })
 	for _, group := range file.Comments {
 		for _, c := range group.List {
-			if verb, _ := verbOf(c.Text); !strings.HasPrefix(c.Text, prefix) || verb == ignoreVerb {
+			if !mayNameTool(c.Text) {
 				continue
 			}
-			if funcs == nil {
-				funcs = documented(pkg, file)
+			s := &site{comment: c, fn: funcs()[group]}
+			at := elsewhere
+			if s.fn != nil {
+				at = onFunction
+			} else if slices.Contains(source.Preambles(file), group) {
+				at = inPreamble
 			}
-			s := &site{comment: c, fn: funcs[group]}
-			if s.decl, s.err = parse(c.Text); s.err == nil && s.fn == nil {
-				s.err = errors.New("it must be in the doc comment of a function, a method or an interface's method")
+			if s.read(at) {
+				sites = append(sites, s)
 			}
-			sites = append(sites, s)
 		}
 	}
 	return sites
+}
+
+// mayNameTool is a quick test that passes a comment with "pairlint" in it, or with a slip in one half of that word.
+func mayNameTool(comment string) bool {
+	text := strings.ToLower(comment)
+	return strings.Contains(text, "pair") || strings.Contains(text, "lint")
+}
+
+var errInPreamble = errors.New("a directive cannot declare a C function; name it in " + rules.FileName)
+
+// read parses the comment of s, and reports whether it is a declaring directive or was meant as one.
+func (s *site) read(at place) bool {
+	if !strings.HasPrefix(s.comment.Text, prefix) {
+		meant, ok := misspelt(s.comment.Text, at)
+		if ok {
+			s.decl.Verb, _ = verbOf(meant)
+			s.err = notRead(meant, at)
+		}
+		return ok
+	}
+	if verb, _ := verbOf(s.comment.Text); verb == ignoreVerb {
+		return false
+	}
+	s.decl, s.err = parse(s.comment.Text)
+	switch {
+	case s.err != nil:
+	case at == inPreamble:
+		s.err = errInPreamble
+	case at == elsewhere:
+		s.err = errors.New("it must be in the doc comment of a function, a method or an interface's method")
+	}
+	return true
 }
 
 // documented maps the comments of file to the functions that they belong to. It
