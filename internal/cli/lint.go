@@ -99,6 +99,9 @@ func (c *command) gather(ctx context.Context, targets []target, t *tally) error 
 	if err != nil {
 		return err
 	}
+	for i := range recent {
+		recent[i].Exits = nil
+	}
 	t.Findings, t.old = recent, len(t.Findings)-len(recent)
 	return nil
 }

@@ -79,8 +79,10 @@ func (x *syntax) findings(reports []flow.Report) []finding.Finding {
 		}
 	}
 	findings := make([]finding.Finding, len(groups))
+	exits := newExits(x)
 	for i, g := range groups {
 		findings[i] = x.finding(g)
+		findings[i].Exits = exits.of(g)
 	}
 	return findings
 }

@@ -23,6 +23,24 @@ type Finding struct {
 	Subject  string // the handle and its acquire, with no line number: stable when code moves
 	Message  string // stands alone; has no position or check name in front
 	Path     []Step
+	// Exits lists the places at which a leak loses its handle. It is empty for
+	// other findings, and for a leak that no exit is to blame for.
+	Exits []Exit
+}
+
+// An Exit is a return, a continue or a panic at which a handle is lost.
+type Exit struct {
+	// Name says what kind of exit it is and what leads to it, from coarse to fine.
+	// It has no line number, and does not depend on layout or comments.
+	Name string
+	// Key is the shortest start of Name that no other exit of the function has,
+	// whether it leaks or not. An edit that keeps it leaves the exit the same one.
+	Key string
+
+	// The rest words the finding as if this were its only exit.
+	Check   string
+	Message string
+	Step    Step
 }
 
 // A Step is one place on the path of a finding.

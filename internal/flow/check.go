@@ -5,7 +5,6 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/finding"
 	"github.com/pairlint/pairlint/internal/summary"
 )
 
@@ -29,7 +28,7 @@ func (p *Package) check(fn *ssa.Function) []summary.Acquire {
 		sites := p.sites(fn)
 		for _, st := range sites {
 			st.horizon = max(nearestHorizon, sharedHorizon/len(sites))
-			j := p.judge(fn, st)
+			j := p.judge(question{fn: fn, site: st})
 			acquires = j.addYields(acquires)
 			j.run = &run{question: j.question, seenOnSomePath: j.seenOnSomePath} // the terms can go
 			judgements = append(judgements, j)
@@ -41,6 +40,7 @@ func (p *Package) check(fn *ssa.Function) []summary.Acquire {
 				continue
 			}
 			if fn.Synthetic == "" || fn.Synthetic == "package initializer" {
+				p.listExits(j)
 				p.out.Verdicts = append(p.out.Verdicts, j.verdict)
 			}
 		}
@@ -55,8 +55,6 @@ func (j *judgement) dropSurplus(all []*judgement) {
 			(earlier.site.instr.Pos() < j.site.instr.Pos() || !slices.Contains(j.joined, earlier.site.instr))
 	})
 	if covered && j.site.keyed {
-		j.verdict.Reports = slices.DeleteFunc(j.verdict.Reports, func(r Report) bool {
-			return r.Check == finding.Leak || r.Check == finding.PanicLeak
-		})
+		j.verdict.Reports = slices.DeleteFunc(j.verdict.Reports, isLeak)
 	}
 }

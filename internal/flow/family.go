@@ -19,6 +19,8 @@ type family struct {
 	defers    []*ssa.Defer
 	jumps     []*ssa.Alloc            // the variables that say how a range-over-func body was left
 	assigned  map[*ssa.Function][]int // the captured variables that a literal assigns
+
+	spentOnExits int // steps, on listing the exits of its leaks
 }
 
 func outermost(fn *ssa.Function) *ssa.Function {

@@ -31,6 +31,7 @@ type outcome struct {
 	panicked   *unwind
 	failedTest bool
 	trace      *trace
+	route      route
 	doubts     []ssa.Value
 }
 
@@ -60,9 +61,13 @@ func (r *run) record(o *outcome) {
 }
 
 func (r *run) newOutcome(s *state, at ssa.Instruction) *outcome {
+	key := mix(s.ob.hash(), bit(s.failedTest)|bit(s.panicked != nil && r.site != nil)<<1)
+	if r.apart && s.ob.count > 0 {
+		key += mix(r.routeKey(s), placeKey(at))
+	}
 	return &outcome{
-		key: mix(s.ob.hash(), bit(s.failedTest)|bit(s.panicked != nil && r.site != nil)<<1),
-		at:  at, ob: s.ob, panicked: s.panicked, failedTest: s.failedTest, trace: s.trace, doubts: s.doubts,
+		key: key, at: at, ob: s.ob, panicked: s.panicked, failedTest: s.failedTest,
+		trace: s.trace, route: s.route, doubts: s.doubts,
 	}
 }
 

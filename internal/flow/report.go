@@ -94,6 +94,14 @@ type Report struct {
 	Field    *types.Var // that strands the handle, if it is this package's
 	Owner    types.Type // of Field
 	Path     []Event
+
+	// Exits has a report with no path for each way in which a leak loses its
+	// handle. It is empty where the budget ends before they are listed.
+	Exits []Report
+	// Lap is the block from which an exit goes on to the next iteration of a loop
+	// around the acquire, and Left the return of a literal at which it loses the handle.
+	Lap  *ssa.BasicBlock
+	Left *ssa.Return
 }
 
 // A Verdict is the answer for one obligation: released, unless it has reports or is undecided.

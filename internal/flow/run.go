@@ -16,6 +16,7 @@ type question struct {
 	site    *site          // follow the handle that this acquires
 	subject *summary.Place // follow the value that the caller has here
 	release string         // count this release of the subject
+	apart   bool           // keep apart the paths that lose the handle at different places
 }
 
 // A run explores the paths of one function once, with a fixed set of tracked values.
@@ -195,7 +196,7 @@ func (r *run) admit(s *state) bool {
 	r.lighten(s)
 	s.collected = s.size()
 	r.steps += s.collected / 8
-	point := s.point()
+	point := s.point() + r.routeKey(s)
 	key := mix(point, r.key(s))
 	if novel := r.novel(s, point); r.seen[key] {
 		r.merged = r.merged || !novel

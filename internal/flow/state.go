@@ -29,6 +29,7 @@ type state struct {
 	length     int  // of the path, in instructions
 	safeSince  int  // the length at which it could no longer leak, or 0
 	trace      *trace
+	route      route
 
 	// doubts lists the conditions that the path contradicts. They were let
 	// through because a state that was merged away may have satisfied them.

@@ -127,6 +127,7 @@ func (r *run) jump(s *state, to *ssa.BasicBlock) {
 	if len(s.frames) == 1 && r.sketch != nil && s.ob.handle == nil && !slices.Contains(r.sketch.lead[1:], to) {
 		return // the start stands for every other way to the acquire
 	}
+	r.noteJump(s, to)
 	edge := slices.Index(to.Preds, f.block)
 	var incoming []*term
 	for _, instr := range to.Instrs {
@@ -185,6 +186,7 @@ func (r *run) leave(s *state, at ssa.Instruction, results []*term) bool {
 		s.top().set(done.caller.(ssa.Value), pack(results))
 		r.moveAcquire(s, done, results)
 	}
+	r.noteReturn(s, at)
 	if len(done.body.fn.Blocks) == 1 && done.role != loopBody {
 		return true
 	}

@@ -18,9 +18,10 @@ type judgement struct {
 	joined  []ssa.Instruction // later acquires whose surplus count is reported here
 }
 
-// judge decides the obligation of one site of fn.
-func (p *Package) judge(fn *ssa.Function, st *site) *judgement {
-	j := &judgement{run: p.explore(question{fn: fn, site: st}, nil)}
+// judge decides the obligation of the site of q.
+func (p *Package) judge(q question) *judgement {
+	fn, st := q.fn, q.site
+	j := &judgement{run: p.explore(q, nil)}
 	j.verdict.Obligation = Obligation{Func: fn, At: st.instr, Pair: st.pair, Callee: st.callee.name, Origin: st.origin(), Op: st.op}
 	j.verdict.ReleasesReceiver = p.hasMethodRelease(st.pair)
 	if a := st.acquire; a != nil {
@@ -60,7 +61,12 @@ func (j *judgement) undecided(reason string) {
 }
 
 func (j *judgement) report(o *outcome, check string, reason Reason) *Report {
-	r := Report{Obligation: j.verdict.Obligation, Check: check, Reason: reason, End: o.at, EndCallee: o.callee, Path: o.trace.events()}
+	r := Report{Obligation: j.verdict.Obligation, Check: check, Reason: reason, End: o.at, EndCallee: o.callee}
+	if j.apart {
+		r.Lap, r.Left = o.route.lap, o.route.left
+	} else {
+		r.Path = o.trace.events()
+	}
 	r.At = o.ob.at
 	r.NextCall = reason == NextIteration && len(j.pkg.family(j.fn).uses[r.At.Parent()]) > 1 && j.pkg.loopAround(r.At, anyLoop) == nil
 	if u := o.panicked; u != nil {
@@ -113,7 +119,7 @@ func (j *judgement) judgeLeaks() {
 	var reported []ssa.Instruction
 	for _, d := range debts {
 		j.joined = append(j.joined, d.ob.joined...)
-		if slices.Contains(reported, d.ob.at) {
+		if !j.apart && slices.Contains(reported, d.ob.at) {
 			continue
 		}
 		reported = append(reported, d.ob.at)

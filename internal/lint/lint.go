@@ -160,12 +160,19 @@ func (l *Linter) filter(raw *finding.Result, r *Result) {
 }
 
 func resolve(fset *token.FileSet, f *finding.Finding) report.Finding {
+	resolveStep := func(step finding.Step) report.Step {
+		return report.Step{Position: report.At(fset, cmp.Or(step.Pos, f.Pos)), Text: step.Text}
+	}
 	path := make([]report.Step, len(f.Path))
 	for i, step := range f.Path {
-		path[i] = report.Step{Position: report.At(fset, cmp.Or(step.Pos, f.Pos)), Text: step.Text}
+		path[i] = resolveStep(step)
+	}
+	var exits []report.Exit
+	for _, e := range f.Exits {
+		exits = append(exits, report.Exit{Name: e.Name, Key: e.Key, Check: e.Check, Message: e.Message, Step: resolveStep(e.Step)})
 	}
 	return report.Finding{
 		Check: f.Check, Pair: f.Pair, Func: f.Func, Subject: f.Subject, Message: f.Message,
-		Start: report.At(fset, f.Pos), End: report.At(fset, cmp.Or(f.End, f.Pos)), Path: path,
+		Start: report.At(fset, f.Pos), End: report.At(fset, cmp.Or(f.End, f.Pos)), Path: path, Exits: exits,
 	}
 }

@@ -60,6 +60,8 @@ type Finding struct {
 	Subject string   `json:"subject"` // does not change when the code moves
 	Message string   `json:"message"`
 	Path    []Step   `json:"path"`
+	// Exits are for the filters, and are no part of a report.
+	Exits []Exit `json:"exits,omitempty"`
 
 	Fingerprint string `json:"fingerprint"` // set by [Fingerprint]
 
@@ -72,6 +74,23 @@ type Finding struct {
 type Step struct {
 	Position
 	Text string `json:"text"`
+}
+
+// An Exit is a place at which a leak loses its handle. Package finding describes the fields.
+type Exit struct {
+	Name, Key      string
+	Check, Message string
+	Step           Step
+}
+
+// PointAt makes f show one of its exits. It keeps a path that leads there already.
+func (f *Finding) PointAt(exit int) {
+	e := f.Exits[exit]
+	if e.Check == f.Check && slices.Contains(f.Path, e.Step) {
+		return
+	}
+	acquire := f.Path[:min(len(f.Path), 1)]
+	f.Check, f.Message, f.Path = e.Check, e.Message, append(slices.Clone(acquire), e.Step)
 }
 
 // PathText returns the steps of the path with files named from dir, each

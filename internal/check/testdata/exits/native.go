@@ -1,0 +1,17 @@
+package exits
+
+// #include <stdlib.h>
+// static int use(void *p) { return p != 0; }
+import "C"
+
+func native(a bool) int {
+	p := C.malloc(1)
+	if C.use(p) != 0 {
+		return 1 // exit: return if use() != _
+	}
+	if a {
+		return 2 // exit: return if _
+	}
+	C.free(p)
+	return 0
+}
