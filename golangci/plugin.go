@@ -15,10 +15,13 @@ import (
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/pairlint/pairlint/internal/gaps"
 	"github.com/pairlint/pairlint/internal/gocmd"
+	"github.com/pairlint/pairlint/internal/headers"
 	"github.com/pairlint/pairlint/internal/lint"
 	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/settings"
+	"github.com/pairlint/pairlint/rules"
 )
 
 func init() { register.Plugin("pairlint", New) }
@@ -43,17 +46,30 @@ func New(raw any) (register.LinterPlugin, error) {
 	if err != nil {
 		return nil, errors.New(report.PrintableLines(err.Error())) // it quotes the file
 	}
-	// Where the go command fails there is nothing to check or to warn of, and golangci-lint says why it cannot run.
-	ctx, build := context.Background(), gocmd.Build{Dir: dir}
-	if env, err := build.Env(ctx); err == nil {
-		if err := gocmd.CheckRelease(env.GOVERSION); err != nil {
-			return nil, err
-		}
-	}
-	if gap, _ := build.WholeCgoGap(ctx, s.Rules.Excluded); gap != nil {
-		fmt.Fprintln(os.Stderr, "pairlint: warning:", gap.Message)
+	gaps.Warn(gaps.MisnamedRuleFile(options, dir))
+	if err := checkProject(context.Background(), dir, s.Rules); err != nil {
+		return nil, err
 	}
 	return &plugin{dir, &lint.Linter{Settings: *s, LeaveNolint: true}}, nil
+}
+
+// checkProject warns of what the run will pass over at or below dir: a plugin is not told the patterns.
+func checkProject(ctx context.Context, dir string, config *rules.Config) error {
+	l, err := gocmd.Build{Dir: dir}.Load(ctx, nil, true)
+	if errors.Is(err, gocmd.ErrNewerGo) {
+		return err
+	} else if err != nil {
+		return nil // golangci-lint says why it cannot run
+	}
+	if gap, _ := l.CgoGap(ctx, config.Excluded); gap != nil {
+		gaps.Warn([]string{gap.Message})
+	}
+	if !config.NamesFunctions() {
+		return nil
+	}
+	cgo, err := headers.Scan(ctx, l)
+	gaps.Warn(gaps.UnmatchedRules(ctx, l, cgo, config))
+	return err
 }
 
 func (*plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
@@ -70,6 +86,7 @@ func (p *plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 		Run: func(pass *analysis.Pass) (any, error) {
 			result := p.linter.Run(pass)
 			if !lint.IsForeign(pass) {
+				gaps.Warn(gaps.Texts(p.linter.Rules.Misfits(p.linter.Rules.Fits(pass.Pkg), false)))
 				_ = p.linter.AddFixes(pass, result, false) // the findings stand without them
 			}
 			return result, nil

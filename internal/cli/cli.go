@@ -10,7 +10,9 @@ import (
 	"runtime"
 	"runtime/debug"
 
+	"github.com/pairlint/pairlint/internal/gaps"
 	"github.com/pairlint/pairlint/internal/interrupt"
+	"github.com/pairlint/pairlint/internal/report"
 )
 
 // The exit statuses.
@@ -64,6 +66,9 @@ func (c *command) run(ctx context.Context, args []string) (int, error) {
 		return Clean, err
 	}
 	c.console.dir = c.dir
+	if verb != explainVerb && verb != initVerb {
+		c.complain(&report.Report{Warnings: gaps.MisnamedRuleFile(c.Options, c.dir)})
+	}
 	switch verb {
 	case explainVerb:
 		return Clean, c.explain(args)

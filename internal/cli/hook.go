@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -39,11 +38,7 @@ func (c *command) hook(ctx context.Context, names []string) (int, error) {
 	}
 	var dirs []string
 	for _, file := range files {
-		modules, err := affectedModules(file)
-		if err != nil {
-			return 0, err
-		}
-		for _, dir := range modules {
+		for _, dir := range affectedModules(file) {
 			if !skipped(c.dir, dir) {
 				dirs = append(dirs, dir)
 			}
@@ -58,37 +53,29 @@ func (c *command) hook(ctx context.Context, names []string) (int, error) {
 }
 
 // affectedModules returns the directories of the modules whose findings can change with file.
-func affectedModules(file string) (dirs []string, err error) {
+func affectedModules(file string) (dirs []string) {
 	dir, name := filepath.Dir(file), filepath.Base(file)
 	switch {
 	case name == rules.FileName || name == baseline.Name || name == "go.work":
-		if dirs, err = modulesUnder(dir); err != nil {
-			return nil, err
-		}
+		dirs = modulesUnder(dir)
 	case name != "go.mod" && !slices.Contains([]string{".go", ".c", ".h"}, filepath.Ext(name)):
-		return nil, nil
+		return nil
 	}
 	if module := settings.Enclosing(dir, "go.mod"); module != "" && !skipped(module, dir) {
 		dirs = append(dirs, module)
 	}
-	return dirs, nil
+	return dirs
 }
 
-func modulesUnder(root string) ([]string, error) {
+func modulesUnder(root string) []string {
 	var dirs []string
-	err := filepath.WalkDir(root, func(path string, e fs.DirEntry, err error) error {
-		switch {
-		case os.IsNotExist(err): // deleted along with the file
-		case err != nil:
-			return err
-		case e.IsDir() && path != root && (settings.SkippedByGo(e.Name()) || e.Name() == "node_modules"):
-			return fs.SkipDir
-		case e.Name() == "go.mod":
-			dirs = append(dirs, filepath.Dir(path))
+	settings.Walk(root, func(dir string, files []string) bool {
+		if slices.Contains(files, "go.mod") {
+			dirs = append(dirs, dir)
 		}
-		return nil
+		return true
 	})
-	return dirs, err
+	return dirs
 }
 
 // skipped reports whether the go command passes over a directory between root and dir.

@@ -27,8 +27,8 @@ func (c *command) writeStarter(ctx context.Context, patterns []string) error {
 	if err != nil {
 		return err
 	}
-	s, complete := c.survey(ctx, patterns, config)
-	if !complete {
+	s, problems := c.survey(ctx, patterns, config)
+	if len(problems.Errors) > 0 || ctx.Err() != nil {
 		return errors.New("not every package could be read, so nothing is written")
 	}
 	text, proposed := starter.Text(s)

@@ -20,7 +20,7 @@ func (c *command) listRules(ctx context.Context, patterns []string) (int, error)
 	if err != nil {
 		return 0, err
 	}
-	s, complete := c.survey(ctx, patterns, config)
+	s, problems := c.survey(ctx, patterns, config)
 	if ctx.Err() != nil {
 		return 0, ctx.Err()
 	}
@@ -33,28 +33,29 @@ func (c *command) listRules(ctx context.Context, patterns []string) (int, error)
 	if err := table.Flush(); err != nil {
 		return 0, err
 	}
-	if !complete {
+	if len(problems.Errors) > 0 {
 		c.console.say("the counts are incomplete")
 		return Incomplete, nil
 	}
 	for _, fault := range config.UnmatchedC(slices.Collect(maps.Keys(s.Called))) {
-		c.console.say("warning: " + fault.Error())
+		// Any run names those that the whole project lacks.
+		if !slices.ContainsFunc(problems.Warnings, func(said string) bool { return strings.HasPrefix(said, fault.Error()) }) {
+			c.console.say("warning: " + fault.Error())
+		}
 	}
 	return Clean, nil
 }
 
 // survey reads the packages, and prints why if it could not read them all.
-func (c *command) survey(ctx context.Context, patterns []string, config *rules.Config) (s *survey.Survey, complete bool) {
-	var problems report.Report
-	s = survey.New()
-	for _, record := range c.vet(ctx, vettool.Survey, target{dir: c.dir, patterns: patterns}, config, &problems).Records {
+func (c *command) survey(ctx context.Context, patterns []string, config *rules.Config) (*survey.Survey, *report.Report) {
+	s, problems := survey.New(), new(report.Report)
+	for _, record := range c.vet(ctx, vettool.Survey, target{dir: c.dir, patterns: patterns}, config, problems).Records {
 		if record.Survey != nil {
 			s.Add(record.Survey)
 		}
 	}
-	if ctx.Err() != nil {
-		return s, false
+	if ctx.Err() == nil {
+		c.complain(problems)
 	}
-	c.complain(&problems)
-	return s, len(problems.Errors) == 0
+	return s, problems
 }

@@ -19,13 +19,14 @@ type CgoGap struct {
 	Unasked bool
 }
 
-// CgoGap returns the gap in the packages that patterns match, or nil. It does
+// CgoGap returns the gap in the packages that the patterns match, or nil. It does
 // not count files for which excluded is true.
-func (b Build) CgoGap(ctx context.Context, env *Env, patterns []string, excluded func(file string) bool) (*CgoGap, error) {
+func (l *Listing) CgoGap(ctx context.Context, excluded func(file string) bool) (*CgoGap, error) {
+	env := l.Env
 	if env.CgoEnabled == "1" {
 		return nil, nil
 	}
-	cmd := b.listCommand(ctx, "-find", patterns)
+	cmd := l.listCommand(ctx, "-find", l.Patterns)
 	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=1")
 	pkgs, _, err := list(cmd)
 	if err != nil {
@@ -35,7 +36,7 @@ func (b Build) CgoGap(ctx context.Context, env *Env, patterns []string, excluded
 	for _, p := range pkgs {
 		for _, name := range p.CgoFiles {
 			if file := filepath.Join(p.Dir, name); !excluded(file) {
-				files = append(files, report.Printable(report.Relative(b.Dir, file)))
+				files = append(files, report.Printable(report.Relative(l.Dir, file)))
 			}
 		}
 	}
@@ -52,19 +53,6 @@ func (b Build) CgoGap(ctx context.Context, env *Env, patterns []string, excluded
 	}
 	gap.Message = fmt.Sprintf("%s, so %s cannot be analysed: %s", cause, report.Count(len(files), "cgo file"), report.Abridge(files))
 	return gap, nil
-}
-
-// WholeCgoGap is [Build.CgoGap] for all the packages at or below b.Dir, for a
-// driver that does not tell which ones it was asked for.
-func (b Build) WholeCgoGap(ctx context.Context, excluded func(file string) bool) (*CgoGap, error) {
-	if os.Getenv("CGO_ENABLED") == "1" {
-		return nil, nil
-	}
-	env, err := b.Env(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return b.CgoGap(ctx, env, env.Everything(b.Dir), excluded)
 }
 
 func installed(command string) bool {

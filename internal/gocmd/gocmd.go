@@ -7,9 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 
 	"github.com/pairlint/pairlint/internal/interrupt"
@@ -36,11 +34,16 @@ func (b Build) Command(ctx context.Context, verb string, args ...string) *exec.C
 type Package struct {
 	ImportPath, Dir                              string
 	GoFiles, CgoFiles, TestGoFiles, XTestGoFiles []string
-	Module                                       *struct{ Version string } // nil in the standard library
+	IgnoredGoFiles                               []string // that build constraints leave out
+	CgoCPPFLAGS, CgoCFLAGS, CgoPkgConfig         []string
+	Module                                       *Module // nil in the standard library
 	DepOnly                                      bool
 	Error                                        *Error
 	DepsErrors                                   []*Error
 }
+
+// A Module is what "go list" says of one.
+type Module struct{ Path, Version, Dir string }
 
 // An Error is a package's failure to load.
 type Error struct{ Pos, Err string }
@@ -52,18 +55,25 @@ func (e *Error) Error() string {
 	return e.Pos + ": " + e.Err
 }
 
-const listFields = "-json=ImportPath,Dir,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,Module,DepOnly,Error,DepsErrors"
+const listFields = "-json=ImportPath,Dir,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,IgnoredGoFiles," +
+	"CgoCPPFLAGS,CgoCFLAGS,CgoPkgConfig,Module,DepOnly,Error,DepsErrors"
 
-// Find returns the packages that patterns match, with what the go command printed
-// on the side, such as patterns that match nothing. It does not look at their imports.
-func (b Build) Find(ctx context.Context, patterns []string) (pkgs []Package, notes []string, err error) {
-	return list(b.listCommand(ctx, "-find", patterns))
+// List returns the packages that patterns match and their dependencies, with what the go command printed on the
+// side, such as patterns that match nothing.
+func (b Build) List(ctx context.Context, patterns []string) (pkgs []Package, notes []string, err error) {
+	return list(b.listCommand(ctx, "-deps", patterns))
 }
 
-// List returns the packages that patterns match and their dependencies.
-func (b Build) List(ctx context.Context, patterns []string) ([]Package, error) {
-	pkgs, _, err := list(b.listCommand(ctx, "-deps", patterns))
-	return pkgs, err
+// MayExist reports whether the build has a package at path, or might once its modules are downloaded.
+func (b Build) MayExist(ctx context.Context, path string) bool {
+	cmd := b.listCommand(ctx, "-find", []string{path})
+	cmd.Env = append(cmd.Environ(), "GOPROXY=off") // a wrong path is not to be looked up
+	pkgs, _, err := list(cmd)
+	if err != nil || len(pkgs) != 1 || pkgs[0].ImportPath != path {
+		return err != nil
+	}
+	p := pkgs[0]
+	return p.Error == nil || len(p.IgnoredGoFiles) > 0 || strings.Contains(p.Error.Err, "GOPROXY=off")
 }
 
 func (b Build) listCommand(ctx context.Context, depth string, patterns []string) *exec.Cmd {
@@ -107,28 +117,34 @@ func output(cmd *exec.Cmd) (out []byte, notes []string, err error) {
 type Env struct {
 	CgoEnabled                             string `json:"CGO_ENABLED"`
 	CC, GOOS, GOARCH, GOHOSTOS, GOHOSTARCH string
-	GOMOD, GOWORK, GOVERSION               string
+	GOWORK, GOVERSION, GOCACHE             string
 }
 
 // Env returns the settings in force in b.Dir.
 func (b Build) Env(ctx context.Context) (*Env, error) {
-	out, _, err := output(b.Command(ctx, "env", "-json",
-		"CGO_ENABLED", "CC", "GOOS", "GOARCH", "GOHOSTOS", "GOHOSTARCH", "GOMOD", "GOWORK", "GOVERSION"))
+	return readEnv[Env](ctx, b, "CGO_ENABLED", "CC", "GOOS", "GOARCH", "GOHOSTOS", "GOHOSTARCH", "GOWORK", "GOVERSION", "GOCACHE")
+}
+
+// A CEnv holds the settings for compiling C. They are apart from [Env] since the go command is slow to give them.
+type CEnv struct {
+	CPPFlags  string `json:"CGO_CPPFLAGS"`
+	CFlags    string `json:"CGO_CFLAGS"`
+	PkgConfig string `json:"PKG_CONFIG"`
+}
+
+// CEnv returns the settings in force in b.Dir.
+func (b Build) CEnv(ctx context.Context) (*CEnv, error) {
+	return readEnv[CEnv](ctx, b, "CGO_CPPFLAGS", "CGO_CFLAGS", "PKG_CONFIG")
+}
+
+func readEnv[T Env | CEnv](ctx context.Context, b Build, names ...string) (*T, error) {
+	out, _, err := output(b.Command(ctx, "env", append([]string{"-json"}, names...)...))
 	if err != nil {
 		return nil, err
 	}
-	env := new(Env)
+	env := new(T)
 	if err := json.Unmarshal(out, env); err != nil {
 		return nil, fmt.Errorf("reading the output of go env: %w", err)
 	}
 	return env, nil
-}
-
-// Everything returns the patterns for all the packages at or below dir. At the
-// top of a workspace that is no module, the go command rejects "./...".
-func (e *Env) Everything(dir string) []string {
-	if e.GOWORK != "" && e.GOWORK != "off" && e.GOMOD == os.DevNull && filepath.Dir(e.GOWORK) == dir {
-		return []string{"work"}
-	}
-	return []string{"./..."}
 }

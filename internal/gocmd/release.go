@@ -1,12 +1,16 @@
 package gocmd
 
 import (
+	"errors"
 	"fmt"
 	"go/version"
 	"runtime"
 	"runtime/debug"
 	"strings"
 )
+
+// ErrNewerGo is in the error of [CheckRelease].
+var ErrNewerGo = errors.New("cannot read code for a newer Go")
 
 // CheckRelease fails if the go command, whose GOVERSION is given, is of a later release than the one that built this
 // program. The type checker that is linked in would reject that release's standard library, package by package.
@@ -17,8 +21,8 @@ func CheckRelease(goVersion string) error {
 	if !version.IsValid(built) || version.Compare(version.Lang(used), version.Lang(built)) <= 0 {
 		return nil
 	}
-	return fmt.Errorf("this pairlint was built with %s, and cannot read code for %s\n"+
-		"build it again: GOTOOLCHAIN=%[2]s %s", built, used, buildCommand())
+	return fmt.Errorf("this pairlint was built with %s, and %w, %s\nbuild it again: GOTOOLCHAIN=%[3]s %s",
+		built, ErrNewerGo, used, buildCommand())
 }
 
 // buildCommand returns the command that builds this program.

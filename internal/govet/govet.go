@@ -9,9 +9,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
+	"github.com/pairlint/pairlint/internal/gaps"
 	"github.com/pairlint/pairlint/internal/gocmd"
+	"github.com/pairlint/pairlint/internal/headers"
 	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/vettool"
 )
@@ -21,7 +22,7 @@ type Run struct {
 	Request  vettool.Request
 	Tags     string
 	Patterns []string // empty for everything at or below the directory
-	// MayBeEmpty says that a pattern that matches no package is no error.
+	// MayBeEmpty says that the caller goes through the modules itself, and the run is for one that may have no package.
 	MayBeEmpty bool
 	// Stderr receives what the go command says, such as compile errors.
 	Stderr io.Writer
@@ -36,29 +37,19 @@ type Outcome struct {
 	Records  []*vettool.Record
 	Packages int      // that were asked for and load
 	Files    []string // of those packages
-	// Errors say what could not be analysed; Warnings what was left out on request.
+	// Errors say what could not be analysed; Warnings what was passed over.
 	Errors, Warnings []string
 }
 
 // Do performs the run. An error means that nothing was analysed.
 func (r Run) Do(ctx context.Context) (*Outcome, error) {
-	build := gocmd.Build{Dir: r.Request.Dir, Tags: r.Tags}
-	env, err := build.Env(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if err := gocmd.CheckRelease(env.GOVERSION); err != nil {
-		return nil, err
-	}
-	if len(r.Patterns) == 0 || slices.Equal(r.Patterns, []string{"./..."}) {
-		r.Patterns = env.Everything(build.Dir)
-	}
-	pkgs, notes, err := build.Find(ctx, r.Patterns)
+	config := r.Request.Rules
+	l, err := gocmd.Build{Dir: r.Request.Dir, Tags: r.Tags}.Load(ctx, r.Patterns, !r.MayBeEmpty)
 	if err != nil {
 		return nil, err
 	}
 	out := new(Outcome)
-	gap, err := build.CgoGap(ctx, env, r.Patterns, r.Request.Rules.Excluded)
+	gap, err := l.CgoGap(ctx, config.Excluded)
 	switch {
 	case err != nil:
 		return nil, err
@@ -67,62 +58,46 @@ func (r Run) Do(ctx context.Context) (*Outcome, error) {
 	case gap != nil:
 		out.Warnings = append(out.Warnings, gap.Message)
 	}
-	for _, note := range notes {
-		if unmatched, ok := strings.CutPrefix(note, "go: warning: "); ok && strings.HasSuffix(note, "matched no packages") && !r.MayBeEmpty {
-			out.Errors = append(out.Errors, unmatched)
-		}
+	if !r.MayBeEmpty {
+		out.Errors = append(out.Errors, l.Unmatched...)
+	}
+	if r.Request.Cgo, err = headers.Scan(ctx, l); err != nil {
+		return nil, err
 	}
 
-	t, err := r.analyse(ctx, build, newTargets(pkgs))
-	if err != nil {
+	t := newTargets(l.Packages)
+	if err := r.ask(ctx, l, t); err != nil {
 		return nil, err
 	}
 	out.add(t)
+	out.Warnings = slices.Concat(out.Warnings,
+		gaps.LeftOut(l, config, !r.MayBeEmpty),
+		gaps.UnmatchedRules(ctx, l, r.Request.Cgo, config),
+		gaps.Texts(config.Misfits(t.fits, true)))
 	return out, nil
 }
 
-// analyse runs go vet on the targets that load, and returns them with their answers.
-//
-// One package that does not load makes go vet drop all of them. Finding those
-// beforehand would be a good part of a run that is all cached, so it waits
-// until go vet has failed without a word from any unit.
-func (r Run) analyse(ctx context.Context, build gocmd.Build, found *targets) (*targets, error) {
-	stderr := &heldWriter{to: r.Stderr}
-	defer stderr.release()
-	if len(found.loadErrors) == 0 {
-		if err := r.ask(ctx, build, r.Patterns, found, stderr); err != nil || !found.failed || len(found.heard) > 0 {
-			return found, err
-		}
-	}
-	pkgs, err := build.List(ctx, r.Patterns)
-	if err != nil {
-		return nil, err
-	}
-	loaded := newTargets(pkgs)
-	if len(loaded.loadErrors) == 0 && found.failed {
-		return found, nil
-	}
-	stderr.discard() // it has the same errors
-	return loaded, r.ask(ctx, build, loaded.paths, loaded, stderr)
-}
-
 // ask gets the answers of t, with a second run of go vet if the cache spoils the first.
-func (r Run) ask(ctx context.Context, build gocmd.Build, patterns []string, t *targets, stderr *heldWriter) error {
+func (r Run) ask(ctx context.Context, l *gocmd.Listing, t *targets) error {
 	if len(t.paths) == 0 {
 		return nil
 	}
-	progress := newProgress(r.Progress, func() ([]gocmd.Package, error) { return build.List(ctx, patterns) })
+	// One package that does not load makes go vet drop all of them.
+	patterns := l.Patterns
+	if len(t.loadErrors) > 0 {
+		patterns = t.paths
+	}
+	progress := newProgress(r.Progress, l.Packages)
 	take := func(record *vettool.Record) {
-		stderr.release()
 		t.take(record)
 		progress.update(t.heard)
 	}
 	request := r.Request
 	request.Insist = t.foreign
-	ok, err := vet(ctx, build, &request, patterns, stderr, take)
+	ok, err := vet(ctx, l.Build, &request, patterns, r.Stderr, take)
 	if err == nil && t.worthRetry(ok, request.Rules.Spelling()) {
 		request.Retry, request.Insist = true, slices.Concat(t.foreign, t.unanswered())
-		ok, err = vet(ctx, build, &request, patterns, stderr, take)
+		ok, err = vet(ctx, l.Build, &request, patterns, r.Stderr, take)
 	}
 	t.failed = !ok
 	return err

@@ -3,6 +3,7 @@ package govet
 import (
 	"bytes"
 	"io"
+	"strings"
 
 	"github.com/pairlint/pairlint/internal/report"
 )
@@ -30,6 +31,11 @@ func (r *relay) flush() {
 }
 
 func (r *relay) pass(n int) {
-	_, _ = io.WriteString(r.to, report.PrintableLines(string(r.partial[:n]))) // it is standard error
+	for line := range strings.Lines(string(r.partial[:n])) {
+		// The listing has had the same word on the patterns, and knows which of them are the user's.
+		if !strings.HasPrefix(line, "go: warning: ") || !strings.HasSuffix(line, "matched no packages\n") {
+			_, _ = io.WriteString(r.to, report.PrintableLines(line)) // it is standard error
+		}
+	}
 	r.partial = r.partial[n:]
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/pairlint/pairlint/internal/gocmd"
 	"github.com/pairlint/pairlint/internal/settings"
 	"github.com/pairlint/pairlint/internal/vettool"
+	"github.com/pairlint/pairlint/rules"
 )
 
 // targets keeps track of which packages were asked for and which have answered.
@@ -27,6 +28,8 @@ type targets struct {
 	idle bool
 	// spellings are those of the rule files that any unit's faults may cite.
 	spellings []string
+
+	fits []rules.Fit // of all the records
 
 	heard  map[string]bool // the packages of all the records, dependencies too
 	failed bool            // go vet did
@@ -85,6 +88,7 @@ func (t *targets) addBroken(p *gocmd.Package) {
 // package comes again, without its tests, where another one imports it.
 func (t *targets) take(r *vettool.Record) {
 	t.heard[r.Unit.Package] = true
+	t.fits = append(t.fits, r.Fits...)
 	if r.Spelling != "" {
 		t.spellings = append(t.spellings, r.Spelling)
 	}

@@ -20,7 +20,12 @@ func vet(ctx context.Context, build gocmd.Build, request *vettool.Request, patte
 	if err != nil {
 		return false, err
 	}
-	env, err := request.Env()
+	scratch, err := os.MkdirTemp("", "request")
+	if err != nil {
+		return false, err
+	}
+	defer os.RemoveAll(scratch)
+	env, err := request.Env(scratch)
 	if err != nil {
 		return false, err
 	}

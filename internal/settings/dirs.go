@@ -38,3 +38,23 @@ func ProjectRoot(dir string) string {
 func SkippedByGo(name string) bool {
 	return name == "vendor" || name == "testdata" || strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
 }
+
+// Walk calls visit for root and the directories below it that can hold packages, in order, with the names of their
+// files. It enters those of a directory only if visit returns true, and passes over what it cannot read.
+func Walk(root string, visit func(dir string, files []string) (enter bool)) {
+	entries, _ := os.ReadDir(root)
+	var dirs, files []string
+	for _, e := range entries {
+		switch name := e.Name(); {
+		case !e.IsDir():
+			files = append(files, name)
+		case !SkippedByGo(name) && name != "node_modules":
+			dirs = append(dirs, name)
+		}
+	}
+	if visit(root, files) {
+		for _, name := range dirs {
+			Walk(filepath.Join(root, name), visit)
+		}
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/unitchecker"
 
+	"github.com/pairlint/pairlint/internal/gaps"
 	"github.com/pairlint/pairlint/internal/lint"
 	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/settings"
@@ -28,11 +29,16 @@ func (m *outputMode) declare(fs *flag.FlagSet) {
 
 // runBare hands a unit of a go vet that the user started to unitchecker, which ends the process.
 func runBare(u *unit, options settings.Options, mode outputMode) error {
-	s, err := bareSettings(u, options)
+	n := recallNote()
+	s, err := bareSettings(u, options, n.Dir)
 	if err != nil {
 		return err
 	}
+	if err := n.Cgo[u.Dir].Refresh(u.GoFiles); err != nil {
+		return err
+	}
 	if u.own() {
+		gaps.Warn(takeWarnings())
 		if err := u.relocateCgo(); err != nil {
 			return err
 		}
@@ -53,12 +59,12 @@ func runBare(u *unit, options settings.Options, mode outputMode) error {
 	return errors.New("unitchecker returned")
 }
 
-func bareSettings(u *unit, options settings.Options) (*settings.Settings, error) {
+// bareSettings loads the settings for the user's directory, which is "" if it is not known.
+func bareSettings(u *unit, options settings.Options, dir string) (*settings.Settings, error) {
 	if options.Config != "" || options.Baseline != "" {
 		return nil, fmt.Errorf("go vet would miss edits to a file that a flag names; set %s or %s instead", settings.ConfigEnv, settings.BaselineEnv)
 	}
-	dir, known := recallDir()
-	if !known {
+	if dir == "" {
 		dir = u.Dir
 		if !u.own() {
 			options = options.WithoutSearch()
@@ -77,6 +83,7 @@ func bareAnalyzer(u *unit, linter *lint.Linter, withFixes bool) *analysis.Analyz
 			return nil, nil
 		}
 		result := linter.Run(pass)
+		gaps.Warn(gaps.Texts(linter.Rules.Misfits(linter.Rules.Fits(pass.Pkg), false)))
 		escapeFileNames(pass)
 		if withFixes {
 			if err := linter.AddFixes(pass, result, false); err != nil {

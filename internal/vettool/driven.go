@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/pairlint/pairlint/internal/headers"
 	"github.com/pairlint/pairlint/internal/lint"
 	"github.com/pairlint/pairlint/internal/settings"
 	"github.com/pairlint/pairlint/internal/summary"
@@ -46,6 +47,15 @@ func runDriven(u *unit, flags toolFlags) error {
 		return errors.New("the rules changed during the run")
 	}
 	d := &drivenUnit{unit: u, rules: config, id: UnitID{u.ImportPath, filepath.Base(u.Dir), u.tested()}}
+	if u.usesCgo() {
+		var cgo headers.Packages
+		if err := readJSON(os.Getenv(cgoEnv), &cgo); err != nil {
+			return err
+		}
+		if err := cgo[u.Dir].Refresh(u.GoFiles); err != nil {
+			return err
+		}
+	}
 	if d.files, err = unitrun.Read(&u.Config); err != nil {
 		return err
 	}
@@ -103,6 +113,7 @@ func (d *drivenUnit) run(facts []analysis.Fact, config *rules.Config, fill fille
 	vetx, err := d.files.Run(facts, func(pass *analysis.Pass) {
 		assumeSameRules(pass, config)
 		fill(record, pass, &lint.Linter{Settings: settings.Settings{Rules: config}})
+		record.Fits = config.Fits(pass.Pkg)
 	})
 	if err != nil {
 		return nil, err

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/pairlint/pairlint/internal/headers"
 	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/settings"
 	"github.com/pairlint/pairlint/internal/survey"
@@ -18,6 +20,7 @@ const (
 	keyFlag    = "pairlint.key"
 	insistFlag = "pairlint.insist"
 	dirEnv     = "PAIRLINT_RUN_DIR"   // the working directory of the pairlint command
+	cgoEnv     = "PAIRLINT_RUN_CGO"   // a file with its [Request.Cgo]
 	buildIDEnv = "PAIRLINT_RUN_BUILD" // the hash of its executable
 )
 
@@ -37,6 +40,7 @@ type Request struct {
 	Dir    string
 	Rules  *rules.Config
 	Panics string // the option that Rules were loaded with
+	Cgo    headers.Packages
 
 	// Insist lists units that must do the job although they would take
 	// themselves for dependencies, as those outside the user's modules do.
@@ -50,7 +54,7 @@ type Request struct {
 // Flags returns the flags for go vet. They hold all that decides what a unit
 // writes, since only flags are in its cache key.
 func (r *Request) Flags() []string {
-	key := (&settings.Settings{Rules: r.Rules}).Key(r.Dir) + "."
+	key := (&settings.Settings{Rules: r.Rules}).Key(r.Dir) + "." + r.Cgo.Digest()
 	if r.Retry {
 		key += r.Rules.Spelling()
 	}
@@ -65,11 +69,18 @@ func (r *Request) Flags() []string {
 	}
 }
 
-// Env returns the environment for go vet. It holds the paths, so that two
-// checkouts share the results of their dependencies.
-func (r *Request) Env() ([]string, error) {
+// Env returns the environment for go vet. It holds the paths, so that two checkouts share the results of their
+// dependencies. What may be too long for it goes in a file in scratch.
+func (r *Request) Env(scratch string) ([]string, error) {
 	id, err := hashExecutable()
-	return []string{dirEnv + "=" + r.Dir, settings.ConfigEnv + "=" + cmp.Or(r.Rules.Path, settings.Off), buildIDEnv + "=" + id}, err
+	if err != nil {
+		return nil, err
+	}
+	cgo := filepath.Join(scratch, "cgo.json")
+	return []string{
+		dirEnv + "=" + r.Dir, settings.ConfigEnv + "=" + cmp.Or(r.Rules.Path, settings.Off),
+		buildIDEnv + "=" + id, cgoEnv + "=" + cgo,
+	}, writeJSON(cgo, r.Cgo)
 }
 
 // A UnitID tells the units of a run apart.
@@ -98,6 +109,7 @@ type Record struct {
 	Survey   *survey.Survey   `json:",omitempty"`
 	Warnings []string         `json:",omitempty"`
 	Faults   []string         `json:",omitempty"`
+	Fits     []rules.Fit      `json:",omitempty"`
 	// Spelling is that of the rule file whose lines Faults may cite.
 	Spelling string `json:",omitempty"`
 }

@@ -50,15 +50,11 @@ func constrained(f *ast.File) bool {
 // testedDirs lists the directories under root for which alwaysTested holds.
 func testedDirs(root string) []string {
 	var dirs []string
-	_ = filepath.WalkDir(root, func(dir string, e fs.DirEntry, err error) error { // the callback fails on nothing
-		switch {
-		case err != nil || !e.IsDir():
-		case dir != root && (settings.SkippedByGo(e.Name()) || e.Name() == "node_modules"):
-			return fs.SkipDir
-		case alwaysTested(dir):
+	settings.Walk(root, func(dir string, _ []string) bool {
+		if alwaysTested(dir) {
 			dirs = append(dirs, dir)
 		}
-		return nil
+		return true
 	})
 	return dirs
 }

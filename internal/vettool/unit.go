@@ -21,13 +21,9 @@ type unit struct {
 }
 
 func readUnit(path string) (*unit, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
 	u := &unit{path: path}
-	if err := json.Unmarshal(data, &u.Config); err != nil {
-		return nil, fmt.Errorf("%s is not a go vet unit: %w", path, err)
+	if err := readJSON(path, &u.Config); err != nil {
+		return nil, fmt.Errorf("reading the go vet unit %s: %w", path, err)
 	}
 	// Go 1.26 describes the module in two strings, and Go 1.27 in a struct.
 	if u.Module != nil {
@@ -38,12 +34,29 @@ func readUnit(path string) (*unit, error) {
 
 // write saves the unit as edited beside the original, and returns its path.
 func (u *unit) write() (string, error) {
-	data, err := json.Marshal(&u.Config)
-	if err != nil {
-		return "", err
-	}
 	path := strings.TrimSuffix(u.path, ".cfg") + ".pairlint.cfg"
-	return path, os.WriteFile(path, data, 0o666)
+	return path, writeJSON(path, &u.Config)
+}
+
+func readJSON[T any](path string, value *T) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, value)
+}
+
+func writeJSON[T any](path string, value T) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o600)
+}
+
+// usesCgo reports whether the unit has cgo's output among its files.
+func (u *unit) usesCgo() bool {
+	return slices.ContainsFunc(u.GoFiles, func(name string) bool { return strings.HasSuffix(name, ".cgo1.go") })
 }
 
 // own reports whether the package is the user's to edit.

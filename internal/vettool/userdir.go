@@ -5,12 +5,20 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/pairlint/pairlint/internal/headers"
 )
 
 // The go command runs each unit in the directory of its package, from where a
 // dependency cannot find the user's rules. The version query runs first, in the
 // user's directory and under the same parent process, so it leaves a note.
 // Where that fails, a unit searches from its own directory.
+
+// A note is what the version query leaves for the units.
+type note struct {
+	Dir string
+	Cgo headers.Packages
+}
 
 func notePath() (string, error) {
 	cache, err := os.UserCacheDir()
@@ -24,25 +32,42 @@ func notePath() (string, error) {
 	return filepath.Join(cache, "pairlint", "vet", fmt.Sprintf("%s.%d", host, os.Getppid())), nil
 }
 
-func rememberDir(dir string) {
+// leave saves n, with warnings for the first unit that runs to print.
+func (n *note) leave(warnings []string) {
 	path, err := notePath()
 	if err != nil || os.MkdirAll(filepath.Dir(path), 0o700) != nil {
 		return
 	}
 	notes, _ := os.ReadDir(filepath.Dir(path))
-	for _, note := range notes {
-		if info, err := note.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
-			_ = os.Remove(filepath.Join(filepath.Dir(path), note.Name()))
+	for _, old := range notes {
+		if info, err := old.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
+			_ = os.Remove(filepath.Join(filepath.Dir(path), old.Name()))
 		}
 	}
-	_ = os.WriteFile(path, []byte(dir), 0o600)
+	_ = writeJSON(path, n)
+	_ = os.Remove(path + warningsSuffix) // of an earlier process with the same id
+	if len(warnings) > 0 {
+		_ = writeJSON(path+warningsSuffix, warnings)
+	}
 }
 
-func recallDir() (dir string, ok bool) {
-	path, err := notePath()
-	if err != nil {
-		return "", false
+const warningsSuffix = ".warnings"
+
+// recallNote returns the note, which is empty if there is none.
+func recallNote() *note {
+	n := new(note)
+	if path, err := notePath(); err != nil || readJSON(path, n) != nil {
+		return new(note)
 	}
-	note, err := os.ReadFile(path)
-	return string(note), err == nil && len(note) > 0
+	return n
+}
+
+// takeWarnings returns the warnings of the note to one unit only.
+func takeWarnings() []string {
+	var warnings []string
+	path, err := notePath()
+	if err != nil || readJSON(path+warningsSuffix, &warnings) != nil || os.Remove(path+warningsSuffix) != nil {
+		return nil
+	}
+	return warnings
 }

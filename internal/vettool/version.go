@@ -6,9 +6,13 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 
+	"github.com/pairlint/pairlint/internal/gaps"
 	"github.com/pairlint/pairlint/internal/gocmd"
+	"github.com/pairlint/pairlint/internal/headers"
 	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/settings"
 )
@@ -70,14 +74,23 @@ func beginBare(key io.Writer) error {
 	if err != nil {
 		return err
 	}
-	// The go command shows nothing of a query that succeeds, so a warning would be lost.
-	if os.Getenv(skipCgoEnv) == "" {
-		// Where the packages cannot be listed, go vet says why.
-		if gap, _ := (gocmd.Build{Dir: dir}).WholeCgoGap(context.Background(), s.Rules.Excluded); gap != nil {
+	n, warnings := &note{Dir: dir}, gaps.MisnamedRuleFile(settings.Options{}, dir)
+	// The query is not told the patterns. Where the packages cannot be listed, go vet says why.
+	ctx := context.Background()
+	if l, err := (gocmd.Build{Dir: dir}).Load(ctx, nil, true); err == nil {
+		// The go command shows nothing of a query that succeeds, nor of a unit that is cached.
+		if gap, _ := l.CgoGap(ctx, s.Rules.Excluded); gap != nil && os.Getenv(skipCgoEnv) == "" {
 			return fmt.Errorf("%s; set %s=1 to check the rest", gap.Message, skipCgoEnv)
 		}
+		if n.Cgo, err = headers.Scan(ctx, l); err != nil {
+			return err
+		}
+		warnings = append(warnings, gaps.UnmatchedRules(ctx, l, n.Cgo, s.Rules)...)
 	}
-	rememberDir(dir)
+	// Nor is it told the tags, so it may have the wrong flags for these.
+	maps.DeleteFunc(n.Cgo, func(_ string, p *headers.Package) bool { return slices.ContainsFunc(p.Conditions, gaps.IsCustomTag) })
+	n.leave(warnings)
+	fmt.Fprintln(key, n.Cgo.Digest(), warnings) // so a new warning finds a unit to print it
 
 	// The root keeps checkouts apart under -trimpath, where one would get the
 	// other's paths. A package that loses its last test becomes a target under
