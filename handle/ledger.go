@@ -34,9 +34,9 @@ func tracking() bool { return ledger.on.Load() }
 // Track switches the ledger on for the whole process, until every caller has
 // called its stop. Handles acquired meanwhile stay listed until they are released.
 //
-// If the holder of one is garbage collected first, lost is called, on a goroutine
-// of the runtime that it must not block; a nil lost writes to the standard logger.
-// The handle is not released.
+// If the holder of one is garbage collected first, lost is called on a goroutine
+// of its own. It must not block, since the runtime's other cleanups wait for it. A nil
+// lost writes to the standard logger. The handle is not released.
 //
 // Track and stop are safe for concurrent use, and stop may be repeated.
 //
@@ -99,6 +99,10 @@ func (e *entry) lose() {
 	trackers := slices.Clone(ledger.trackers)
 	ledger.mu.Unlock()
 	for _, t := range trackers {
-		t.lost(e.record())
+		// A Goexit here, as by t.Fatal, would end the runtime's goroutine, and with
+		// it every later cleanup of the process.
+		var report sync.WaitGroup
+		report.Go(func() { t.lost(e.record()) })
+		report.Wait()
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/pairlint/pairlint/handle"
 )
@@ -83,6 +84,24 @@ func TestCollectedHandleIsReportedAndNotReleased(t *testing.T) {
 		t.Errorf("after %d releases: %v", c.closes, r)
 	}
 	runtime.KeepAlive(weak)
+}
+
+func TestLostMayEndItsGoroutine(t *testing.T) {
+	lost := make(chan bool, 64)
+	defer handle.Track(func(handle.Record) {
+		lost <- true
+		runtime.Goexit()
+	})()
+	// More times than the runtime has goroutines for cleanups.
+	for range runtime.GOMAXPROCS(0) + 1 {
+		loseRef(new(counter))
+		for deadline := time.Now().Add(10 * time.Second); len(lost) == 0; runtime.GC() {
+			if time.Now().After(deadline) {
+				t.Fatal("cleanups have stopped")
+			}
+		}
+		<-lost
+	}
 }
 
 // A fakeTest collects what NoLeaks says.
