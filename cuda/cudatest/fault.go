@@ -3,6 +3,7 @@ package cudatest
 import (
 	"errors"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/pairlint/pairlint/cuda"
@@ -19,9 +20,8 @@ type faults struct {
 
 // A plan strikes one call of a sweep's run.
 type plan struct {
-	call   int // from 1
-	mode   mode
-	thread uintptr // the only one on which a panic can be recovered
+	call int // from 1
+	mode mode
 }
 
 type mode int
@@ -70,7 +70,7 @@ func (s *Simulator) inject(sym *api.Symbol, threadID uintptr) (panics bool) {
 	var result cuda.Result
 	if s.calls++; s.calls == s.planned.call {
 		s.hit = sym
-		panics = s.planned.mode == panicking && threadID == s.planned.thread && !(s.config.NoPanicInClose && closing())
+		panics = s.planned.mode == panicking && s.mayPanic()
 		switch {
 		case s.planned.mode == losing:
 			s.sticky = cuda.ErrLaunchFailed
@@ -92,14 +92,32 @@ func (s *Simulator) inject(sym *api.Symbol, threadID uintptr) (panics bool) {
 	return panics
 }
 
-// closing reports whether the program is in the Close of one of package cuda's owners.
-func closing() bool {
-	frames := runtime.CallersFrames(callStack())
+// mayPanic reports whether a sweep can make the call that is under way panic. It recovers
+// only on its own goroutine, which is told by its stack: to tell it by its thread would
+// take a lock, under which the swept function could not use an iter.Pull from outside.
+func (s *Simulator) mayPanic() bool {
+	functions := callingFunctions()
+	if s.config.NoPanicInClose && slices.ContainsFunc(functions, isOwnersClose) {
+		return false
+	}
+	return slices.Contains(functions, runFunction)
+}
+
+func isOwnersClose(function string) bool {
+	return strings.HasPrefix(function, cudaPackage+".") && strings.HasSuffix(function, ").Close")
+}
+
+// callingFunctions names all that is on the goroutine's stack, however deep that is.
+func callingFunctions() (names []string) {
+	stack := make([]uintptr, 64)
+	for runtime.Callers(0, stack) == len(stack) {
+		stack = make([]uintptr, 2*len(stack))
+	}
+	frames := runtime.CallersFrames(stack[:runtime.Callers(0, stack)])
 	for more := true; more; {
 		var f runtime.Frame
-		if f, more = frames.Next(); strings.HasPrefix(f.Function, cudaPackage+".") && strings.HasSuffix(f.Function, ").Close") {
-			return true
-		}
+		f, more = frames.Next()
+		names = append(names, f.Function)
 	}
-	return false
+	return names
 }

@@ -36,9 +36,10 @@ func (p param) pointer() bool { return p.goType.Kind() == reflect.Slice }
 // it is lent for the call. Any other parameter is a type with no Go pointers. A function
 // of another form is an error of [Start].
 //
-// It runs inside the driver call that waits for it, and must not call CUDA or the
-// Simulator, or wait for a goroutine that does. If it panics, as by an index out of
-// range, that is an [ErrMisuse], and a sticky error for the program.
+// It runs on a goroutine of its own, during the driver call that waits for it, and must
+// not call CUDA or the Simulator, or wait for a goroutine that does. If it panics, as by
+// an index out of range, or ends its goroutine, that is an [ErrMisuse], and a sticky
+// error for the program.
 func Func(f any) Kernel {
 	run := reflect.ValueOf(f)
 	if run.Kind() != reflect.Func || run.IsNil() {

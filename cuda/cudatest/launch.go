@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"reflect"
 	"runtime/debug"
+	"sync"
 	"unsafe"
 
 	"github.com/pairlint/pairlint/cuda"
@@ -131,12 +132,26 @@ func (l Launch) run(f *function, args []argument) {
 		l.sim.fault(cuda.ErrIllegalInstruction, "the module of %s was unloaded while it was pending", l.name)
 		return
 	}
+	// The driver call that waits has its thread locked, and may have C frames below it. On a
+	// goroutine of its own, the kernel can use an iter.Pull, or call t.Fatal.
+	var kernel sync.WaitGroup
+	kernel.Go(func() { l.call(f, args) })
+	kernel.Wait()
+}
+
+// call calls the kernel, and faults unless it returns.
+func (l *Launch) call(f *function, args []argument) {
+	returned := false
 	defer func() {
-		if r := recover(); r != nil && r != (abort{}) {
+		switch r := recover(); {
+		case returned, r == abort{}:
+		case r == nil:
+			l.sim.fault(cuda.ErrLaunchFailed, "%s ended its goroutine", l.name)
+		default:
 			l.sim.fault(cuda.ErrLaunchFailed, "%s panicked: %v\n%s", l.name, r, debug.Stack())
 		}
 	}()
-	in := []reflect.Value{reflect.ValueOf(&l)}
+	in := []reflect.Value{reflect.ValueOf(l)}
 	for i, p := range f.params {
 		if p.pointer() {
 			in = append(in, l.slice(p.goType, args[i].pointer))
@@ -147,4 +162,5 @@ func (l Launch) run(f *function, args []argument) {
 		in = append(in, value.Elem())
 	}
 	f.run.Call(in)
+	returned = true
 }

@@ -106,7 +106,7 @@ func trim(stack []uintptr) []uintptr {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(frame.Function, prefix) })
 	}
 	start := max(slices.IndexFunc(stack, func(pc uintptr) bool { return !in(pc, plumbing...) }), 1)
-	end := slices.IndexFunc(stack, func(pc uintptr) bool { return in(pc, cudaPackage+"/cudatest.(*outcome).run") })
+	end := slices.IndexFunc(stack, func(pc uintptr) bool { return in(pc, runFunction) })
 	if end < start {
 		end = len(stack)
 	}

@@ -65,10 +65,6 @@ func try(config Config, p plan, f func(*Simulator) error) (out outcome, err erro
 		return out, err
 	}
 	defer func() { _ = s.Close() }() // It has an error only if f ends the goroutine.
-	// The thread stands for f's goroutine, which has no identity of its own.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	p.thread = s.threadID()
 	s.planned = p
 
 	out.run(s, f)
@@ -81,6 +77,9 @@ func try(config Config, p plan, f func(*Simulator) error) (out outcome, err erro
 	}
 	return out, nil
 }
+
+// runFunction is the name of outcome.run in a stack.
+var runFunction = cudaPackage + "/cudatest.(*outcome).run"
 
 func (out *outcome) run(s *Simulator, f func(*Simulator) error) {
 	defer func() {
