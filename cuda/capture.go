@@ -12,7 +12,8 @@ import (
 // A recording is a capture that is under way. It has streams of its own, so that no
 // other work can stray into the graph, and no wait can break the capture.
 type recording struct {
-	ctx *context
+	ctx   *context
+	begun bool // the driver is capturing, or has been
 
 	mu      sync.Mutex
 	ended   bool
@@ -21,9 +22,10 @@ type recording struct {
 	handles handle.Scope // the streams and the event
 }
 
-// Capture calls f on a locked thread, and returns the work that it queues as a Graph,
-// which the caller owns. None of that work runs now. f gets a stream that is lent
-// until it returns; the capture is ended even if f fails or panics.
+// Capture calls f, and returns the work that it queues as a Graph, which the caller
+// owns. None of that work runs now. f gets a stream that is lent until it returns; the
+// capture is ended even if f fails or panics. f runs as any other Go code does, with no
+// thread locked and no context made current: to call CUDA itself, it uses [Stream.Do].
 //
 // On that stream, Synchronize, Done, LaunchGraph and [AllocAsync] fail with
 // [ErrCapture]. What is not queued on it, such as [Alloc] or [Span.Write], happens at
@@ -42,23 +44,30 @@ func (c *Context) Capture(f func(*Stream) error) (*Graph, error) {
 			return err
 		}
 		rec.queues = []*queue{stream.queue}
-		return rec.ctx.do(func() (err error) {
-			// Relaxed, because f may close things, and the other modes forbid a release
-			// on this thread. They guard a graph from losing its memory, as its holds do.
-			if err := rec.ctx.call(api.StreamBeginCapture, native.Raw(stream.queue.raw), native.Int(api.CaptureRelaxed)); err != nil {
-				return err
-			}
-			defer func() {
+		defer func() {
+			if rec.begun {
 				graph.needs = rec.stop(s)
-				err = join(err, rec.end(graph, s))
-			}()
-			return f(stream)
-		})
+				err = join(err, rec.ctx.release(func() error { return rec.end(graph, s) }))
+			}
+		}()
+		if err := rec.ctx.do(rec.begin); err != nil {
+			return err
+		}
+		return f(stream)
 	})
 	if err != nil {
 		return nil, err
 	}
 	return &Graph{ref, new(sync.Mutex)}, nil
+}
+
+// begin starts the capture in the relaxed mode. The others must end on the thread that
+// they began on, and forbid a release there, though the caller's function may close things.
+// They guard a graph from losing its memory, as its holds do.
+func (rec *recording) begin() error {
+	err := rec.ctx.call(api.StreamBeginCapture, native.Raw(rec.queues[0].raw), native.Int(api.CaptureRelaxed))
+	rec.begun = err == nil
+	return err
 }
 
 func (rec *recording) newStream() (*Stream, error) {

@@ -1,7 +1,6 @@
 package cuda_test
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -36,6 +35,8 @@ var suite = []struct {
 	{"BadImages", testBadImages},
 	{"Graphs", testGraphs},
 	{"CaptureEnds", testCaptureEnds},
+	{"CapturePulls", testCapturePulls},
+	{"CaptureChangesThread", testCaptureChangesThread},
 	{"CaptureRefusals", testCaptureRefusals},
 	{"BesideCapture", testBesideCapture},
 	{"CloseWithWorkPending", testCloseWithWorkPending},
@@ -65,12 +66,7 @@ func TestConformance(t *testing.T) {
 	})
 	t.Run("gpu", func(t *testing.T) {
 		// This count keeps the context from being made anew for each test.
-		ctx, err := cuda.OpenWith(realparts.GPU.Path(), 0)
-		if errors.Is(err, cuda.ErrNoLibrary) || errors.Is(err, cuda.ErrNoDevice) {
-			realparts.GPU.Missing(t, err.Error())
-		}
-		(&rig{T: t}).own(ctx, err)
-		t.Log(ctx.Device().Name())
+		t.Log(realContext(t).Device().Name())
 		runSuite(t, func(t *testing.T) *rig { return newRig(t, realparts.GPU.Path(), realparts.NVRTC.Path()) })
 	})
 }
@@ -84,7 +80,7 @@ func (r *rig) loadDriver() *cuda.Driver {
 
 func testDevice(r *rig) {
 	driver := r.loadDriver()
-	major, _, errVersion := driver.Version()
+	major, minor, errVersion := driver.Version()
 	count, errCount := driver.DeviceCount()
 	device, errDevice := driver.Device(0)
 	name, errName := device.Name()
@@ -92,6 +88,7 @@ func testDevice(r *rig) {
 	warp, errWarp := device.Attribute(cuda.WarpSize)
 	free, total, errMemory := r.ctx.MemoryInfo()
 	r.ok(errVersion, errCount, errDevice, errName, errArch, errWarp, errMemory)
+	r.Logf("%s, %s, with a driver for CUDA %d.%d", name, arch, major, minor)
 	if major < 11 || count < 1 || name == "" || !strings.HasPrefix(arch, "sm_") || warp != 32 || free == 0 || free > total {
 		r.Errorf("CUDA %d, %d devices, %q, %q, warps of %d, %d of %d bytes free", major, count, name, arch, warp, free, total)
 	}

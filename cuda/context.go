@@ -43,6 +43,10 @@ func (c *Context) Synchronize() error { return c.use((*context).synchronize) }
 
 // Do calls f on a locked thread on which the context is current, for code that
 // calls CUDA by itself. It lends f the CUcontext. To queue work, use [Stream.Do].
+//
+// Go ends the process if an [iter.Pull] crosses a thread lock. So f must not call the
+// next or stop of one that was made outside f, and must stop any that it makes. Ranging
+// over an iterator is safe.
 func (c *Context) Do(f func(context uintptr) error) error {
 	if f == nil {
 		return errNilFunc

@@ -2,7 +2,10 @@ package cuda_test
 
 import (
 	"errors"
+	"iter"
 	"runtime"
+	"slices"
+	"sync"
 
 	"github.com/pairlint/pairlint/cuda"
 )
@@ -62,6 +65,68 @@ func testCaptureEnds(r *rig) {
 	_, exec := r.capture(func(s *cuda.Stream) error { return cuda.Fill(s, b, 2) })
 	r.ok(r.stream().LaunchGraph(exec))
 	holds[int32](r, b, 2)
+}
+
+// testCapturePulls has an iter.Pull cross the edge of a capture in each way. Under a
+// thread lock, each would end the process.
+func testCapturePulls(r *rig) {
+	b, values := upload[int32](r, 0, 0, 0), slices.Values([]int32{1, 2, 3})
+	outer, stopOuter := iter.Pull(values)
+	defer stopOuter()
+	var inner func() (int32, bool)
+	_, exec := r.capture(func(s *cuda.Stream) error {
+		var stopInner func()
+		inner, stopInner = iter.Pull(values)
+		r.Cleanup(stopInner)
+		first, _ := outer()
+		return cuda.Fill(s, b.Slice(0, 1), first)
+	})
+	last, _ := inner()
+
+	// This iterator yields from within its capture.
+	var graph *cuda.Graph
+	var err error
+	lend, end := iter.Pull(func(yield func(*cuda.Stream) bool) {
+		graph, err = r.ctx.Capture(func(s *cuda.Stream) error {
+			yield(s)
+			return nil
+		})
+	})
+	defer end()
+	lent, _ := lend()
+	r.ok(cuda.Fill(lent, b.Slice(2, 3), last))
+	end()
+	r.own(graph, err)
+	other, err := graph.Instantiate()
+	r.own(other, err)
+	s := r.stream()
+	r.ok(s.LaunchGraph(exec), s.LaunchGraph(other))
+	holds[int32](r, b, 1, 0, 1)
+}
+
+// testCaptureChangesThread ends a capture on another thread than it began on.
+func testCaptureChangesThread(r *rig) {
+	var threads sync.WaitGroup
+	defer threads.Wait()
+	release := make(chan bool)
+	defer close(release)
+	b := upload[int32](r, 0)
+	_, exec := r.capture(func(s *cuda.Stream) error {
+		// A new goroutine runs next on the thread of one that waits for it, and these keep theirs.
+		for range 8 {
+			taken := make(chan bool)
+			threads.Go(func() {
+				runtime.LockOSThread()
+				defer runtime.UnlockOSThread()
+				close(taken)
+				<-release
+			})
+			<-taken
+		}
+		return cuda.Fill(s, b, 1)
+	})
+	r.ok(r.stream().LaunchGraph(exec))
+	holds[int32](r, b, 1)
 }
 
 // testCaptureRefusals checks that nothing that is refused breaks the capture.

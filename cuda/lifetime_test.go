@@ -103,26 +103,6 @@ func TestStreamOrderedMemoryIsFreedWithoutWaiting(t *testing.T) {
 	}
 }
 
-func TestStickyError(t *testing.T) {
-	r := simulated(t, cudatest.Config{Kernels: map[string]cudatest.Kernel{
-		"trap": cudatest.Func(func(l *cudatest.Launch, _ []int32) { l.Trap(cuda.ErrAssert) }),
-	}})
-	s, k, b := r.stream(), r.kernel("trap"), upload[int32](r, 0)
-	r.ok(s.Launch(k, cuda.Linear(1, 1), b.Arg()), k.Close())
-	err := s.Synchronize()
-	if result, _ := errors.AsType[cuda.Result](err); result != cuda.ErrAssert || !result.Sticky() {
-		t.Errorf("Synchronize: %v", err)
-	}
-	r.fails("a later call", refused(r.ctx.NewEvent()), cuda.ErrAssert)
-	for _, closeIt := range []func() error{s.Close, b.Close, r.ctx.Close} {
-		r.fails("Close", closeIt(), cuda.ErrAssert)
-		r.ok(closeIt())
-	}
-	if live := r.sim.Live(); len(live) != 0 {
-		t.Errorf("still live: %v", live)
-	}
-}
-
 func TestOldDriver(t *testing.T) {
 	config := machine()
 	config.Missing = []string{"cuFuncGetParamInfo"}

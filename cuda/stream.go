@@ -81,6 +81,8 @@ func (s *Stream) Done() (done bool, err error) {
 // Do calls f on a locked thread on which the context is current, and lends it the
 // CUstream, so that other code, such as cuBLAS, can queue work. That work keeps
 // uses alive, as a launch does its arguments, even if f fails or panics.
+//
+// As with [Context.Do], no [iter.Pull] may cross into or out of f: Go would end the process.
 func (s *Stream) Do(f func(stream uintptr) error, uses ...Resource) error {
 	if f == nil {
 		return errNilFunc

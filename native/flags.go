@@ -7,7 +7,8 @@ type Flags uint64
 
 const (
 	// LockedThread marks a function that relies on state of the OS thread which
-	// other calls set. Its caller must hold [runtime.LockOSThread] across them.
+	// other calls set. Its caller must hold [runtime.LockOSThread] across them,
+	// and must not call the next or stop of an earlier [iter.Pull] meanwhile.
 	LockedThread Flags = 1 << (9 + iota)
 	// MayBlock marks a function that can wait, for callers that must not.
 	MayBlock
