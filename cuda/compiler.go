@@ -19,11 +19,17 @@ type Compiler struct {
 // LoadCompiler loads the NVRTC library at path, or an installed one if path is
 // empty, or fails with [ErrNoLibrary]. The caller owns the Compiler.
 //
+// On Linux it stops that library from replacing the process's signal handlers, also
+// when other code calls it.
+//
 //pairlint:acquire
 func LoadCompiler(path string) (*Compiler, error) {
 	ref, err := loadLibrary(api.Compiler, path)
 	if err != nil {
 		return nil, err
+	}
+	if err := ref.Use(library.keepSignals); err != nil {
+		return nil, join(err, ref.Close())
 	}
 	return &Compiler{ref}, nil
 }
@@ -73,6 +79,9 @@ func (c *Compiler) Compile(src Source) (_ *Program, err error) {
 			return nil, err
 		}
 	}
+	if err := checkOptions(options); err != nil {
+		return nil, err
+	}
 
 	var s handle.Scope
 	defer s.CloseInto(&err)
@@ -87,7 +96,7 @@ func (c *Compiler) Compile(src Source) (_ *Program, err error) {
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
 	err = p.call(api.CreateProgram, native.Out(&p.raw), native.String(src.Text), native.String(src.Name),
-		native.Int(len(names)), cStrings(&pinner, headers), cStrings(&pinner, names))
+		native.Int(len(names)), native.Slice(cStrings(&pinner, headers)), native.Slice(cStrings(&pinner, names)))
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +106,7 @@ func (c *Compiler) Compile(src Source) (_ *Program, err error) {
 			return nil, err
 		}
 	}
-	failure := p.call(api.CompileProgram, native.Raw(p.raw), native.Int(len(options)), cStrings(&pinner, options))
+	failure := p.compile(options)
 	text, err := p.output(api.GetProgramLogSize, api.GetProgramLog)
 	log := strings.TrimSpace(cString(text))
 	if failure != nil {
@@ -111,13 +120,13 @@ func (c *Compiler) Compile(src Source) (_ *Program, err error) {
 }
 
 // cStrings returns an array of C strings, which last until pinner is unpinned.
-func cStrings(pinner *runtime.Pinner, texts []string) native.Arg {
+func cStrings(pinner *runtime.Pinner, texts []string) []*byte {
 	pointers := make([]*byte, len(texts))
 	for i, text := range texts {
 		pointers[i] = &append([]byte(text), 0)[0]
 		pinner.Pin(pointers[i])
 	}
-	return native.Slice(pointers)
+	return pointers
 }
 
 // Close gives the binding up; it lasts while any of its programs does.

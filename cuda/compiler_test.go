@@ -41,7 +41,9 @@ func (r *rig) compile(c *cuda.Compiler, src cuda.Source) *cuda.Program {
 func TestRealCompiler(t *testing.T) {
 	r := simulated(t, machine())
 	c := realCompiler(r)
-	if major, _, err := c.Version(); major < 11 || err != nil {
+	major, minor, err := c.Version()
+	t.Logf("NVRTC %d.%d", major, minor)
+	if major < 11 || err != nil {
 		t.Errorf("version %d, %v", major, err)
 	}
 	portable := r.compile(c, cuda.Source{Name: "kernels.cu", Text: kernelSource})
@@ -108,6 +110,22 @@ func TestCompileErrors(t *testing.T) {
 	t.Run("real", func(t *testing.T) {
 		r := &rig{T: t}
 		check(r, realCompiler(r))
+	})
+}
+
+func TestOptionsThatExit(t *testing.T) {
+	needCompiler(t)
+	inChild(t, func(r *rig) {
+		c := realCompiler(r)
+		compile := func(options ...string) error {
+			return refused(c.Compile(cuda.Source{Text: "__global__ void k() {}", Arch: "sm_90", Options: options}))
+		}
+		for _, options := range [][]string{
+			{"-Xptxas=--version"}, {"-Xptxas", "-h"}, {"--ptxas-options=-v --help"}, {"-DA", "--ptxas-options -V"},
+		} {
+			r.fails(strings.Join(options, " "), compile(options...), cuda.ErrArgument)
+		}
+		r.ok(compile("-Xptxas=-v", "-DMINUS=-V"))
 	})
 }
 

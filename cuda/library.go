@@ -22,7 +22,7 @@ func loadLibrary(set *api.Set, path string) (*handle.Ref[library], error) {
 
 func (l library) call(sym *api.Symbol, args ...native.Arg) error {
 	status, err := l.Call(sym, args...)
-	return l.judge(sym, status, err)
+	return l.judge(sym, int32(status.Int()), err)
 }
 
 // query calls a function that answers [ErrNotReady] for no.
@@ -31,12 +31,11 @@ func (l library) query(sym *api.Symbol, raw uintptr) (bool, error) {
 	if err == nil && Result(status.Int()) == ErrNotReady {
 		return false, nil
 	}
-	err = l.judge(sym, status, err)
+	err = l.judge(sym, int32(status.Int()), err)
 	return err == nil, err
 }
 
-func (l library) judge(sym *api.Symbol, status native.Value, err error) error {
-	code := int32(status.Int())
+func (l library) judge(sym *api.Symbol, code int32, err error) error {
 	switch {
 	case err != nil:
 	case code == 0:

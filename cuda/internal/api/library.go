@@ -112,6 +112,15 @@ func Substitute(open Opener) (path string, withdraw func()) {
 // Has reports whether the library has an optional function.
 func (l *Library) Has(sym *Symbol) bool { return l.funcs[sym.index] != nil }
 
+// Addr returns where a function is in a loaded file, which is never unloaded. It
+// returns 0 if the library is simulated.
+func (l *Library) Addr(sym *Symbol) uintptr {
+	if l.watcher != nil {
+		return 0
+	}
+	return l.funcs[sym.index].Addr()
+}
+
 // Call calls a function of l's Set, and returns its result without judging it.
 func (l *Library) Call(sym *Symbol, args ...native.Arg) (native.Value, error) {
 	if l.watcher != nil {
