@@ -86,7 +86,7 @@ func (p *plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 		Run: func(pass *analysis.Pass) (any, error) {
 			result := p.linter.Run(pass)
 			if !lint.IsForeign(pass) {
-				gaps.Warn(gaps.Texts(p.linter.Rules.Misfits(p.linter.Rules.Fits(pass.Pkg), false)))
+				gaps.WarnOfMisfits(p.linter.Rules, pass.Pkg)
 				_ = p.linter.AddFixes(pass, result, false) // the findings stand without them
 			}
 			return result, nil

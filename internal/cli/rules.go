@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/pairlint/pairlint/internal/gaps"
 	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/survey"
 	"github.com/pairlint/pairlint/internal/vettool"
@@ -37,10 +38,10 @@ func (c *command) listRules(ctx context.Context, patterns []string) (int, error)
 		c.console.say("the counts are incomplete")
 		return Incomplete, nil
 	}
-	for _, fault := range config.UnmatchedC(slices.Collect(maps.Keys(s.Called))) {
+	for _, fault := range gaps.Texts(c.dir, config.UnmatchedC(slices.Collect(maps.Keys(s.Called)))) {
 		// Any run names those that the whole project lacks.
-		if !slices.ContainsFunc(problems.Warnings, func(said string) bool { return strings.HasPrefix(said, fault.Error()) }) {
-			c.console.say("warning: " + fault.Error())
+		if !slices.ContainsFunc(problems.Warnings, func(said string) bool { return strings.HasPrefix(said, fault) }) {
+			c.console.say("warning: " + fault)
 		}
 	}
 	return Clean, nil

@@ -4,6 +4,7 @@ package gaps
 
 import (
 	"fmt"
+	"go/types"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,6 +21,11 @@ func Warn(warnings []string) {
 	for _, warning := range warnings {
 		fmt.Fprintln(os.Stderr, "pairlint: warning:", report.Printable(warning))
 	}
+}
+
+// WarnOfMisfits warns of the rules that do not fit the functions of pkg, for a driver that sees one package at a time.
+func WarnOfMisfits(config *rules.Config, pkg *types.Package) {
+	Warn(Texts("", config.Misfits(config.Fits(pkg), false)))
 }
 
 // LeftOut returns a line for each kind of thing in the directories of the wildcard patterns that the run does not

@@ -28,14 +28,16 @@ import (
 // UnmatchedRules returns a warning for each name in the rule file that matches nothing in the whole project. It
 // reads files outside the run only for a name that the run does not reach.
 func UnmatchedRules(ctx context.Context, l *gocmd.Listing, cgo headers.Packages, config *rules.Config) []string {
-	return Texts(config.Unmatched(&project{ctx: ctx, listing: l, cgo: cgo, roots: projectRoots(l, config)}))
+	return Texts(l.Dir, config.Unmatched(&project{ctx: ctx, listing: l, cgo: cgo, roots: projectRoots(l, config)}))
 }
 
-// Texts returns the message of each fault.
-func Texts(faults []*rules.Error) []string {
+// Texts returns the message of each fault, with the rule file named from dir, or in full if that is "".
+func Texts(dir string, faults []*rules.Error) []string {
 	var texts []string
 	for _, fault := range faults {
-		texts = append(texts, fault.Error())
+		named := *fault
+		named.File = report.Relative(dir, fault.File)
+		texts = append(texts, named.Error())
 	}
 	return texts
 }

@@ -73,7 +73,7 @@ func (r Run) Do(ctx context.Context) (*Outcome, error) {
 	out.Warnings = slices.Concat(out.Warnings,
 		gaps.LeftOut(l, config, !r.MayBeEmpty),
 		gaps.UnmatchedRules(ctx, l, r.Request.Cgo, config),
-		gaps.Texts(config.Misfits(t.fits, true)))
+		gaps.Texts(l.Dir, config.Misfits(t.fits, true)))
 	return out, nil
 }
 

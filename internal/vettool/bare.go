@@ -83,7 +83,7 @@ func bareAnalyzer(u *unit, linter *lint.Linter, withFixes bool) *analysis.Analyz
 			return nil, nil
 		}
 		result := linter.Run(pass)
-		gaps.Warn(gaps.Texts(linter.Rules.Misfits(linter.Rules.Fits(pass.Pkg), false)))
+		gaps.WarnOfMisfits(linter.Rules, pass.Pkg)
 		escapeFileNames(pass)
 		if withFixes {
 			if err := linter.AddFixes(pass, result, false); err != nil {
