@@ -15,10 +15,11 @@ var (
 	fileKeys     = []string{"version", "about", "panics", "disable", "exclude", "tests", "generated", "pair", "func", "override"}
 	overrideKeys = []string{"paths", "panics", "disable"}
 	opKeys       = []string{"func", "value", "ok", "owner", "count", "effect", "implementations", "optional"}
-	traitKeys    = []string{"kind", "owed", "by-call", "repeat", "shared", "uses"}
-	pairKeys     = slices.Concat([]string{"name", "about"}, roleWords, traitKeys, []string{"except", "optional"})
-	claimKeys    = []string{"takes", "borrows", "panics", "exits", "goexits", "fails-test", "failure", "container", "finalizer", "effect"}
-	funcKeys     = slices.Concat([]string{"name", "about"}, claimKeys, []string{"finalized", "ok", "except", "implementations", "optional"})
+	traitKeys    = []string{"kind", "owed", "by-call", "repeat", "shared", "uses", "carrier"}
+	pairKeys     = slices.Concat([]string{"name", "about"}, roleWords, traitKeys, []string{"except", "aliases", "optional"})
+	callKeys     = []string{"takes", "borrows", "panics", "exits", "goexits", "fails-test", "failure", "container", "finalizer", "unwraps"}
+	memberKeys   = []string{"effect", "repeat"}
+	funcKeys     = slices.Concat([]string{"name", "about"}, callKeys, memberKeys, []string{"finalized", "ok", "except", "aliases", "implementations", "optional"})
 )
 
 func unknownKey(key string, valid []string) error {
@@ -68,12 +69,14 @@ func decodePair(n node, who authority) *pairRule {
 	if uses := n.get("uses"); uses.present() {
 		p.Uses = append([]string{}, parsedList(uses, parseMethod)...)
 	}
+	overwrite(&p.Carrier, parsed(n.get("carrier"), parseType))
 	common := entry{pair: p, except: parsedList(n.get("except"), parseName), optional: n.get("optional").flag(false)}
 	for role, key := range roleWords {
 		for _, item := range n.get(key).list() {
 			p.entries = append(p.entries, decodeOp(item, Role(role), common)...)
 		}
 	}
+	p.entries = withAliases(n.get("aliases"), p.entries)
 	if len(n.doc.faults) > faults {
 		return p // what follows would only report the consequences
 	}
@@ -167,6 +170,8 @@ func decodeFunc(n node) *funcRule {
 		takes:     parsedList(n.get("takes"), parseOperand),
 		finalizer: parsed(n.get("finalizer"), parseOperand),
 		finalized: parsed(n.get("finalized"), parseOperand),
+		unwraps:   parsed(n.get("unwraps"), parseOperand),
+		repeat:    n.get("repeat").stated(),
 		panics:    decodePanics(n.get("panics")),
 		exits:     n.get("exits").stated(),
 		goexits:   n.get("goexits").stated(),
@@ -186,11 +191,12 @@ func decodeFunc(n node) *funcRule {
 		optional: n.get("optional").flag(false),
 		direct:   !n.get("implementations").flag(true),
 	})
-	claims := slices.DeleteFunc(slices.Clone(claimKeys), func(key string) bool { return !n.get(key).present() })
-	f.effectOnly = slices.Equal(claims, []string{"effect"})
+	f.entries = withAliases(n.get("aliases"), f.entries)
+	states := func(key string) bool { return n.get(key).present() }
+	f.pairsOnly = !slices.ContainsFunc(callKeys, states)
 	switch {
-	case len(claims) == 0:
-		n.failf("the func rule says nothing; want one of %s", strings.Join(claimKeys, ", "))
+	case f.pairsOnly && !slices.ContainsFunc(memberKeys, states):
+		n.failf("the func rule says nothing; want one of %s", strings.Join(slices.Concat(callKeys, memberKeys), ", "))
 	case n.get("ok").present() && !n.get("takes").present():
 		n.get("ok").failf("in a func rule, ok is the condition of takes")
 	case n.get("finalizer").present() != n.get("finalized").present():
@@ -230,6 +236,13 @@ func parseOperand(text string) (Selector, error) {
 		err = fmt.Errorf("bad selector %q: want recv or argN here", text)
 	}
 	return s, err
+}
+
+func parseType(s string) (string, error) {
+	if n, err := parseName(s); err != nil || n.isMethod() || n.isPattern() {
+		return "", fmt.Errorf("bad type name %q; want the form \"path/to/pkg.Type\"", s)
+	}
+	return s, nil
 }
 
 func parseMethod(s string) (string, error) {

@@ -52,7 +52,7 @@ func (s *Set) match(c Callee) Match {
 
 	var f Func
 	for _, h := range slices.Backward(hits) {
-		if h.fn != nil && !h.fn.effectOnly && h.fn.apply(&f, sig) == nil {
+		if h.fn != nil && !h.fn.pairsOnly && h.fn.apply(&f, sig) == nil {
 			m.Func = &f
 		}
 	}

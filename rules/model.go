@@ -54,6 +54,8 @@ type Pair struct {
 	ByCall bool
 	// Repeat says that releasing again is harmless.
 	Repeat bool
+	// unrepeatable holds the acquires for whose sake alone Repeat is false.
+	unrepeatable []name
 	// Shared says that one release undoes every acquire on the handle.
 	Shared bool
 	// InPlace says that some acquire marks or fills a value that it is given
@@ -61,6 +63,9 @@ type Pair struct {
 	InPlace bool
 	// Uses, if not nil, lists the only methods that need a live handle.
 	Uses []string
+	// Carrier, if not empty, is a type such as context.Context. A result of that
+	// type beside the handle carries it, and a [Func.Unwraps] gets it out again.
+	Carrier string
 }
 
 // A Root is the part of a call where a [Selector] starts.
@@ -129,6 +134,9 @@ type Func struct {
 	// Finalizer, if not nil, is a function that is called some time later with
 	// Finalized as its argument.
 	Finalizer, Finalized *Selector
+
+	// Unwraps, if not nil, is the carrier whose handle is the first result.
+	Unwraps *Selector
 
 	Panics Panics
 	// Exits says that it ends the process, and Goexits the goroutine.

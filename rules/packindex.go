@@ -5,7 +5,7 @@ package rules
 var packs = []*pack{
 	{
 		name:     "arrow",
-		triggers: []string{"github.com/apache/arrow-go/arrow", "github.com/apache/arrow-go/arrow/array", "github.com/apache/arrow-go/arrow/avro", "github.com/apache/arrow-go/arrow/cdata", "github.com/apache/arrow-go/arrow/compute", "github.com/apache/arrow-go/arrow/csv", "github.com/apache/arrow-go/arrow/flight", "github.com/apache/arrow-go/arrow/ipc", "github.com/apache/arrow-go/arrow/memory", "github.com/apache/arrow-go/arrow/scalar", "github.com/apache/arrow-go/arrow/tensor", "github.com/apache/arrow-go/parquet/pqarrow"},
+		triggers: []string{"github.com/apache/arrow-go/arrow", "github.com/apache/arrow-go/arrow/array", "github.com/apache/arrow-go/arrow/avro", "github.com/apache/arrow-go/arrow/cdata", "github.com/apache/arrow-go/arrow/compute", "github.com/apache/arrow-go/arrow/csv", "github.com/apache/arrow-go/arrow/flight", "github.com/apache/arrow-go/arrow/ipc", "github.com/apache/arrow-go/arrow/memory", "github.com/apache/arrow-go/arrow/scalar", "github.com/apache/arrow-go/arrow/tensor", "github.com/apache/arrow-go/parquet/pqarrow", "github.com/apache/arrow/go/arrow", "github.com/apache/arrow/go/arrow/array", "github.com/apache/arrow/go/arrow/avro", "github.com/apache/arrow/go/arrow/cdata", "github.com/apache/arrow/go/arrow/compute", "github.com/apache/arrow/go/arrow/csv", "github.com/apache/arrow/go/arrow/flight", "github.com/apache/arrow/go/arrow/ipc", "github.com/apache/arrow/go/arrow/memory", "github.com/apache/arrow/go/arrow/scalar", "github.com/apache/arrow/go/arrow/tensor", "github.com/apache/arrow/go/parquet/pqarrow"},
 		releases: []string{"Release"},
 	},
 	{
@@ -34,8 +34,8 @@ var packs = []*pack{
 	},
 	{
 		name:     "gocv",
-		triggers: []string{"gocv.io/x/gocv"},
-		releases: []string{"Close"},
+		triggers: []string{"gocv.io/x/gocv", "gocv.io/x/gocv/contrib", "gocv.io/x/gocv/cuda"},
+		releases: []string{"Close", "Release"},
 	},
 	{
 		name:     "gorgonia",
@@ -88,13 +88,13 @@ var packs = []*pack{
 	},
 	{
 		name:     "otel",
-		triggers: []string{"go.opentelemetry.io/otel/trace"},
+		triggers: []string{"go.opentelemetry.io/otel/api/trace", "go.opentelemetry.io/otel/trace"},
 		releases: []string{"End"},
 	},
 	{
 		name:     "pgx",
-		triggers: []string{"github.com/jackc/pgx", "github.com/jackc/pgx/pgconn", "github.com/jackc/pgx/pgxpool"},
-		releases: []string{"Close", "Commit", "Hijack", "Release", "Rollback"},
+		triggers: []string{"github.com/jackc/pgconn", "github.com/jackc/pgx", "github.com/jackc/pgx/pgconn", "github.com/jackc/pgx/pgxpool"},
+		releases: []string{"Close", "Commit", "CommitEx", "Hijack", "Release", "Rollback", "RollbackEx", "Scan"},
 	},
 	{
 		name:     "prometheus",

@@ -59,6 +59,7 @@ func pairRow(p *pairRule) string {
 		names := shortNames(p.entries, func(e *entry) bool { return e.op.effect == effect })
 		n.add(names != "", "%s %s.", names, effect)
 	}
+	n.add(p.Carrier != "", "Carried by a `%s`.", p.Carrier)
 	n.add(p.has(Borrow), "Borrowed from %s.", of(Borrow))
 	n.add(p.about != "", "%s", p.about)
 	return fmt.Sprintf("| `%s` | %s | %s | %s |\n", p.Name, of(Acquire, Retain), release, strings.Join(n, " "))
@@ -81,6 +82,8 @@ func funcNotes(f *funcRule) string {
 	n.add(is(f.failure), "`failure`.")
 	n.add(is(f.container), "`container`.")
 	n.add(f.effect != 0, "As a release, it %s.", f.effect)
+	n.add(f.repeat != nil && !*f.repeat, "No `repeat`.")
+	n.add(f.unwraps != nil, "Unwraps `%s`.", f.unwraps)
 	n.add(f.about != "", "%s", f.about)
 	return strings.Join(n, " ")
 }

@@ -67,10 +67,11 @@ type funcRule struct {
 	takes, borrows                                []Selector
 	borrowsAll                                    bool
 	ok                                            *condRule
-	finalizer, finalized                          *Selector
+	finalizer, finalized, unwraps                 *Selector
 	panics                                        Panics
 	effect                                        Effect
-	effectOnly                                    bool // it adds nothing to a [Func]
+	repeat                                        *bool
+	pairsOnly                                     bool // it speaks only of the pairs that its functions are in, and adds nothing to a [Func]
 	exits, goexits, failsTest, failure, container *bool
 	entries                                       []*entry
 }
@@ -165,7 +166,7 @@ func (r *opRule) valueIn(kind Kind, sig *types.Signature) Selector {
 // apply overwrites f with what r states for a call of sig. On error f is unchanged.
 func (r *funcRule) apply(f *Func, sig *types.Signature) error {
 	g := *f
-	var errs [5]error
+	var errs [6]error
 	if r.takes != nil || r.borrows != nil || r.borrowsAll {
 		g.Takes, errs[0] = fitAll(r.takes, sig)
 		g.Borrows, errs[1] = fitAll(r.borrows, sig)
@@ -175,6 +176,9 @@ func (r *funcRule) apply(f *Func, sig *types.Signature) error {
 	if r.finalizer != nil {
 		g.Finalizer, errs[3] = fitOptional(r.finalizer, sig)
 		g.Finalized, errs[4] = fitOptional(r.finalized, sig)
+	}
+	if r.unwraps != nil {
+		g.Unwraps, errs[5] = fitOptional(r.unwraps, sig)
 	}
 	for _, err := range errs {
 		if err != nil {

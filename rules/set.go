@@ -138,6 +138,7 @@ func (s *Set) buildPair(name string) *Pair {
 		return nil
 	}
 	s.rankReleases(p, members)
+	s.limitRepeat(p, members)
 	s.members[p] = members
 	return p
 }

@@ -104,6 +104,7 @@ func (r *run) acquireByRule(s *state, c *call) []branch {
 	if op.Pair.ByCall && op.Value.Root == rules.Result && op.Value.Index > 0 {
 		s.ob.companion = b.results[0]
 	}
+	r.makeCarriers(b, c)
 	if op.Owner != nil {
 		s.ob.owner = r.selected(b, c, *op.Owner).identity()
 	}
@@ -169,6 +170,7 @@ func (r *run) acquireBySummary(s *state, c *call, variant int) (branch, bool) {
 			r.clearErrorBeside(b, c, holder)
 		}
 	}
+	r.makeCarriers(b, c)
 	// The callee may also keep an argument that now holds the handle.
 	subjects := r.pkg.summaryOf(c.callee).Subjects
 	for i := range subjects {

@@ -158,6 +158,8 @@ func (r *run) perform(s *state, c *call) bool {
 			if b.unwind == nil {
 				r.passStatus(b, c)
 				r.assumeFound(b, c)
+				r.passCarrier(b, c)
+				r.unwrap(b, c)
 			}
 			branches = append(branches, b)
 		}

@@ -31,7 +31,7 @@ func (r *run) escapeUnsealed(s *state, t *term) {
 
 func (r *run) escapeLeaf(s *state, leaf *term, under cover, global bool) {
 	r.log.escaped(leaf, global)
-	if s.ob.handle != nil && s.isHandle(leaf) && (under.wrapped || !r.isLock()) {
+	if s.ob.handle != nil && s.isHandle(leaf) && (under.wrapped || !r.isLock()) || s.publishesCarrier(leaf) {
 		r.handOver(s, global)
 	}
 }

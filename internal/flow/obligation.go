@@ -128,7 +128,7 @@ func (r *run) decrement(s *state, c *call, key string, vague bool) {
 		r.misuse(s, c, finding.WrongRelease, Borrowed)
 	case ob.failed && ob.count == 0 && !ob.reacquired:
 		r.misuse(s, c, finding.WrongRelease, NotAcquired)
-	case ob.count == 0 && r.site.countsFromZero() && !r.site.pair.Repeat:
+	case ob.count == 0 && r.site.countsFromZero() && !r.mayRepeat(c):
 		r.misuse(s, c, finding.DoubleRelease, AlreadyReleased)
 	}
 	if ob.count == 0 {

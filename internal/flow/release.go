@@ -24,7 +24,7 @@ func (r *run) designates(s *state, v *term, key string) match {
 	switch {
 	case handle == nil || id.kind == constant:
 		return other
-	case id == handle:
+	case id == handle, s.carries(id) && r.counts(key):
 		return surely
 	case id.kind == elemAddr && id.base.identity() == handle:
 		return perhaps

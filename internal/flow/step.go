@@ -157,6 +157,7 @@ func (r *run) jump(s *state, to *ssa.BasicBlock) {
 // leave returns from the top frame.
 func (r *run) leave(s *state, at ssa.Instruction, results []*term) bool {
 	if len(s.frames) == 1 {
+		r.returnCarriers(s, results)
 		// A test or status that is returned is decided here, so that the guard says what it means.
 		if n := len(results); n > 0 && (results[n-1].isTest() || results[n-1].call != nil) && r.tracked.seeded && s.admits(results[n-1], summary.NonZero()) {
 			if other := s.clone(); other.assume(results[n-1], isFalse) {

@@ -79,7 +79,7 @@ func (r *run) isRelevant(s *state, t *term) bool {
 		return true
 	}
 	t = t.unbox()
-	return t.kind == closure || t.kind == aggregate || t.kind == wrap || t.object().local || s.reaches(t) ||
+	return t.kind == closure || t.kind == aggregate || t.kind == wrap || t.object().local || s.reaches(t) || s.carries(t) ||
 		s.ob.handle != nil && s.ob.handle.root != nil && s.ob.handle.root == t.root
 }
 

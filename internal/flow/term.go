@@ -60,6 +60,7 @@ type term struct {
 	origin   ssa.Value
 	place    *summary.Place // for a parameter, captured variable or global
 	call     *outcomes      // if it is a result that says something of the others
+	carried  *term          // the handle of which it is a carrier
 	typeName string         // the dynamic type, from a summary
 
 	typ      types.Type // of the first SSA value that had it, if any did

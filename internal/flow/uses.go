@@ -65,8 +65,9 @@ func (r *run) checkUses(s *state, c *call) {
 func (r *run) isUse(s *state, c *call, i int) bool {
 	pair, arg := r.site.pair, c.args[i]
 	if i == 0 && c.isMethod() {
-		return r.designates(s, arg, ".") == surely && !r.counts("."+c.callee.method) &&
-			(pair.Uses == nil || slices.Contains(pair.Uses, c.callee.method))
+		// A release that is listed needs a live handle although the pair says "repeat".
+		needsLive := slices.Contains(pair.Uses, c.callee.method) || pair.Uses == nil && !r.counts("."+c.callee.method)
+		return needsLive && r.designates(s, arg, ".") == surely
 	}
 	if arg.object() != s.ob.handle && arg.identity() != s.ob.handle || r.releasesHandle(s, c) {
 		return false

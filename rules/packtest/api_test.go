@@ -3,6 +3,7 @@ package packtest
 import (
 	"go/types"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pairlint/pairlint/rules"
@@ -29,20 +30,24 @@ func defaultSet(t *testing.T, pkg *types.Package) *rules.Set {
 }
 
 // checkClaim requires a function of the claim's name that the rule fits.
+// An exact name must fit in each version of the library that has it.
 func checkClaim(t *testing.T, c claim, functions []function) {
 	t.Helper()
-	exists := false
+	named, fitting := 0, 0
 	for _, f := range functions {
 		if c.pattern.MatchString(f.name) {
-			if exists = true; c.confirmedBy(f.match) {
-				return
+			named++
+			if c.confirmedBy(f.match) {
+				fitting++
 			}
 		}
 	}
-	if exists {
-		t.Errorf("pack %s: %s does not fit as %s of %s", c.pack, c.name, c.role, c.pair)
-	} else {
+	isExact := !strings.ContainsAny(strings.TrimPrefix(c.name, "(*"), "*{")
+	switch {
+	case named == 0:
 		t.Errorf("pack %s: %s does not exist", c.pack, c.name)
+	case fitting == 0, isExact && fitting < named:
+		t.Errorf("pack %s: %s does not fit as %s of %s", c.pack, c.name, c.role, c.pair)
 	}
 }
 

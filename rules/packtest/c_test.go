@@ -25,7 +25,8 @@ type library struct {
 }
 
 var libraries = []library{
-	{packs: "libc syscall", headers: "stdlib.h stdio.h string.h wchar.h malloc.h unistd.h dirent.h dlfcn.h netdb.h ifaddrs.h regex.h iconv.h pthread.h syslog.h"},
+	{packs: "libc syscall", headers: "stdlib.h stdio.h string.h wchar.h malloc.h unistd.h dirent.h dlfcn.h netdb.h ifaddrs.h regex.h iconv.h pthread.h syslog.h " +
+		"mqueue.h semaphore.h sys/mman.h"},
 	{
 		packs: "cuda cublas cudnn cufft curand nccl",
 		headers: `cuda.h cuda_runtime_api.h nvrtc.h cudaGL.h cudaEGL.h vdpau/vdpau.h cudaVDPAU.h cudaProfiler.h

@@ -15,7 +15,7 @@ import (
 // package rules, so that a fault of that package cannot hide one of a pack.
 type claim struct {
 	pack, pair string
-	role       string // a key of a pair, "func" or "except"
+	role       string // a key of a pair, "func", "except", or "member" for a func rule that speaks only of pairs
 	name       string
 	value      string
 	pattern    *regexp.Regexp
@@ -36,7 +36,7 @@ func (c claim) pkg() string {
 // confirmedBy reports whether m holds what the claim says.
 func (c claim) confirmedBy(m rules.Match) bool {
 	switch c.role {
-	case "except":
+	case "except", "member":
 		return true
 	case "func":
 		return m.Func != nil
@@ -76,7 +76,11 @@ func readClaims(t *testing.T) []claim {
 			}
 		}
 		for _, fn := range tables.Func {
-			claims = appendClaims(claims, claim{pack: pack, role: "func"}, fn["name"])
+			role := "func"
+			if fn["effect"] != nil || fn["repeat"] != nil {
+				role = "member"
+			}
+			claims = appendClaims(claims, claim{pack: pack, role: role}, fn["name"])
 			claims = appendClaims(claims, claim{pack: pack, role: "except"}, fn["except"])
 		}
 	}

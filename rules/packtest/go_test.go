@@ -22,6 +22,21 @@ func withMajor(path string) string {
 	return path
 }
 
+// earlier gives, for a path as the packs spell it, the paths of earlier versions that are in go.mod.
+var earlier = map[string][]string{
+	"github.com/apache/arrow-go/arrow":         {"github.com/apache/arrow/go/v17/arrow"},
+	"github.com/apache/arrow-go/arrow/array":   {"github.com/apache/arrow/go/v17/arrow/array"},
+	"github.com/apache/arrow-go/arrow/compute": {"github.com/apache/arrow/go/v17/arrow/compute"},
+	"github.com/apache/arrow-go/arrow/ipc":     {"github.com/apache/arrow/go/v17/arrow/ipc"},
+	"github.com/apache/arrow-go/arrow/memory":  {"github.com/apache/arrow/go/v17/arrow/memory"},
+	"github.com/apache/arrow-go/arrow/scalar":  {"github.com/apache/arrow/go/v17/arrow/scalar"},
+	"github.com/jackc/pgx":                     {"github.com/jackc/pgx", "github.com/jackc/pgx/v4"},
+	"github.com/jackc/pgx/pgconn":              {"github.com/jackc/pgconn"},
+	"github.com/jackc/pgx/pgxpool":             {"github.com/jackc/pgx/v4/pgxpool"},
+}
+
+func versionsOf(path string) []string { return append([]string{withMajor(path)}, earlier[path]...) }
+
 func TestGoNames(t *testing.T) {
 	claims := slices.DeleteFunc(readClaims(t), func(c claim) bool { return c.pkg() == "" })
 	all, system := map[string]bool{}, map[string]bool{}
@@ -75,7 +90,7 @@ func goFunctions(t *testing.T, goos string, named map[string]bool) []function {
 	t.Helper()
 	var paths []string
 	for path := range named {
-		paths = append(paths, withMajor(path))
+		paths = append(paths, versionsOf(path)...)
 	}
 	u := load(t, goos, paths...)
 	user := types.NewPackage("example.com/user", "user")
@@ -84,17 +99,27 @@ func goFunctions(t *testing.T, goos string, named map[string]bool) []function {
 
 	var functions []function
 	for _, path := range slices.Sorted(maps.Keys(named)) {
-		pkg := u[withMajor(path)]
-		if pkg == nil {
-			continue // it is for another system
-		}
-		for _, name := range pkg.Scope().Names() {
-			switch obj := pkg.Scope().Lookup(name).(type) {
-			case *types.Func:
-				functions = append(functions, function{path + "." + name, obj.Signature(), set.Lookup(rules.Callee{Func: obj, Sig: obj.Signature()})})
-			case *types.TypeName:
-				functions = append(functions, methods(set, "("+path+"."+name+").", obj.Type())...)
+		for _, version := range versionsOf(path) {
+			if pkg := u[version]; pkg != nil {
+				functions = append(functions, functionsOf(set, path, pkg)...)
+			} else if earlier[path] != nil { // any other is for another system
+				t.Errorf("%s is not in go.mod", version)
 			}
+		}
+	}
+	return functions
+}
+
+// functionsOf returns the functions and methods of pkg, named as if it were at path.
+func functionsOf(set *rules.Set, path string, pkg *types.Package) []function {
+	var functions []function
+	for _, name := range pkg.Scope().Names() {
+		switch obj := pkg.Scope().Lookup(name).(type) {
+		case *types.Func:
+			match := set.Lookup(rules.Callee{Func: obj, Sig: obj.Signature()})
+			functions = append(functions, function{path + "." + name, obj.Signature(), match})
+		case *types.TypeName:
+			functions = append(functions, methods(set, "("+path+"."+name+").", obj.Type())...)
 		}
 	}
 	return functions

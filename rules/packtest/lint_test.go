@@ -11,14 +11,22 @@ import (
 	"testing"
 )
 
-var findingLine = regexp.MustCompile(`(?m)^gpu\.go:(\d+):\d+: ([\w-]+):`)
+var findingLine = regexp.MustCompile(`(?m)^\w+\.go:(\d+):\d+: ([\w-]+):`)
 
 func TestLintAgainstRealHeaders(t *testing.T) {
-	cmd := exec.Command(fromScript(t, "PAIRLINT_TEST_BINARY"), "./...")
 	// The fixture is compiled and never linked, so the libraries need not be there.
-	cmd.Env = append(os.Environ(), "GOFLAGS=", "CGO_ENABLED=1", "CGO_CFLAGS=-w -I"+fromScript(t, "PAIRLINT_TEST_HEADERS"))
+	lint(t, "gpu", "GOFLAGS=", "CGO_ENABLED=1", "CGO_CFLAGS=-w -I"+fromScript(t, "PAIRLINT_TEST_HEADERS"))
+}
+
+func TestLintAgainstRealLibraries(t *testing.T) { lint(t, "libraries") }
+
+// lint requires just the findings that are marked in a fixture of one file.
+func lint(t *testing.T, fixture string, env ...string) {
+	t.Helper()
+	cmd := exec.Command(fromScript(t, "PAIRLINT_TEST_BINARY"), ".")
+	cmd.Env = append(os.Environ(), env...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stderr = "testdata/gpu", &stderr
+	cmd.Dir, cmd.Stderr = "testdata/"+fixture, &stderr
 	out, err := cmd.Output()
 	if cmd.ProcessState.ExitCode() != 1 {
 		t.Fatalf("want findings, got %v\n%s", err, &stderr)
@@ -27,7 +35,7 @@ func TestLintAgainstRealHeaders(t *testing.T) {
 	for _, m := range findingLine.FindAllStringSubmatch(string(out), -1) {
 		got = append(got, m[1]+" "+m[2])
 	}
-	text, err := os.ReadFile("testdata/gpu/gpu.go")
+	text, err := os.ReadFile(cmd.Dir + "/" + fixture + ".go")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,54 @@
+package flow
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/rules"
+)
+
+// mayRepeat reports whether c does no harm as a second release.
+func (r *run) mayRepeat(c *call) bool {
+	if r.site.pair.RepeatsFrom(r.site.origin()) {
+		return true
+	}
+	// A writer that is closed again repeats its trailer. That is lost on a local buffer as the function returns:
+	//
+	//	z := zlib.NewWriter(&buf)
+	//	defer z.Close()
+	//	z.Close()
+	//	return buf.Bytes()
+	_, isDeferred := c.instr.(*ssa.Defer)
+	return isDeferred && r.site.pair.Owed == rules.OnSuccess && writesToLocal(r.site.instr)
+}
+
+// writesToLocal reports whether an acquire is given a variable that ends with the function.
+func writesToLocal(acquire ssa.Instruction) bool {
+	call, ok := acquire.(*ssa.Call)
+	return ok && slices.ContainsFunc(call.Call.Args, func(arg ssa.Value) bool {
+		sink, ok := arg.(*ssa.MakeInterface)
+		return ok && isAlloc(sink.X) && !outlives(sink.X, call, true)
+	})
+}
+
+// outlives reports whether v is stored, returned or sent, apart from what the acquire
+// does with it. If wrapped is set, what a call makes of v counts too, such as a request.
+func outlives(v ssa.Value, acquire *ssa.Call, wrapped bool) bool {
+	return slices.ContainsFunc(*v.Referrers(), func(use ssa.Instruction) bool {
+		switch use := use.(type) {
+		case *ssa.MakeInterface:
+			return outlives(use, acquire, wrapped)
+		case *ssa.Extract:
+			return !isError(use.Type()) && outlives(use, acquire, wrapped)
+		case *ssa.Call:
+			isReceiver := use.Call.Signature().Recv() != nil && len(use.Call.Args) > 0 && use.Call.Args[0] == v
+			return wrapped && use != acquire && !isReceiver && !isError(use.Type()) && outlives(use, acquire, false)
+		case *ssa.FieldAddr:
+			return wrapped // a struct that the function fills in may pass on what it is written
+		case *ssa.DebugRef, *ssa.BinOp:
+			return false
+		}
+		return true
+	})
+}
