@@ -7,9 +7,10 @@
 //		return 0, err
 //	}
 //
-// the return is "return if Stat() != nil #1a2b.3c4d". The words have no names of
-// variables, literals or arguments. The first hash is of the condition and the
-// calls behind it in full, and the second of the statement and the outer conditions.
+// the return is "return if Stat() != nil #1a2b.3c4d". The words leave out receivers
+// and arguments, and put a call in place of the variable that came from it. The
+// first hash is of the condition and those calls in full, and the second of the
+// statement and the outer conditions.
 //
 // Only as much of a name counts as it takes to tell the exit from the others of
 // its function. So this return may get other results, and Stat other arguments,
@@ -223,6 +224,8 @@ func (x *Index) within(outer guard, keyword string, conditions ...ast.Expr) guar
 	return g
 }
 
+const longestLiteral = 20
+
 // words returns the outline of an expression. A variable stands for the call that it came from.
 func (x *Index) words(e ast.Expr) string {
 	switch e := ast.Unparen(e).(type) {
@@ -230,8 +233,10 @@ func (x *Index) words(e ast.Expr) string {
 		if call := x.origins[e.Name]; call != nil {
 			return x.words(call)
 		}
-		if e.Name == "nil" {
-			return e.Name
+		return e.Name
+	case *ast.BasicLit:
+		if len(e.Value) <= longestLiteral {
+			return e.Value
 		}
 	case *ast.CallExpr:
 		return calleeName(e.Fun) + "()"

@@ -51,6 +51,8 @@ func TestEdits(t *testing.T) {
 		{"another call", one, "err := w.Flush()\nif err != nil { /**/return err }", false},
 		{"the twin", one, "if err := w.Write(a); err != nil { return err }\nif err := w.Write(b); err != nil { /**/return err }", false},
 		{"another flag", "if early { /**/return }", "if early { return }\nif late { /**/return }", false},
+		{"another flag in its place", "if early { /**/return }", "if late { /**/return }", false},
+		{"another bound", "if n > 9 { /**/return }", "if n > 0 { /**/return }", false},
 		{"another case", "if a { if x { /**/return } }", "if a { if x { return } }\nif b { if x { /**/return } }", false},
 		{"the other branch", "if a { /**/return }", "if a { g() } else { /**/return }", false},
 	} {

@@ -25,7 +25,7 @@ func note()       { failure = nil }
 func returns(a, b bool, n int) error {
 	h := open()
 	if a {
-		return nil // exit: return if _
+		return nil // exit: return if a
 	}
 	if err := step(); err != nil {
 		return err // exit: return if step() != nil
@@ -36,7 +36,7 @@ func returns(a, b bool, n int) error {
 	}
 	switch n {
 	case 1:
-		return nil // exit: return if _ == _
+		return nil // exit: return if n == 1
 	}
 	h.close()
 	return nil
@@ -45,7 +45,7 @@ func returns(a, b bool, n int) error {
 func impossible(a, b bool) {
 	h := open()
 	if b {
-		return // exit: return if _
+		return // exit: return if b
 	}
 	if a {
 		h.close()
@@ -68,7 +68,7 @@ func panics(first, second func(), a bool) {
 	first()  // exit: panic in first()
 	second() // exit: panic in second()
 	if a {
-		return // exit: return if _
+		return // exit: return if a
 	}
 	h.close()
 }
@@ -76,10 +76,10 @@ func panics(first, second func(), a bool) {
 func locks(m *mutex, a, b bool) {
 	m.lock()
 	if a {
-		return // exit: return if _
+		return // exit: return if a
 	}
 	if !b {
-		return // exit: return if !_
+		return // exit: return if !b
 	}
 	m.unlock()
 }
@@ -88,13 +88,13 @@ func continues(a, b, c, d bool, next func() bool) {
 	for {
 		h := open()
 		if a {
-			continue // exit: continue if _
+			continue // exit: continue if a
 		}
 		if d {
 			note()
 		}
 		if !b || c {
-			continue // exit: continue if !_ || _
+			continue // exit: continue if !b || c
 		}
 		if step() != nil {
 			note()
@@ -121,7 +121,7 @@ func counted(n int, skip map[int]bool) {
 		case skip[i]:
 			continue // exit: continue if _
 		case i > 9:
-			continue // exit: continue if _ > _
+			continue // exit: continue if i > 9
 		}
 		h.close()
 	}
@@ -131,7 +131,7 @@ func ranged(n int, a bool) {
 	for i := range n {
 		h := open() // exit: next iteration
 		if i > 3 {
-			continue // exit: continue if _ > _
+			continue // exit: continue if i > 3
 		}
 		if a {
 			h.close()
@@ -143,7 +143,7 @@ func literal(a, b bool) {
 	func() {
 		h := open()
 		if a {
-			return // exit: return if _
+			return // exit: return if a
 		}
 		if step() != nil {
 			return // exit: return if step() != nil
@@ -160,7 +160,7 @@ func goroutine(a bool) {
 	go func() {
 		h := open()
 		if a {
-			return // exit: return if _
+			return // exit: return if a
 		}
 		if step() != nil {
 			return // exit: return if step() != nil
