@@ -16,11 +16,12 @@ func FuzzComment(f *testing.F) {
 	for _, seed := range []string{
 		"pairlint:ignore why", "pairlint:ignore [panic-leak, leak]: why", "pairlint:ignore leak // why", "pairlint:ignore panic-laek,leak why",
 		"pairlint:ignore leak,", "pairlint:ignored", "nolint", " nolint:errcheck, Pairlint // why", "nolint:other", "nolintlint",
+		" pairlint:ignore why", "lint:ignore pairlint why",
 	} {
 		f.Add(seed)
 	}
 	isIgnore := regexp.MustCompile(`^pairlint:ignore($|[\s\v\x85\pZ])`)
-	isNolint := regexp.MustCompile(`^[/ ]*nolint($| |:.*(?i:all|pairlint))`)
+	isNolint := regexp.MustCompile(`^[/ ]*nolint($| |:.*(?i:all|pairlint))|^lint:(file-)?ignore.*(?i:pairlint)`)
 	hasReason := regexp.MustCompile(`^pairlint:ignore.+[^\s\v\x85\pZ]`)
 	f.Fuzz(func(t *testing.T, text string) {
 		if !isComment("//" + text) {
@@ -34,7 +35,8 @@ func FuzzComment(f *testing.F) {
 		case set.Silences(&finding.Finding{Check: finding.Leak, Pos: calls[1].Pos()}):
 			t.Error("it silences the next line")
 		case !isIgnore.MatchString(text):
-			if len(problems) > 0 || silenced && !isNolint.MatchString(text) {
+			misspelt := len(problems) == 1 && strings.Contains(problems[0].Message, "has no effect")
+			if len(problems) > 0 && !misspelt || silenced && !isNolint.MatchString(text) {
 				t.Errorf("it is no ignore, yet silenced is %t and the problems are %v", silenced, problems)
 			}
 		case silenced != (len(problems) == 0) || silenced && !hasReason.MatchString(text):

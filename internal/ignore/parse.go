@@ -3,29 +3,35 @@ package ignore
 import (
 	"fmt"
 	"go/ast"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 
 	"github.com/pairlint/pairlint/internal/checkdoc"
+	"github.com/pairlint/pairlint/internal/finding"
 )
 
 const prefix = "//pairlint:ignore"
 
 // parseIgnore parses "//pairlint:ignore [check[,check]] reason". It returns nil
-// for any other comment.
+// for a comment that is not one and was not meant as one.
 func parseIgnore(syntax *ast.Comment) *comment {
 	text, _, _ := strings.Cut(syntax.Text, " // ") // a second comment is no reason
 	words := strings.Fields(text)
 	if words[0] != prefix {
-		return nil
+		return parseMisspelt(syntax)
 	}
 	words = words[1:]
 	c := &comment{syntax: syntax}
+	if speaksOfLeaks(words) {
+		c.checks = []string{finding.Leak, finding.PanicLeak}
+		return c
+	}
 	for len(words) > 0 {
 		names := strings.Split(strings.Trim(words[0], "[]:,"), ",")
-		if !slices.ContainsFunc(names, func(name string) bool { return nearestCheck(name) != "" }) {
+		if !slices.ContainsFunc(names, looksLikeCheck) {
 			break
 		}
 		for _, name := range names {
@@ -46,17 +52,6 @@ func parseIgnore(syntax *ast.Comment) *comment {
 	return c
 }
 
-// nearestCheck returns the check that word names or misspells, or "". Near
-// misses of the short names are ordinary words that start a reason: "leaks".
-func nearestCheck(word string) string {
-	for _, check := range checkdoc.Checks {
-		if word == check || strings.Contains(check, "-") && levenshtein.ComputeDistance(word, check) <= 2 {
-			return check
-		}
-	}
-	return ""
-}
-
 func unknownCheck(name string) string {
 	if near := nearestCheck(name); near != "" {
 		return fmt.Sprintf("%s names an unknown check %q; did you mean %s?", prefix, name, near)
@@ -64,22 +59,27 @@ func unknownCheck(name string) string {
 	return fmt.Sprintf("%s names an unknown check %q; the checks are %s", prefix, name, strings.Join(checkdoc.Checks, ", "))
 }
 
-// isNolint reports whether text is a //nolint that covers pairlint, as
-// golangci-lint reads it.
-func isNolint(text string) bool {
-	rest, ok := strings.CutPrefix(strings.TrimLeft(text, "/ "), "nolint")
-	if !ok {
-		return false
+// looseForm matches the tool and the verb at the start of a comment, or of a second one on its line.
+var looseForm = regexp.MustCompile(`(?i)(?:^/\*|//)[/*\s\pZ]*[+@]?(pair[-_]?\pL+|\pL*lint)[-_:.=;\s\pZ]+(\pL+)`)
+
+// parseMisspelt returns the ignore that a comment may have been meant as, or nil.
+func parseMisspelt(syntax *ast.Comment) *comment {
+	if strings.HasPrefix(syntax.Text, "//pairlint:") {
+		return nil // package directive names an unknown verb
 	}
-	list, ok := strings.CutPrefix(rest, ":")
-	if !ok {
-		return rest == "" || rest[0] == ' '
-	}
-	list, _, _ = strings.Cut(list, "//")
-	for name := range strings.SplitSeq(list, ",") {
-		if name = strings.ToLower(strings.TrimSpace(name)); name == "pairlint" || name == "all" {
-			return true
+	for _, parts := range looseForm.FindAllStringSubmatch(syntax.Text, -1) {
+		tool, verb := letters(parts[1]), letters(parts[2])
+		if levenshtein.ComputeDistance(tool, "pairlint") <= 2 && meansIgnore(verb) {
+			problem := "this comment has no effect; write exactly " + prefix + ", at the start of a comment"
+			return &comment{syntax: syntax, problem: problem, mayBeProse: true}
 		}
 	}
-	return false
+	return nil
+}
+
+func meansIgnore(verb string) bool {
+	if slices.Contains([]string{"ignores", "ignored"}, verb) {
+		return false // "pairlint ignores this" is a remark
+	}
+	return levenshtein.ComputeDistance(verb, "ignore") <= 2 || slices.Contains([]string{"disable", "nolint", "skip"}, verb)
 }

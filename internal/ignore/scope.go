@@ -44,6 +44,25 @@ func nolintScope(file *token.File, syntax *ast.File, group *ast.CommentGroup) (f
 	return first, last
 }
 
+// callStart returns the first line of the calls whose parenthesis is on a line, or
+// that line. Other linters report a call there, and pairlint at its start:
+//
+//	resp, err := client.
+//		Do(req) //nolint:bodyclose
+func callStart(file *token.File, syntax *ast.File, at int) int {
+	first := at
+	ast.Inspect(syntax, func(n ast.Node) bool {
+		if n == nil || line(file, n.End()) < at || line(file, n.Pos()) > at {
+			return false
+		}
+		if call, ok := n.(*ast.CallExpr); ok && line(file, call.Lparen) == at {
+			first = min(first, line(file, call.Pos()))
+		}
+		return true
+	})
+	return first
+}
+
 // followsCode reports whether c has code before it on its line.
 func followsCode(file *token.File, syntax *ast.File, c *ast.Comment) bool {
 	start := file.LineStart(line(file, c.Pos()))
