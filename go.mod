@@ -14,7 +14,6 @@ require (
 	github.com/natefinch/atomic v1.0.1
 	github.com/owenrumney/go-sarif/v3 v3.3.1
 	github.com/rogpeppe/go-internal v1.16.0
-	github.com/sourcegraph/go-diff v0.11.0
 	golang.org/x/mod v0.43.0
 	golang.org/x/term v0.49.0
 	golang.org/x/tools v0.53.0

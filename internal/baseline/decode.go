@@ -7,11 +7,12 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 )
 
 const (
-	maxSize  = 64 << 20 // about 400,000 entries
-	maxDepth = 16       // the format needs 3
+	maxSize  = 64 << 20 // about 250,000 entries
+	maxDepth = 16       // the format needs 4
 	maxCount = math.MaxInt32
 )
 
@@ -53,10 +54,25 @@ func decode(path string, data []byte) (*Baseline, error) {
 		if e.File == "" || e.Check == "" || e.Count < 1 {
 			return nil, fmt.Errorf("%s: not a baseline: entry %d needs a file, a check and a positive count", path, i+1)
 		}
-		// A merge can repeat an entry.
-		b.counts[e.key] += min(e.Count, maxCount-b.counts[e.key])
+		b.add(e)
+	}
+	for p, records := range b.records {
+		b.records[p] = merged(records) // a merge can repeat an entry
 	}
 	return b, nil
+}
+
+func (b *Baseline) add(e entry) {
+	slices.Sort(e.Exits)
+	if len(e.Builds) == 0 {
+		e.Builds = []string{""}
+	}
+	for _, build := range slices.Compact(slices.Sorted(slices.Values(e.Builds))) {
+		b.records[e.place] = append(b.records[e.place], record{e.Check, e.Subject, e.Exits, min(e.Count, maxCount), build})
+	}
+	if e.Code != "" {
+		b.bodies[e.place] = e.Code
+	}
 }
 
 var jsonTypes = map[reflect.Kind]string{reflect.Struct: "an object", reflect.Slice: "an array", reflect.String: "a string", reflect.Int: "an integer"}

@@ -1,6 +1,9 @@
 package baseline
 
 import (
+	"bytes"
+	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -12,14 +15,21 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/pairlint/pairlint/internal/lockfile"
 	"github.com/pairlint/pairlint/internal/replace"
 )
 
 const version = 1
 
+// An entry is a line of the file. It stands for a record for each of its builds.
 type entry struct {
-	key
-	Count int `json:"count"`
+	place
+	Check   string   `json:"check"`
+	Subject string   `json:"subject"`
+	Count   int      `json:"count"`
+	Exits   []string `json:"exits,omitempty"`
+	Builds  []string `json:"builds,omitempty"`
+	Code    string   `json:"code,omitempty"`
 }
 
 // Read reads the baseline at path, which is absolute.
@@ -36,22 +46,47 @@ func Read(path string) (*Baseline, error) {
 	return decode(path, data)
 }
 
-// Write saves b to its path. A failure leaves an older file as it was.
-func (b *Baseline) Write() error {
-	data := b.encode()
-	old, err := filepath.EvalSymlinks(b.Path)
-	switch {
-	case len(data) > maxSize:
-		err = fmt.Errorf("it would be larger than %d MiB; exclude some files in the rule file", maxSize>>20)
-	case errors.Is(err, fs.ErrNotExist):
-		err = os.WriteFile(b.Path, data, 0o666)
-	case err == nil:
-		err = replace.File(old, data)
-	}
+// Edit reads the baseline at path, or starts one, and saves what change makes of
+// it. Other processes that do the same wait their turn. A failure leaves an older
+// file as it was.
+func Edit(ctx context.Context, path string, change func(*Baseline)) error {
+	target, _ := filepath.EvalSymlinks(path) // if it is new, it is no link
+	target = cmp.Or(target, path)
+	unlock, err := lockfile.Lock(ctx, target+".lock")
 	if err != nil {
 		return fmt.Errorf("writing the baseline: %w", err)
 	}
+	defer unlock()
+
+	write := replace.File
+	b, err := Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		b, write = New(path), create
+	} else if err != nil {
+		return err
+	}
+	change(b)
+	data := b.encode()
+	if len(data) > maxSize {
+		return fmt.Errorf("writing the baseline: it would be larger than %d MiB; exclude some files in the rule file", maxSize>>20)
+	}
+	if err := write(target, data); err != nil {
+		return fmt.Errorf("writing the baseline: %w", err)
+	}
 	return nil
+}
+
+// create makes a file that no reader sees half written. The caller holds the lock.
+func create(name string, data []byte) error {
+	if _, err := os.Readlink(name); err == nil {
+		return os.WriteFile(name, data, 0o666) // the link is to stay
+	}
+	draft := name + ".new"
+	defer func() { _ = os.Remove(draft) }() // it is gone, unless something failed
+	if err := os.WriteFile(draft, data, 0o666); err != nil {
+		return err
+	}
+	return os.Rename(draft, name)
 }
 
 // Hash changes whenever the entries do.
@@ -60,13 +95,36 @@ func (b *Baseline) Hash() string { return fmt.Sprintf("%x", sha256.Sum256(b.enco
 // encode puts each entry on a line of its own, sorted, so that the file diffs
 // and merges well.
 func (b *Baseline) encode() []byte {
-	out := fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"findings\": [", version)
-	for i, k := range slices.SortedFunc(maps.Keys(b.counts), key.compare) {
-		if i > 0 {
-			out = append(out, ',')
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "{\n  \"version\": %d,\n  \"findings\": [", version)
+	enc := json.NewEncoder(&out)
+	enc.SetEscapeHTML(false)
+	separator := "\n    "
+	for _, p := range slices.SortedFunc(maps.Keys(b.records), place.compare) {
+		for _, e := range b.entries(p) {
+			out.WriteString(separator)
+			_ = enc.Encode(e) // strings and an int always encode
+			out.Truncate(out.Len() - len("\n"))
+			separator = ",\n    "
 		}
-		line, _ := json.Marshal(entry{k, b.counts[k]}) // strings and an int always encode
-		out = fmt.Appendf(out, "\n    %s", line)
 	}
-	return append(out, "\n  ]\n}\n"...)
+	out.WriteString("\n  ]\n}\n")
+	return out.Bytes()
+}
+
+// entries gives the builds that saw the same at p one entry.
+func (b *Baseline) entries(p place) []entry {
+	var entries []entry
+	var last record
+	for _, r := range b.records[p] {
+		joins := last.build != "" && last.count == r.count && last.compareFindings(r) == 0
+		if !joins {
+			entries = append(entries, entry{place: p, Check: r.check, Subject: r.subject, Count: r.count, Exits: r.exits, Code: b.bodies[p]})
+		}
+		if e := &entries[len(entries)-1]; r.build != "" {
+			e.Builds = append(e.Builds, r.build)
+		}
+		last = r
+	}
+	return entries
 }

@@ -3,7 +3,6 @@ package baseline
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
 	"strings"
 	"testing"
 )
@@ -12,6 +11,7 @@ func FuzzDecode(f *testing.F) {
 	const e = `{"file":"a.go","function":"F","check":"leak","subject":"h \"[{\\","count":9223372036854775807}`
 	f.Add([]byte(`{"version":1,"findings":[` + e + "," + e + "]}"))
 	f.Add([]byte("\ufeff{\r\n\"version\": 1, \"findings\": [null, {\"count\": 1.5}]}"))
+	f.Add([]byte(`{"version":1,"findings":[{"file":"a.go","check":"leak","count":1,"exits":["b #.",""],"builds":["x",""]}]}`))
 	for _, depth := range []int{maxDepth - 1, maxDepth} {
 		f.Add([]byte(`{"version":1,"note":` + strings.Repeat("[", depth) + strings.Repeat("]", depth) + "}"))
 	}
@@ -26,7 +26,7 @@ func FuzzDecode(f *testing.F) {
 			}
 			return
 		}
-		if again, err := decode("file", b.encode()); err != nil || !maps.Equal(again.counts, b.counts) {
+		if again, err := decode("file", b.encode()); err != nil || !bytes.Equal(again.encode(), b.encode()) {
 			t.Errorf("it is written as %s, which gives %v, %v", b.encode(), again, err)
 		}
 	})

@@ -6,9 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 
 	"github.com/pairlint/pairlint/internal/baseline"
+	"github.com/pairlint/pairlint/internal/gocmd"
 	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/settings"
 )
@@ -20,10 +24,8 @@ func (c *command) recordBaseline(ctx context.Context, target target) (int, error
 		return 0, err
 	}
 	path := cmp.Or(c.BaselinePath(c.dir), filepath.Join(cmp.Or(settings.ProjectRoot(c.dir), c.dir), baseline.Name))
-	b, err := baseline.Read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		b = baseline.New(path)
-	} else if err != nil {
+	// A file that cannot be updated is better named before the analysis.
+	if _, err := baseline.Read(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return 0, err
 	}
 
@@ -39,10 +41,57 @@ func (c *command) recordBaseline(ctx context.Context, target target) (int, error
 	if len(t.Errors) > 0 {
 		return 0, errors.New("the analysis is incomplete, so the baseline is not written")
 	}
-	b.Update(files, found)
-	if err := b.Write(); err != nil {
+	build, err := c.baselineBuild(ctx, target.dir)
+	if err != nil {
 		return 0, err
 	}
-	c.console.say(fmt.Sprintf("wrote %s to %s", report.Count(len(found), "finding"), report.Relative(c.dir, path)))
+	var others []string
+	if err := baseline.Edit(ctx, path, func(b *baseline.Baseline) { others = b.Update(build, files, found) }); err != nil {
+		return 0, err
+	}
+	news := fmt.Sprintf("wrote %s to %s", report.Count(len(found), "finding"), report.Relative(c.dir, path))
+	if len(others) > 0 {
+		news += ", and kept those of " + report.Abridge(others)
+	}
+	c.console.say(news)
 	return Clean, nil
+}
+
+// countStale adds to t what the baseline has for this build, and the run has not found.
+func (c *command) countStale(ctx context.Context, h harvest, t *tally) error {
+	stale := h.settings.Baseline.Stale(h.files, h.found)
+	if len(stale) == 0 || len(t.Errors) > 0 {
+		return nil
+	}
+	build, err := c.baselineBuild(ctx, h.target.dir)
+	t.stale.Add(stale.Of(build))
+	return err
+}
+
+// baselineBuild names all that can change the findings of a file while it and the rules stay the same.
+func (c *command) baselineBuild(ctx context.Context, dir string) (baseline.Build, error) {
+	target, err := gocmd.Build{Dir: dir, Tags: c.tags}.Target(ctx)
+	if err != nil {
+		return baseline.Build{}, err
+	}
+	var options []string
+	if !target.Cgo {
+		options = append(options, "nocgo")
+	}
+	if len(target.Tags) > 0 {
+		options = append(options, "tags="+strings.Join(target.Tags, ","))
+	}
+	if c.Panics != "" {
+		usual, err := settings.Options{Config: c.Config}.LoadRules(dir)
+		if err != nil {
+			return baseline.Build{}, err
+		}
+		if c.Panics != usual.Panics.String() {
+			options = append(options, "panics="+c.Panics)
+		}
+	}
+	name := strings.Join(append([]string{target.GOOS + "/" + target.GOARCH}, options...), " ")
+	host := runtime.GOOS + "/" + runtime.GOARCH
+	// On a machine with no C compiler, the plain build has no cgo.
+	return baseline.Build{Name: name, Plain: name == host || name == host+" nocgo" && os.Getenv("CGO_ENABLED") != "0"}, nil
 }

@@ -3,15 +3,16 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
-	"github.com/pairlint/pairlint/internal/changes"
+	"github.com/pairlint/pairlint/internal/baseline"
 	"github.com/pairlint/pairlint/internal/format"
 	"github.com/pairlint/pairlint/internal/govet"
 	"github.com/pairlint/pairlint/internal/report"
+	"github.com/pairlint/pairlint/internal/revision"
 	"github.com/pairlint/pairlint/internal/settings"
 	"github.com/pairlint/pairlint/internal/vettool"
 	"github.com/pairlint/pairlint/rules"
@@ -27,9 +28,10 @@ type target struct {
 // A tally adds up the targets of a run.
 type tally struct {
 	report.Report
-	stats                report.Stats
-	packages             int
-	accepted, stale, old int // findings that are in the baseline, gone from it, and not new
+	stats         report.Stats
+	packages      int
+	accepted, old int // findings that are in the baseline, and not new
+	stale         baseline.Gone
 }
 
 func (c *command) lint(ctx context.Context, targets []target) (int, error) {
@@ -78,9 +80,13 @@ func (c *command) newTally() *tally {
 
 // gather analyses the targets, and leaves in t the findings that are to be shown.
 func (c *command) gather(ctx context.Context, targets []target, t *tally) error {
-	keepNew, err := c.newFilter(ctx)
-	if err != nil {
-		return err
+	var base *revision.Base
+	if c.newFromRev != "" {
+		var err error
+		if base, err = revision.Open(ctx, c.dir, c.newFromRev); err != nil {
+			return fmt.Errorf("-new-from-rev: %w", err)
+		}
+		defer base.Close()
 	}
 	for _, target := range targets {
 		s, err := c.Load(target.dir)
@@ -88,38 +94,19 @@ func (c *command) gather(ctx context.Context, targets []target, t *tally) error 
 			t.Errors = append(t.Errors, err.Error())
 			continue
 		}
-		files, found := c.analyse(ctx, target, s.Rules, t)
-		t.stale += s.Baseline.Stale(files, found)
-		shown := slices.DeleteFunc(slices.Clone(found), s.Baseline.Accepts(found))
-		t.accepted += len(found) - len(shown)
-		t.Findings = append(t.Findings, shown...)
+		h := harvest{target: target, settings: s}
+		h.files, h.found = c.analyse(ctx, target, s.Rules, t)
+		if err := errors.Join(c.countStale(ctx, h, t), c.sift(ctx, h, base, t)); err != nil {
+			return err
+		}
 	}
 	report.Sort(t.Findings)
-	recent, err := keepNew(t.Findings)
-	if err != nil {
-		return err
+	if base != nil && len(t.Findings) > 0 {
+		for _, caveat := range base.Caveats {
+			t.Warnings = append(t.Warnings, "-new-from-rev: "+caveat)
+		}
 	}
-	for i := range recent {
-		recent[i].Exits = nil
-	}
-	t.Findings, t.old = recent, len(t.Findings)-len(recent)
 	return nil
-}
-
-// newFilter checks -new-from-rev before the analysis, and returns what applies it afterwards.
-func (c *command) newFilter(ctx context.Context) (func([]report.Finding) ([]report.Finding, error), error) {
-	if c.newFromRev == "" {
-		return func(all []report.Finding) ([]report.Finding, error) { return all, nil }, nil
-	}
-	repo, err := changes.Open(ctx, c.dir)
-	if err != nil {
-		return nil, fmt.Errorf("-new-from-rev: %w", err)
-	}
-	base, err := repo.Base(ctx, c.newFromRev)
-	if err != nil {
-		return nil, fmt.Errorf("-new-from-rev: %w", err)
-	}
-	return func(all []report.Finding) ([]report.Finding, error) { return repo.New(ctx, base, all) }, nil
 }
 
 // analyse returns the files of target and their findings. It adds all else to t.
@@ -137,20 +124,30 @@ func (c *command) analyse(ctx context.Context, target target, config *rules.Conf
 
 // vet has go vet do a job on target, and adds its errors and warnings to r.
 func (c *command) vet(ctx context.Context, job vettool.Job, target target, config *rules.Config, r *report.Report) *govet.Outcome {
-	progress, stop := c.console.track()
-	defer stop()
-	defer confineTemporaryFiles(ctx, target.dir)()
-	out, err := govet.Run{
-		Request: vettool.Request{Job: job, Dir: target.dir, Rules: config, Panics: c.Panics},
-		Tags:    c.tags, Patterns: target.patterns, MayBeEmpty: target.mayBeEmpty,
-		Stderr: c.console, Progress: progress,
-	}.Do(ctx)
+	run, done := c.startVet(ctx, job, target, config)
+	defer done()
+	out, err := run.Do(ctx)
 	if err != nil {
 		out = &govet.Outcome{Errors: []string{err.Error()}}
 	}
 	r.Errors = append(r.Errors, out.Errors...)
 	r.Warnings = append(r.Warnings, out.Warnings...)
 	return out
+}
+
+// startVet prepares a run of go vet. Call done after it, before printing anything.
+func (c *command) startVet(ctx context.Context, job vettool.Job, target target, config *rules.Config) (run govet.Run, done func()) {
+	progress, stop := c.console.track()
+	remove := confineTemporaryFiles(ctx, target.dir)
+	run = govet.Run{
+		Request: vettool.Request{Job: job, Dir: target.dir, Rules: config, Panics: c.Panics},
+		Tags:    c.tags, Patterns: target.patterns, MayBeEmpty: target.mayBeEmpty,
+		Stderr: c.console, Progress: progress,
+	}
+	return run, func() {
+		remove()
+		stop()
+	}
 }
 
 // conclude prints all that is not a finding.
@@ -162,8 +159,8 @@ func (c *command) conclude(t *tally) error {
 	}
 	c.complain(&t.Report)
 	// A finding is not gone if this run could not have found it.
-	if t.stale > 0 && len(t.Errors) == 0 && c.Panics == "" {
-		c.console.say(fmt.Sprintf("the baseline has %s no longer found; -write-baseline tightens it", report.Count(t.stale, "finding")))
+	if t.stale != (baseline.Gone{}) && len(t.Errors) == 0 {
+		c.console.say(fmt.Sprintf("the baseline has %s no longer found; -write-baseline tightens it", t.stale))
 	}
 	if c.console.terminal && t.packages > 0 {
 		c.console.say(t.summary())

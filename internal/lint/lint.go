@@ -132,10 +132,12 @@ func (l *Linter) filter(raw *finding.Result, r *Result) {
 	r.Stats = scope.stats(raw)
 
 	comments := ignore.Collect(src, !l.LeaveNolint)
+	wanted := func(f *finding.Finding) bool { return !comments.Silences(f) && scope.reports(f.Pos, f.Check, f.Pair) }
 	var kept []finding.Finding
 	keep := func(findings []finding.Finding) {
 		for _, f := range findings {
-			if !comments.Silences(&f) && scope.reports(f.Pos, f.Check, f.Pair) {
+			if wanted(&f) {
+				dropPanics(&f, wanted)
 				kept = append(kept, f)
 			}
 		}
@@ -150,11 +152,15 @@ func (l *Linter) filter(raw *finding.Result, r *Result) {
 	for i := range kept {
 		resolved[i] = resolve(src.Fset, &kept[i])
 	}
-	accepted := l.Baseline.Accepts(resolved)
-	for i, f := range resolved {
-		if !accepted(f) {
-			r.Findings = append(r.Findings, Finding{Finding: f, raw: kept[i]})
+	for i, verdict := range l.Baseline.Judge(resolved) {
+		if verdict.Accepted {
+			continue
 		}
+		f := Finding{Finding: resolved[i], raw: kept[i]}
+		if len(verdict.NewExits) > 0 {
+			f.pointAt(verdict.NewExits[0])
+		}
+		r.Findings = append(r.Findings, f)
 	}
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return a.Start.Compare(b.Start) })
 }

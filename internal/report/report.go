@@ -83,14 +83,15 @@ type Exit struct {
 	Step           Step
 }
 
-// PointAt makes f show one of its exits. It keeps a path that leads there already.
-func (f *Finding) PointAt(exit int) {
+// PointAt makes f show one of its exits, and reports whether that changed it.
+func (f *Finding) PointAt(exit int) bool {
 	e := f.Exits[exit]
 	if e.Check == f.Check && slices.Contains(f.Path, e.Step) {
-		return
+		return false
 	}
 	acquire := f.Path[:min(len(f.Path), 1)]
 	f.Check, f.Message, f.Path = e.Check, e.Message, append(slices.Clone(acquire), e.Step)
+	return true
 }
 
 // PathText returns the steps of the path with files named from dir, each
