@@ -64,7 +64,7 @@ func checkProject(ctx context.Context, dir string, config *rules.Config) error {
 	if gap, _ := l.CgoGap(ctx, config.Excluded); gap != nil {
 		gaps.Warn([]string{gap.Message})
 	}
-	if !config.NamesFunctions() {
+	if config.Path == "" {
 		return nil
 	}
 	cgo, err := headers.Scan(ctx, l)

@@ -30,6 +30,7 @@ type override struct {
 	paths   []string
 	panics  *Level
 	disable []string
+	line    int
 }
 
 // WithPanics returns a copy of c as if its file set that level. The overrides still apply.

@@ -114,6 +114,7 @@ func decodeOverride(n node, names *disableParser) override {
 		paths:   parsedList(n.get("paths"), parseGlob),
 		panics:  parsed(n.get("panics"), ParseLevel),
 		disable: parsedList(n.get("disable"), names.parse),
+		line:    n.line(),
 	}
 }
 

@@ -1,11 +1,17 @@
 package rules
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // A Project answers for the user's code, in every build configuration and not only that of the run. Its second
@@ -15,8 +21,8 @@ type Project interface {
 	Loaded() []string
 	// Packages returns the name of each package that the project has or imports, by its path. It may be empty.
 	Packages() map[string]string
-	// MayExist reports whether the project could import the package.
-	MayExist(path string) bool
+	// MayLoad reports whether the run covers only part of the project, and another part could import the package.
+	MayLoad(path string) bool
 
 	// LoadedCalls returns the C names that the run's packages and their dependencies use, without "C.".
 	LoadedCalls() []string
@@ -45,11 +51,30 @@ func (c *Config) Unmatched(p Project) []*Error {
 			faults = append(faults, &Error{c.Path, e.line, problem})
 		}
 	}
-	return faults
+	return append(faults, c.unmatchedOverrides()...)
 }
 
-// NamesFunctions reports whether the rule file has any pair or func table.
-func (c *Config) NamesFunctions() bool { return len(c.book.byScope) > 0 }
+// errFound ends a search.
+var errFound = errors.New("found")
+
+// unmatchedOverrides returns a fault for each glob that asks for a higher panic level and matches no file. Any other
+// glob that matches none shows itself, in the findings that it was to hide.
+func (c *Config) unmatchedOverrides() []*Error {
+	var faults []*Error
+	for _, o := range c.overrides {
+		if o.panics == nil || *o.panics <= c.Panics {
+			continue
+		}
+		for _, glob := range o.paths {
+			base, pattern := doublestar.SplitPattern(glob)
+			stop := func(string, fs.DirEntry) error { return errFound }
+			if doublestar.GlobWalk(os.DirFS(filepath.Join(c.dir, base)), pattern, stop) == nil {
+				faults = append(faults, &Error{c.Path, o.line, fmt.Sprintf("the override's path %q matches no file", glob)})
+			}
+		}
+	}
+	return faults
+}
 
 func (c *Config) mustMatch(e *entry) bool {
 	inNoPackage := e.name.pkg == chanPackage || e.name.pkg == anyInterface
@@ -66,8 +91,8 @@ func (e *entry) missingPackage(p Project) string {
 		return ""
 	}
 	// A single word can be both a standard package and the name of another, as "log" often is.
-	exists, short := p.MayExist(n.pkg), !strings.Contains(n.pkg, "/")
-	if exists && !short {
+	elsewhere, short := p.MayLoad(n.pkg), !strings.Contains(n.pkg, "/")
+	if elsewhere && !short {
 		return ""
 	}
 	packages := p.Packages()
@@ -79,7 +104,7 @@ func (e *entry) missingPackage(p Project) string {
 	meant := slices.DeleteFunc(slices.Clone(paths), func(full string) bool {
 		return packages[full] != n.pkg && !strings.HasSuffix(withoutMajor(full), "/"+strings.TrimPrefix(n.pkg, "./"))
 	})
-	if len(meant) == 0 && exists {
+	if len(meant) == 0 && elsewhere {
 		return ""
 	}
 	if len(meant) == 0 {

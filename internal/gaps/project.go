@@ -82,7 +82,12 @@ func (p *project) Loaded() []string {
 	return paths
 }
 
-func (p *project) MayExist(path string) bool { return p.listing.MayExist(p.ctx, path) }
+func (p *project) MayLoad(path string) bool { return !p.isWhole() && p.listing.MayExist(p.ctx, path) }
+
+// isWhole reports whether the run covers the workspace or module.
+func (p *project) isWhole() bool {
+	return slices.Contains(roots(p.listing), settings.ProjectRoot(p.listing.Dir))
+}
 
 func (p *project) Packages() map[string]string {
 	if p.packages != nil {
@@ -171,7 +176,7 @@ func (p *project) Calls() []string {
 // dependencies returns the packages of other modules that the project may use: a rule can be for their C calls.
 func (p *project) dependencies() []gocmd.Package {
 	pkgs := slices.Clone(p.listing.Packages)
-	if !slices.Contains(roots(p.listing), settings.ProjectRoot(p.listing.Dir)) {
+	if !p.isWhole() {
 		all, _, _ := p.listing.List(p.ctx, []string{"work"}) // without them there may be a warning too many
 		pkgs = append(pkgs, all...)
 	}

@@ -31,7 +31,11 @@ func (p *Package) Refresh(goFiles []string) error {
 	if p.Problem != "" {
 		return errors.New(p.Problem)
 	}
-	key, err := p.key()
+	given, err := p.readOutput(objdir)
+	if err != nil {
+		return err
+	}
+	key, err := p.key(given)
 	if err != nil {
 		return err
 	}
@@ -39,10 +43,8 @@ func (p *Package) Refresh(goFiles []string) error {
 	var texts [][]byte
 	switch {
 	case justMade(objdir):
-		if texts, err = p.readOutput(objdir); err == nil {
-			remember(store, key, texts)
-		}
-		return err
+		remember(store, key, given)
+		return nil
 	case !recall(store, key, &texts):
 		if texts, err = p.runCgo(objdir); err != nil {
 			return err
@@ -83,10 +85,14 @@ func justMade(objdir string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// key covers all that cgo's output depends on.
-func (p *Package) key() (cache.ActionID, error) {
+// key covers all that cgo's output depends on. The output that the go command has given stands for its flags, such as
+// -asan and -overlay, of which a tool is not told.
+func (p *Package) key(given [][]byte) (cache.ActionID, error) {
 	h := sha256.New()
 	fmt.Fprintf(h, "pairlint cgo %q %q %q %s %s\n", p.ImportPath, p.Dir, p.Flags, p.Digest, p.Watched)
+	for _, text := range given {
+		fmt.Fprintf(h, "%x\n", sha256.Sum256(text))
+	}
 	for _, name := range []string{"GOVERSION", "GOOS", "GOARCH", "CC"} {
 		fmt.Fprintf(h, "%q\n", os.Getenv(name))
 	}
