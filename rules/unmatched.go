@@ -146,7 +146,8 @@ func (e *entry) missingCall(p Project) string {
 	}
 	// A call that the rule file knows is not the one that was meant.
 	unknown := slices.DeleteFunc(slices.Clone(p.Calls()), func(fn string) bool {
-		return slices.ContainsFunc(e.book.byScope[cPackage], func(other *entry) bool { return other.matchesAny([]string{fn}) })
+		names := func(other *entry) bool { return other.matchesAny([]string{fn}) }
+		return slices.ContainsFunc(e.book.byScope[cPackage], names)
 	})
 	hint := ""
 	if near := nearest(e.name.fn, unknown); near != "" {

@@ -13,7 +13,7 @@ func TestMisspelt(t *testing.T) {
 		{"// pairlint: release slot repeat", onFunction, "release slot repeat"},
 		{"//Pairlint:Acquire", onFunction, "acquire"},
 		{"///pairlint:acquire", onFunction, "acquire"},
-		{"// pairlint:aquire", onFunction, "acquire"},
+		{"// pairlint:acqiure", onFunction, "acquire"},
 		{"//parlint:retain", onFunction, "retain"},
 		{"//pair-lint:borrow", onFunction, "borrow"},
 		{"//pairlint acquire", onFunction, "acquire"},

@@ -176,7 +176,8 @@ func (w *walk) lines() []string {
 		lines = append(lines, fmt.Sprintf("%s not checked: %s; run pairlint -C on each", count, report.Abridge(w.modules)))
 	}
 	if len(w.ruleFiles) > 0 {
-		lines = append(lines, fmt.Sprintf("not read: %s; a rule file applies to a run in or below its directory", report.Abridge(w.ruleFiles)))
+		const why = "a rule file applies to a run in or below its directory"
+		lines = append(lines, "not read: "+report.Abridge(w.ruleFiles)+"; "+why)
 	}
 	return lines
 }

@@ -2,7 +2,6 @@ package gaps
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,7 +15,8 @@ import (
 
 // settingsName matches what else a tool's settings are commonly called. Without the dot in front, a JSON file is a
 // report and a file with no extension the program.
-var settingsName = regexp.MustCompile(`^(\.pairlint(rc)?(\.(json|toml\.txt))?|[._]?pairlint(rc|\.config)?\.(toml|ya?ml|ini|cfg|conf))$`)
+var settingsName = regexp.MustCompile(
+	`^(\.pairlint(rc)?(\.(json|toml\.txt))?|[._]?pairlint(rc|\.config)?\.(toml|ya?ml|ini|cfg|conf))$`)
 
 // MisnamedRuleFile returns a warning if options leave the rule file to be searched for from dir, there is none, and
 // a file on the way to the top of the project has nearly its name.
@@ -28,7 +28,8 @@ func MisnamedRuleFile(options settings.Options, dir string) []string {
 		entries, _ := os.ReadDir(dir) // the search has passed it
 		for _, e := range entries {
 			if name := strings.ToLower(e.Name()); !e.IsDir() && resemblesRuleFile(name) {
-				return []string{fmt.Sprintf("%s is not read: the rule file is named %s, and is in TOML", filepath.Join(dir, e.Name()), rules.FileName)}
+				const why = "the rule file is named " + rules.FileName + ", and is in TOML"
+				return []string{filepath.Join(dir, e.Name()) + " is not read: " + why}
 			}
 		}
 		if dir == top || dir == filepath.Dir(dir) {

@@ -122,7 +122,8 @@ type Env struct {
 
 // Env returns the settings in force in b.Dir.
 func (b Build) Env(ctx context.Context) (*Env, error) {
-	return readEnv[Env](ctx, b, "CGO_ENABLED", "CC", "GOOS", "GOARCH", "GOHOSTOS", "GOHOSTARCH", "GOWORK", "GOVERSION", "GOCACHE")
+	return readEnv[Env](ctx, b,
+		"CGO_ENABLED", "CC", "GOOS", "GOARCH", "GOHOSTOS", "GOHOSTARCH", "GOWORK", "GOVERSION", "GOCACHE")
 }
 
 // A CEnv holds the settings for compiling C. They are apart from [Env] since the go command is slow to give them.

@@ -22,8 +22,10 @@ func (s *scanner) flags(p *gocmd.Package, pkgConfig []string, filter func([]stri
 
 var (
 	// The flags that bear on which headers are included. The first kind takes a value, attached or as the next word.
-	valueFlag = regexp.MustCompile(`^(-[IDUF]|-isystem|-iquote|-idirafter|-include|-imacros|-isysroot|--sysroot=?)([^@-].*)?$`)
-	plainFlag = regexp.MustCompile(`^(-std=[\w+]+|-O\w*|-m(32|64|arch=[\w.+-]+|(no-)?(sse|avx|fma)[\w.]*)|-pthread|-fopenmp|-nostdinc)$`)
+	valueFlag = regexp.MustCompile(
+		`^(-[IDUF]|-isystem|-iquote|-idirafter|-include|-imacros|-isysroot|--sysroot=?)([^@-].*)?$`)
+	plainFlag = regexp.MustCompile(
+		`^(-std=[\w+]+|-O\w*|-m(32|64|arch=[\w.+-]+|(no-)?(sse|avx|fma)[\w.]*)|-pthread|-fopenmp|-nostdinc)$`)
 )
 
 // harmless returns those of a #cgo line's flags that bear on the includes. The scan comes before the go command has
@@ -48,7 +50,8 @@ func readsAsOption(word string) bool {
 	return strings.HasPrefix(word, "-") || strings.HasPrefix(word, "@")
 }
 
-var pkgConfigFlag = regexp.MustCompile(`^--(static|shared|(dont-)?define-prefix|keep-system-cflags|(define-variable|with-path)=[^@-].*)$`)
+var pkgConfigFlag = regexp.MustCompile(
+	`^--(static|shared|(dont-)?define-prefix|keep-system-cflags|(define-variable|with-path)=[^@-].*)$`)
 
 // pkgConfig returns the flags for the package's "#cgo pkg-config" lines.
 func (s *scanner) pkgConfig(ctx context.Context, p *gocmd.Package) ([]string, error) {

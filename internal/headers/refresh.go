@@ -113,7 +113,8 @@ func (p *Package) runCgo(objdir string) ([][]byte, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	args := slices.Concat([]string{"-objdir", scratch + string(filepath.Separator), "-importpath", p.ImportPath, "--"}, p.Flags)
+	args := []string{"-objdir", scratch + string(filepath.Separator), "-importpath", p.ImportPath, "--"}
+	args = append(args, p.Flags...)
 	for _, name := range p.CgoFiles {
 		args = append(args, filepath.Join(p.Dir, name))
 	}

@@ -62,7 +62,8 @@ var (
 // readPreambles returns the distinct C texts of the package's files, and the tags that their #cgo lines test.
 func readPreambles(p *gocmd.Package) (preambles, conditions []string) {
 	for _, name := range p.CgoFiles {
-		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(p.Dir, name), nil, parser.ImportsOnly|parser.ParseComments)
+		const mode = parser.ImportsOnly | parser.ParseComments
+		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(p.Dir, name), nil, mode)
 		if err != nil {
 			continue // the go command says so
 		}

@@ -88,7 +88,9 @@ func beginBare(key io.Writer) error {
 		warnings = append(warnings, gaps.UnmatchedRules(ctx, l, n.Cgo, s.Rules)...)
 	}
 	// Nor is it told the tags, so it may have the wrong flags for these.
-	maps.DeleteFunc(n.Cgo, func(_ string, p *headers.Package) bool { return slices.ContainsFunc(p.Conditions, gaps.IsCustomTag) })
+	maps.DeleteFunc(n.Cgo, func(_ string, p *headers.Package) bool {
+		return slices.ContainsFunc(p.Conditions, gaps.IsCustomTag)
+	})
 	n.leave(warnings)
 	fmt.Fprintln(key, n.Cgo.Digest(), warnings) // so a new warning finds a unit to print it
 
