@@ -76,7 +76,7 @@ func build(linterFor func(*analysis.Pass) (*lint.Linter, error)) *analysis.Analy
 			}
 			result := linter.Run(pass)
 			if !lint.IsForeign(pass) {
-				_ = linter.AddFixes(pass, result, false) // the findings stand without them
+				_ = linter.AddFixes(pass, result, lint.Fixes{}) // the findings stand without them
 			}
 			for _, f := range result.Findings {
 				d := f.Diagnostic()

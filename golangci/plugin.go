@@ -87,7 +87,8 @@ func (p *plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 			result := p.linter.Run(pass)
 			if !lint.IsForeign(pass) {
 				gaps.WarnOfMisfits(p.linter.Rules, pass.Pkg)
-				_ = p.linter.AddFixes(pass, result, false) // the findings stand without them
+				// golangci-lint may yet hide any finding, and a fix must not touch that one.
+				_ = p.linter.AddFixes(pass, result, lint.Fixes{Singly: true}) // the findings stand without them
 			}
 			return result, nil
 		},

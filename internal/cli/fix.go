@@ -55,14 +55,14 @@ func (o *options) job() vettool.Job {
 // gatherAndMend returns the findings that are left once the fixes that were asked for are written.
 func (c *command) gatherAndMend(ctx context.Context, targets []target) (*tally, error) {
 	t := c.newTally()
-	if err := c.gather(ctx, targets, t); err != nil || c.fix == noFixes && !c.diff {
+	if err := c.gatherWithFixes(ctx, targets, t); err != nil || c.fix == noFixes && !c.diff {
 		return t, err
 	}
 	if changed, err := c.mend(ctx, t); err != nil || !changed {
 		return t, err
 	}
 	t = c.newTally()
-	return t, c.gather(ctx, targets, t)
+	return t, c.gatherWithFixes(ctx, targets, t)
 }
 
 // mend writes or shows the fixes for the findings of t, and reports whether it changed any file.
@@ -85,6 +85,7 @@ func (c *command) mend(ctx context.Context, t *tally) (changed bool, err error) 
 	if err != nil {
 		return false, err
 	}
+	c.sayDoubts(t.Findings, fixes)
 	verb := "fixed"
 	if c.diff {
 		verb, err = "would fix", c.printPatch(files)
@@ -95,6 +96,17 @@ func (c *command) mend(ctx context.Context, t *tally) (changed bool, err error) 
 		c.console.say(verb + " " + c.countFixed(t.Findings, fixes, len(files)))
 	}
 	return len(files) > 0 && !c.diff, err
+}
+
+// sayDoubts tells the reader of each unsafe fix what to look for.
+func (c *command) sayDoubts(findings []report.Finding, fixes []*report.Fix) {
+	for _, fix := range fixes {
+		if fix.Doubt != "" {
+			i := slices.IndexFunc(findings, func(f report.Finding) bool { return c.fixOf(&f) == fix })
+			at := findings[i].Start.From(c.dir)
+			c.console.say(fmt.Sprintf("%s, line %d: the fix is unsafe, since %s", report.Printable(at.File), at.Line, report.Printable(fix.Doubt)))
+		}
+	}
 }
 
 // write writes the files, and says how far it got if that is neither all nor none.

@@ -25,9 +25,14 @@ type Fixes struct {
 	Any *report.Fix
 }
 
-// Find returns the fixes for the leaks that were reported at the given
-// positions, in their order. It looks for unsafe ones only if asked to.
-func Find(pass *analysis.Pass, src *source.Package, config *rules.Config, leaks []token.Pos, unsafe bool) (fixes []Fixes, err error) {
+// Options say which fixes to look for.
+type Options struct {
+	Unsafe bool // those too
+	Singly bool // for one finding in each function
+}
+
+// Find returns the fixes for the leaks that were reported at the given positions, in their order.
+func Find(pass *analysis.Pass, src *source.Package, config *rules.Config, leaks []token.Pos, o Options) (fixes []Fixes, err error) {
 	defer func() {
 		if v := recover(); v != nil {
 			fixes, err = nil, fmt.Errorf("internal error: %v\n%s", v, debug.Stack())
@@ -45,11 +50,12 @@ func Find(pass *analysis.Pass, src *source.Package, config *rules.Config, leaks 
 	if err != nil {
 		return nil, err
 	}
+	s.singly = o.Singly
 	s.run(false)
 	for i, fix := range s.fixes() {
 		fixes[i].Safe = fix
 	}
-	if unsafe {
+	if o.Unsafe {
 		s.run(true)
 		for i, fix := range s.fixes() {
 			fixes[i].Any = fix

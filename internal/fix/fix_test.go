@@ -35,8 +35,9 @@ func TestGolden(t *testing.T) {
 			safe = append(safe, f.Fix)
 		case f.UnsafeFix != nil:
 			onlyUnsafe = append(onlyUnsafe, f.UnsafeFix)
+			unfixed.WriteString(f.Func + ": " + f.Check + ": unsafe, since " + f.UnsafeFix.Doubt + "\n")
 		default:
-			unfixed.WriteString(f.Func + ": " + f.Check + "\n")
+			unfixed.WriteString(f.Func + ": " + f.Check + ": no fix\n")
 		}
 	}
 	compare(t, "testdata/safe.diff", diff(t, dir, safe))
@@ -64,7 +65,7 @@ func findings(t *testing.T, dir string) []report.Finding {
 	linter := &lint.Linter{Settings: settings.Settings{Rules: config}}
 	fixer := &analysis.Analyzer{Name: "fixer", Doc: "collect fixes", FactTypes: lint.FactTypes(), Run: func(pass *analysis.Pass) (any, error) {
 		result := linter.Run(pass)
-		if err := linter.AddFixes(pass, result, true); err != nil || len(result.Faults) > 0 {
+		if err := linter.AddFixes(pass, result, lint.Fixes{Unsafe: true}); err != nil || len(result.Faults) > 0 {
 			t.Error(err, result.Faults)
 		}
 		mu.Lock()

@@ -9,12 +9,13 @@ import (
 
 	"github.com/pairlint/pairlint/internal/cgo"
 	"github.com/pairlint/pairlint/internal/fix/rewrite"
+	"github.com/pairlint/pairlint/internal/fix/syntax"
 )
 
 // header returns the edits that add imports and includes to f. Each depends on
 // nothing but the file and what it adds, so that fixes with the same need merge.
-func (p *program) header(f *file, needs rewrite.Needs) []rewrite.Edit {
-	var edits []rewrite.Edit
+func (p *program) header(f *file, needs rewrite.Needs) []syntax.Edit {
+	var edits []syntax.Edit
 	if needs.Stdlib {
 		edits = append(edits, f.include("<stdlib.h>")...)
 	}
@@ -33,8 +34,8 @@ func (f *file) nextLine(pos token.Pos) int {
 	return at + strings.IndexByte(f.text[at:], '\n') + 1
 }
 
-func (f *file) insert(at int, text string) rewrite.Edit {
-	return rewrite.Edit{Start: at, End: at, Text: strings.ReplaceAll(text, "\n", rewrite.Newline(f.text))}
+func (f *file) insert(at int, text string) syntax.Edit {
+	return syntax.Edit{Start: at, End: at, Text: strings.ReplaceAll(text, "\n", syntax.Newline(f.text))}
 }
 
 func (f *file) importDecls() []*ast.GenDecl {
@@ -48,7 +49,7 @@ func (f *file) importDecls() []*ast.GenDecl {
 }
 
 // addImport puts an import in its sorted place in the first group, or else after the other imports.
-func (f *file) addImport(quoted string) rewrite.Edit {
+func (f *file) addImport(quoted string) syntax.Edit {
 	last := f.Original.Name.End()
 	for _, decl := range f.importDecls() {
 		last = decl.End()
@@ -71,7 +72,7 @@ func (f *file) addImport(quoted string) rewrite.Edit {
 }
 
 // include adds a header at the end of the preamble, behind any feature macros.
-func (f *file) include(header string) []rewrite.Edit {
+func (f *file) include(header string) []syntax.Edit {
 	for _, decl := range f.importDecls() {
 		for _, spec := range decl.Specs {
 			if !cgo.IsImport(spec.(*ast.ImportSpec)) {
@@ -84,7 +85,7 @@ func (f *file) include(header string) []rewrite.Edit {
 			if len(decl.Specs) == 1 && spec.(*ast.ImportSpec).Doc == nil {
 				at = decl.Pos()
 			}
-			return []rewrite.Edit{f.insert(f.lineStart(at), "// #include "+header+"\n")}
+			return []syntax.Edit{f.insert(f.lineStart(at), "// #include "+header+"\n")}
 		}
 	}
 	return nil

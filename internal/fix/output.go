@@ -14,6 +14,7 @@ import (
 func (p *program) fixOf(fn *function) *report.Fix {
 	f, v := fn.file, fn.best
 	fix := &report.Fix{File: f.Name, Hash: report.Hash([]byte(f.text)), Message: strings.Join(slices.Compact(slices.Clone(v.messages)), "; ")}
+	fix.Doubt = strings.Join(slices.Compact(slices.Clone(v.doubts)), "; ")
 	for _, e := range p.header(f, v.needs) {
 		fix.Edits = append(fix.Edits, report.Edit(e))
 	}

@@ -27,6 +27,8 @@ type program struct {
 	files   []*file
 	glue    []*ast.File               // what cgo makes from nothing
 	imports map[string]*types.Package // by the path as it is written
+
+	directories directories
 }
 
 // A file is one of the user's files.
@@ -39,7 +41,7 @@ type file struct {
 }
 
 func newProgram(pass *analysis.Pass, src *source.Package, config *rules.Config) (*program, error) {
-	p := &program{pass: pass, src: src, config: config, imports: map[string]*types.Package{"unsafe": types.Unsafe}}
+	p := &program{pass: pass, src: src, config: config, imports: map[string]*types.Package{"unsafe": types.Unsafe}, directories: directories{}}
 	for _, syntax := range pass.Files {
 		for _, spec := range syntax.Imports {
 			if name := pass.TypesInfo.PkgNameOf(spec); name != nil {

@@ -16,11 +16,12 @@ const maxLines = 1000
 type search struct {
 	*program
 	functions []*function
-	leaks     int
+	leaks     []token.Pos
+	singly    bool
 }
 
 func newSearch(p *program, leaks []token.Pos) (*search, error) {
-	s := &search{program: p, leaks: len(leaks)}
+	s := &search{program: p, leaks: leaks}
 	versions := map[*function]*version{}
 	owners := make([]*function, len(leaks))
 	for i, pos := range leaks {
@@ -95,6 +96,9 @@ func (s *search) run(unsafe bool) {
 		for fn, exam := range exams {
 			trial := trials[fn]
 			if trial.exam = exam; trial.improves(fn.best) {
+				if s.singly {
+					trial.targets = slices.DeleteFunc(trial.targets, func(t target) bool { return t.leak != trial.mended[0] })
+				}
 				fn.best, queues[fn] = trial, trial.proposals(unsafe)
 			} else {
 				fn.best.refused = append(fn.best.refused, trial.text)
@@ -105,12 +109,15 @@ func (s *search) run(unsafe bool) {
 
 // fixes returns the fix for each of the leaks, or nil.
 func (s *search) fixes() []*report.Fix {
-	fixes := make([]*report.Fix, s.leaks)
+	fixes := make([]*report.Fix, len(s.leaks))
 	for _, fn := range s.functions {
 		var fix *report.Fix
 		for _, leak := range fn.best.removed() {
 			if fix == nil {
 				fix = s.fixOf(fn)
+				for _, mended := range fn.best.mended {
+					fix.Touches = append(fix.Touches, report.At(s.src.Fset, s.leaks[mended]))
+				}
 			}
 			fixes[leak] = fix
 		}

@@ -8,8 +8,10 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/cgo"
 	"github.com/pairlint/pairlint/internal/check"
 	"github.com/pairlint/pairlint/internal/fix/rewrite"
+	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/internal/flow"
 	"github.com/pairlint/pairlint/internal/source"
 	"github.com/pairlint/pairlint/internal/summary"
@@ -17,7 +19,8 @@ import (
 
 // An examination is what the analysis says of one version of a function.
 type examination struct {
-	*rewrite.Function
+	rewrite.Function
+	decl     ast.Decl
 	verdicts []flow.Verdict
 }
 
@@ -72,7 +75,7 @@ func (p *program) try(versions map[*function]*version) (exams map[*function]*exa
 	pass, errs := p.typeCheck(files)
 	for _, e := range errs {
 		for fn, exam := range exams {
-			if contains(exam.Decl, e.Pos) {
+			if contains(exam.decl, e.Pos) {
 				broken = append(broken, fn)
 			}
 		}
@@ -90,7 +93,7 @@ func (p *program) try(versions map[*function]*version) (exams map[*function]*exa
 	}
 	examOf := func(fn *ssa.Function) *examination {
 		for _, exam := range exams {
-			if contains(exam.Decl, fn.Pos()) {
+			if contains(exam.decl, fn.Pos()) {
 				return exam
 			}
 		}
@@ -99,27 +102,32 @@ func (p *program) try(versions map[*function]*version) (exams map[*function]*exa
 	in.Examine = func(fn *ssa.Function) bool { return examOf(fn) != nil }
 	used := map[*types.Func]bool{}
 	for _, exam := range exams {
-		addMethodsUsed(used, exam.Decl, pass.TypesInfo)
+		addFunctionsUsed(used, exam.decl, pass.TypesInfo)
 	}
 	in.Callable = func(fn *types.Func) bool { return used[fn] }
 	out := flow.Analyze(in)
-	for _, exam := range exams {
-		exam.Pkg, exam.Info, exam.Rules, exam.Standard = pass.Pkg, pass.TypesInfo, in.Rules, in.Standard
-		exam.Summary = func(fn *types.Func) *summary.Function {
-			if fn.Pkg() == pass.Pkg {
-				return out.Summaries[fn]
-			}
-			return in.Imported(fn)
+	pkg := &syntax.Package{Types: pass.Pkg, Info: pass.TypesInfo, Files: files, Rules: in.Rules, Standard: in.Standard}
+	pkg.Summary = func(fn *types.Func) *summary.Function {
+		if fn.Pkg() == pass.Pkg {
+			return out.Summaries[fn]
 		}
+		return in.Imported(fn)
+	}
+	for fn, exam := range exams {
+		exam.Tree, exam.Builds = syntax.NewTree(pkg, exam.decl), builds{p.directories, pass.Fset, in.Standard, fn.file.Name}
 	}
 	for _, v := range out.Verdicts {
-		if exam := examOf(v.Func); exam != nil {
-			exam.verdicts = append(exam.verdicts, v)
+		exam := examOf(v.Func)
+		if exam == nil {
+			continue
+		}
+		if exam.verdicts = append(exam.verdicts, v); slices.ContainsFunc(v.Reports, isLeak) {
+			exam.Leaking = append(exam.Leaking, v.At.Pos())
 		}
 	}
 	// A function on which the analysis fails has no verdicts, which is not the same as no leaks.
 	for _, fault := range out.Faults {
-		maps.DeleteFunc(exams, func(_ *function, exam *examination) bool { return contains(exam.Decl, fault.Func.Pos()) })
+		maps.DeleteFunc(exams, func(_ *function, exam *examination) bool { return contains(exam.decl, fault.Func.Pos()) })
 	}
 	return exams, nil, nil
 }
@@ -132,41 +140,40 @@ func (p *program) assemble(versions map[*function]*version) ([]*ast.File, map[*f
 	all := sorted(versions)
 	for _, f := range p.files {
 		own := slices.DeleteFunc(slices.Clone(all), func(fn *function) bool { return fn.file != f })
-		var edits []rewrite.Edit
+		var edits []syntax.Edit
 		var needs rewrite.Needs
 		for _, fn := range own {
-			edits = append(edits, rewrite.Edit{Start: fn.start, End: fn.end, Text: versions[fn].text})
+			edits = append(edits, syntax.Edit{Start: fn.start, End: fn.end, Text: versions[fn].text})
 			needs = needs.And(versions[fn].needs)
 		}
-		text, err := rewrite.Apply(f.text, append(edits, p.header(f, needs)...))
+		text, err := syntax.Apply(f.text, append(edits, p.header(f, needs)...))
 		if err != nil {
 			return nil, nil, err
 		}
-		syntax, err := p.parse(f, text)
+		parsed, err := p.parse(f, text)
 		if err != nil {
 			return nil, nil, err
 		}
-		files, stubs = append(files, syntax), append(stubs, needs.Stubs...)
+		files, stubs = append(files, parsed), append(stubs, needs.Stubs...)
 		for _, fn := range own {
-			exams[fn] = &examination{Function: &rewrite.Function{
-				Text: text, File: syntax, Decl: declarations(syntax)[fn.index], IsCgo: f.IsCgo(), Declared: p.pass.Pkg.Scope(),
-			}}
+			exam := &examination{decl: declarations(parsed)[fn.index]}
+			exam.Editor = syntax.Editor{Text: text, File: parsed, Base: exam.decl.Pos()}
+			exam.IsCgo, exam.Declared = f.IsCgo(), p.pass.Pkg.Scope()
+			exams[fn] = exam
 		}
 	}
 	if len(stubs) == 0 {
 		return files, exams, nil
 	}
-	syntax, err := p.stubs(stubs)
-	return append(files, syntax), exams, err
+	parsed, err := p.stubs(stubs)
+	return append(files, parsed), exams, err
 }
 
-// addMethodsUsed notes the methods that decl names. A rewrite asks what they do to their receivers.
-func addMethodsUsed(used map[*types.Func]bool, decl ast.Node, info *types.Info) {
-	for n := range ast.Preorder(decl) {
-		if selector, ok := n.(*ast.SelectorExpr); ok {
-			if method, ok := info.Uses[selector.Sel].(*types.Func); ok {
-				used[method.Origin()] = true
-			}
+// addFunctionsUsed notes the Go functions that decl names. A rewrite asks for their summaries.
+func addFunctionsUsed(used map[*types.Func]bool, decl ast.Node, info *types.Info) {
+	for id := range syntax.All[*ast.Ident](decl) {
+		if fn, ok := info.Uses[id].(*types.Func); ok && cgo.Name(fn.Name()) == "" {
+			used[fn.Origin()] = true
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pairlint/pairlint/internal/finding"
 	"github.com/pairlint/pairlint/internal/fix/rewrite"
+	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/internal/flow"
 )
 
@@ -26,7 +27,9 @@ type version struct {
 	text     string
 	needs    rewrite.Needs
 	messages []string
+	doubts   []string
 	targets  []target
+	mended   []int           // the numbers of the findings that the edits were for
 	aimedAt  flow.Obligation // by the last proposal
 	exam     *examination
 	refused  []string // the texts that were tried and are no better
@@ -82,21 +85,28 @@ func (v *version) proposals(unsafe bool) []rewrite.Proposal {
 	var all []rewrite.Proposal
 	for _, t := range v.targets {
 		for _, verdict := range v.leaking(t) {
-			all = append(all, rewrite.Propose(v.exam.Function, verdict)...)
+			all = append(all, rewrite.Propose(&v.exam.Function, verdict)...)
 		}
 	}
-	return slices.DeleteFunc(all, func(p rewrite.Proposal) bool { return p.Unsafe && !unsafe })
+	slices.SortStableFunc(all, rewrite.Compare)
+	return slices.DeleteFunc(all, func(p rewrite.Proposal) bool { return p.Doubt != "" && !unsafe })
 }
 
 // after returns v with the edits of p, unless they overlap or have been tried.
 func (v *version) after(p rewrite.Proposal) (*version, bool) {
-	text, err := rewrite.Apply(v.text, p.Edits)
+	text, err := syntax.Apply(v.text, p.Edits)
 	if err != nil || slices.Contains(v.refused, text) {
 		return nil, false
 	}
 	next := &version{text: text, needs: v.needs.And(p.Needs), messages: append(slices.Clip(v.messages), p.Message), aimedAt: p.For}
+	if next.doubts = v.doubts; p.Doubt != "" {
+		next.doubts = append(slices.Clip(v.doubts), p.Doubt)
+	}
 	for _, t := range v.targets {
-		next.targets = append(next.targets, target{t.leak, rewrite.Shift(t.offset, p.Edits)})
+		if t.offset == v.offset(p.For.At) {
+			next.mended = append(slices.Clip(v.mended), t.leak)
+		}
+		next.targets = append(next.targets, target{t.leak, syntax.Shift(t.offset, p.Edits)})
 	}
 	return next, true
 }

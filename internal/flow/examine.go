@@ -11,35 +11,25 @@ import (
 // Evidence says what all the paths of a function do with one handle. A [Report]
 // shows one path; a fix must be right on every one.
 type Evidence struct {
-	Releases []Release
-	// HandOvers give the handle to a new owner before the function returns.
-	HandOvers []ssa.Instruction
-	// Leaks are the returns that lose the handle. Keeps are those after which
-	// it is meant to live on. A return can be in both.
-	Leaks, Keeps []ssa.Instruction
-	// Conditional says that the acquire can return without a handle.
-	Conditional bool
-}
-
-// A Release is an instruction that releases the handle on some path.
-type Release struct {
-	At ssa.Instruction
-	// Unchecked says that a second release on its path would not be reported.
-	Unchecked bool
+	// Releases may release the handle, and HandOvers give it to a new owner before the function returns.
+	Releases, HandOvers []ssa.Instruction
+	// Keeps are the returns after which it is meant to live on.
+	Keeps []ssa.Instruction
+	// Unwinds start the panics and Goexits that lose it.
+	Unwinds []ssa.Instruction
+	// Yields, if no rule names the acquire, says when that returns with a handle.
+	Yields []summary.Yield
+	// Unsure says that what the acquire yields need not be a handle of the caller's own.
+	Unsure bool
 }
 
 func (p *Package) newEvidence(q question) *Evidence {
 	if p.in.Examine == nil || q.site == nil || q.site.callback != nil {
 		return nil
 	}
-	if q.site.op != nil {
-		return &Evidence{Conditional: q.site.op.OK != nil}
-	}
-	e := new(Evidence)
-	for _, yield := range q.site.acquire.Cases {
-		e.Conditional = e.Conditional || slices.ContainsFunc(yield.Guard, func(c summary.Cond) bool {
-			return c.Root == summary.Result && (c.Range.Has(0) || q.site.acquire.On != nil)
-		})
+	e := &Evidence{Unsure: q.site.presumed}
+	if a := q.site.acquire; a != nil {
+		e.Yields, e.Unsure = a.Cases, e.Unsure || a.Maybe
 	}
 	return e
 }
@@ -50,7 +40,7 @@ func (e *Evidence) released(ob *obligation, at ssa.Instruction, key string) {
 	case key == summary.Take:
 		e.HandOvers = with(e.HandOvers, at)
 	default:
-		e.Releases = with(e.Releases, Release{at, ob.vague})
+		e.Releases = with(e.Releases, at)
 	}
 }
 
@@ -68,11 +58,16 @@ func (e *Evidence) exitKey(at ssa.Instruction) uint64 {
 	return uint64(at.Pos())
 }
 
-// weighExits sorts the returns that are reached with the handle by whether they are among the debts.
+// weighExits notes the panics that are among the debts, and the returns that are meant to keep the handle.
 func (j *judgement) weighExits(debts []debt) {
 	e := j.evidence
 	if j.verdict.Evidence = e; e == nil {
 		return
+	}
+	for _, d := range debts {
+		if d.panicked != nil {
+			e.Unwinds = with(e.Unwinds, d.panicked.at)
+		}
 	}
 	for _, o := range j.outcomes {
 		if o.check != "" || o.reason != Exit || o.way != summary.Returns || o.ob.count == 0 || o.ob.reacquired {
@@ -80,7 +75,6 @@ func (j *judgement) weighExits(debts []debt) {
 		}
 		switch {
 		case slices.ContainsFunc(debts, func(d debt) bool { return d.outcome == o && d.why == Exit }):
-			e.Leaks = with(e.Leaks, o.at)
 			if len(o.holdings) > 0 && !j.site.keyed {
 				e.Keeps = with(e.Keeps, o.at)
 			}

@@ -36,6 +36,7 @@ func JSON(w io.Writer, r *report.Report) error {
 		}
 		if f.UnsafeFix = nil; f.Fix != nil {
 			fix := *f.Fix
+			fix.Touches = nil
 			fix.File, f.Fix = filepath.ToSlash(report.Relative(r.Dir, fix.File)), &fix
 		}
 		out.Findings = append(out.Findings, f)

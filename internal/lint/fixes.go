@@ -14,10 +14,18 @@ import (
 	"github.com/pairlint/pairlint/internal/source"
 )
 
-// AddFixes gives the findings of r their safe fixes, and on request their unsafe
-// ones. It analyses the package several times more. The pass must be the one
-// that r came from, and must not have returned.
-func (l *Linter) AddFixes(pass *analysis.Pass, r *Result, unsafe bool) error {
+// Fixes says which fixes to look for. The zero value asks for the safe ones of all findings.
+type Fixes struct {
+	Unsafe bool
+	// Singly asks for a fix of one finding in each function, and not of all together.
+	Singly bool
+	// Only, if not nil, picks the findings that a fix may touch.
+	Only func(*report.Finding) bool
+}
+
+// AddFixes gives the findings of r their fixes. It analyses the package several
+// times more. The pass must be the one that r came from, and must not have returned.
+func (l *Linter) AddFixes(pass *analysis.Pass, r *Result, wanted Fixes) error {
 	if len(r.Findings) == 0 {
 		return nil
 	}
@@ -26,11 +34,13 @@ func (l *Linter) AddFixes(pass *analysis.Pass, r *Result, unsafe bool) error {
 	var leaks []*Finding
 	var positions []token.Pos
 	for i := range r.Findings {
-		if f := &r.Findings[i]; (f.Check == finding.Leak || f.Check == finding.PanicLeak) && !comments.Silences(&f.raw) {
+		f := &r.Findings[i]
+		isLeak := f.Check == finding.Leak || f.Check == finding.PanicLeak
+		if isLeak && !comments.Silences(&f.raw) && (wanted.Only == nil || wanted.Only(&f.Finding)) {
 			leaks, positions = append(leaks, f), append(positions, f.raw.Pos)
 		}
 	}
-	fixes, err := fix.Find(pass, r.src, l.Rules, positions, unsafe)
+	fixes, err := fix.Find(pass, r.src, l.Rules, positions, fix.Options{Unsafe: wanted.Unsafe, Singly: wanted.Singly})
 	for i, found := range fixes {
 		f := leaks[i]
 		f.Fix, f.UnsafeFix = found.Safe, found.Any

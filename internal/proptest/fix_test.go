@@ -84,7 +84,7 @@ func repairAll(t *testing.T, funcs []Func) map[string]repair {
 		linter := &lint.Linter{Settings: settings.Settings{Rules: config}}
 		return &analysis.Analyzer{Name: "fixer", Doc: "collect fixes", FactTypes: lint.FactTypes(), Run: func(pass *analysis.Pass) (any, error) {
 			result := linter.Run(pass)
-			err := linter.AddFixes(pass, result, true)
+			err := linter.AddFixes(pass, result, lint.Fixes{Unsafe: true})
 			mu.Lock()
 			defer mu.Unlock()
 			for _, f := range result.Findings {

@@ -9,10 +9,14 @@ import (
 // A Fix rewrites one function. The findings that it removes all have the same Fix.
 type Fix struct {
 	Message string `json:"message"`
+	// Doubt says why an unsafe fix may do harm.
+	Doubt string `json:"doubt,omitempty"`
 	// Hash is the [Hash] of the file that the edits were made for.
 	Hash  string `json:"sha256"`
 	File  string `json:"file"`
 	Edits []Edit `json:"edits"`
+	// Touches has the start of each finding that an edit is for.
+	Touches []Position `json:"touches,omitempty"`
 }
 
 // An Edit replaces the bytes of a file from Start up to End. Fixes of one file

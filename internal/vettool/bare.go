@@ -86,7 +86,7 @@ func bareAnalyzer(u *unit, linter *lint.Linter, withFixes bool) *analysis.Analyz
 		gaps.WarnOfMisfits(linter.Rules, pass.Pkg)
 		escapeFileNames(pass)
 		if withFixes {
-			if err := linter.AddFixes(pass, result, false); err != nil {
+			if err := linter.AddFixes(pass, result, lint.Fixes{}); err != nil {
 				return nil, err
 			}
 		}

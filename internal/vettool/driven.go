@@ -73,8 +73,10 @@ func (d *drivenUnit) produce(job Job, insisted bool) (*product, error) {
 	case !insisted && (!d.own() || d.neverTarget()):
 		return d.runOnce(d.exportInputs(), exportInto)
 	}
-	withFixes := job == Fix && d.own()
-	return d.runOnce(d.lintInputs(withFixes), lintInto(withFixes))
+	if !d.own() {
+		job = Lint
+	}
+	return d.runOnce(d.lintInputs(job), lintInto(job))
 }
 
 // exportInputs returns the settings that facts depend on, besides the [rules.Questions].
@@ -86,8 +88,8 @@ func (d *drivenUnit) exportInputs() string {
 }
 
 // lintInputs returns the same for findings.
-func (d *drivenUnit) lintInputs(withFixes bool) string {
-	return fmt.Sprintf("lint %t %s %q", withFixes, d.rules.SettingsHash(), filepath.Dir(d.rules.Path))
+func (d *drivenUnit) lintInputs(job Job) string {
+	return fmt.Sprintf("%s %s %q", job, d.rules.SettingsHash(), filepath.Dir(d.rules.Path))
 }
 
 // runOnce is [drivenUnit.run] unless a memo has the product.

@@ -18,11 +18,12 @@ func exportInto(r *Record, pass *analysis.Pass, linter *lint.Linter) {
 	r.Faults = linter.Export(pass)
 }
 
-func lintInto(withFixes bool) filler {
+// lintInto does the job [Lint], or one that asks for fixes.
+func lintInto(job Job) filler {
 	return func(r *Record, pass *analysis.Pass, linter *lint.Linter) {
 		result := linter.Run(pass)
-		if withFixes {
-			if err := linter.AddFixes(pass, result, true); err != nil {
+		if job != Lint {
+			if err := linter.AddFixes(pass, result, lint.Fixes{Unsafe: true, Only: job.fixes}); err != nil {
 				r.Warnings = append(r.Warnings, fmt.Sprintf("no fixes for package %s: %v", pass.Pkg.Path(), err))
 			}
 		}

@@ -6,133 +6,180 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/ssa"
+	"github.com/pairlint/pairlint/internal/fix/holding"
+	"github.com/pairlint/pairlint/internal/fix/paths"
+	"github.com/pairlint/pairlint/internal/fix/syntax"
+	"github.com/pairlint/pairlint/rules"
 )
 
-// atExits releases in front of each statement that leaves the scope with the handle.
-func (s *site) atExits() (string, []Edit) {
-	if s.condition != "" || s.isReassigned() || s.isOutputRead() || len(s.gotos()) > 0 || s.isUsedByDefer() {
-		return "", nil
-	}
-	var edits []Edit
-	if s.hoisted != nil {
-		edits = append(edits, s.putAlways(""))
-	}
-	prelude := len(edits)
-	for stmt := range all[ast.Stmt](s.rest...) {
-		if s.isInLiteral(stmt) || !s.loses(stmt) {
-			continue
-		}
-		if s.mayBeGone(stmt.End()-1) || s.isHiddenAt(stmt.Pos()) {
-			return "", nil
-		}
-		// The operands of a return are evaluated before what is deferred runs.
-		if is[*ast.BranchStmt](stmt) || s.isInert(stmt) && !s.mentionsAny(stmt, s.derived) {
-			edits = append(edits, s.before(stmt, s.release))
-		} else {
-			edits = append(edits, s.before(stmt, "defer "+s.release))
-		}
-	}
-	if len(s.rest) == 0 && s.endsWithScope() {
-		edits = append(edits, s.put(s.release))
-	} else if len(s.rest) > 0 && !s.diverts(s.rest) && s.endsWithScope() {
-		last := s.rest[len(s.rest)-1]
-		if s.isHiddenAt(last.End()) {
-			return "", nil
-		}
-		if !s.mayBeReleasedAtEnd() {
-			edits = append(edits, s.after(last, s.release))
-		}
-	}
-	if len(edits) == prelude {
-		return "", nil
-	}
-	return "call " + s.release + " before leaving", edits
+// An exit is a place at which some path may lose the handle.
+type exit struct {
+	// node is a statement that leaves, a block whose end does, or what unwinds.
+	node    ast.Node
+	state   paths.State
+	unwinds bool
 }
 
-// loses reports whether stmt is a way out on which nothing releases the handle.
-func (s *site) loses(stmt ast.Stmt) bool {
-	released := slices.ContainsFunc(s.releases, func(r release) bool { return s.reaches(r.node, stmt.Pos()) })
-	switch stmt := stmt.(type) {
-	case *ast.ReturnStmt:
-		if s.verdict.Func.Syntax() != s.function {
-			return s.endsWithScope() && !released && !s.isReleasedBy(stmt)
-		}
-		return slices.ContainsFunc(s.verdict.Evidence.Leaks, func(exit ssa.Instruction) bool { return exit.Pos() == stmt.Pos() })
-	case *ast.BranchStmt:
-		target := s.targetOf(stmt)
-		return within(s.call, target) && !released && s.endsWithScope() && !s.mayBeGone(stmt.Pos())
-	case *ast.ExprStmt:
-		if call, ok := stmt.X.(*ast.CallExpr); ok && !released && !s.mayBeGone(stmt.Pos()) {
-			builtin, ok := s.callee(call).(*types.Builtin)
-			return ok && builtin.Name() == "panic"
+// findExits lists the ways out of the anchor's scope if the handle ends with that, and else those out of the function.
+func (s *site) findExits() {
+	scope, stmts := ast.Node(s.body), s.body.List
+	if s.endsWithScope() {
+		scope, stmts = s.scope, s.rest
+	}
+	s.exits = nil
+	add := func(e exit) {
+		if e.state[paths.Held] != nil {
+			s.exits = append(s.exits, e)
 		}
 	}
-	return false
-}
-
-// mayBeGone reports whether a release at pos could be one too many without the analysis saying so.
-func (s *site) mayBeGone(pos token.Pos) bool {
-	affects := func(n ast.Node) bool {
-		place := s.placeFor(n)
-		return n.Pos() <= pos && pos < n.End() || !s.inScope(n) && n.Pos() < pos || s.reaches(n, pos) && !is[*ast.CommClause](place) ||
-			is[*ast.CommClause](place) && (place.Pos() <= pos && pos < place.End() || s.reaches(place, pos))
-	}
-	return slices.ContainsFunc(s.departures, affects) ||
-		slices.ContainsFunc(s.releases, func(r release) bool { return (r.unchecked || s.verdict.Pair.Repeat) && affects(r.node) })
-}
-
-func (s *site) mayBeReleasedAtEnd() bool {
-	survives := func(n ast.Node) bool {
-		for n := range s.outwards(n) {
-			if s.parent[n] == s.scope {
-				return true
+	for stmt := range syntax.All[ast.Stmt](stmts...) {
+		switch stmt := stmt.(type) {
+		case *ast.ReturnStmt:
+			add(exit{node: stmt, state: s.paths.After[stmt]})
+		case *ast.BranchStmt:
+			if scope != s.body && s.leavesScope(stmt) {
+				add(exit{node: stmt, state: s.paths.After[stmt]})
 			}
-			if _, inList := s.following(n); inList && !s.isInLiteral(n) && s.leaves(statements(s.parent[n])) {
-				return false
+		case *ast.ExprStmt:
+			if call, ok := stmt.X.(*ast.CallExpr); ok && s.Callee(call).Full == "panic" {
+				add(exit{node: stmt, state: s.paths.Before[stmt], unwinds: true})
 			}
 		}
+	}
+	if scope != s.body || !s.keptAtEnd {
+		add(exit{node: scope, state: s.paths.Closing[scope]})
+	}
+}
+
+func (s *site) leavesScope(branch *ast.BranchStmt) bool {
+	switch branch.Tok {
+	case token.GOTO:
+		label := s.Info.Uses[branch.Label].Pos()
+		return label < s.position() || label >= s.scope.End()
+	case token.FALLTHROUGH:
+		return s.Parent[branch] == s.scope
+	}
+	return !s.isInLiteral(branch) && !s.inScope(s.TargetOf(branch))
+}
+
+// endsWithScope reports whether nothing after the anchor's scope can use or release the handle.
+func (s *site) endsWithScope() bool {
+	isOutside := func(e end) bool {
+		return !syntax.Within(e.step, s.scope) && s.paths.Reaching[e.step][paths.Held] != nil
+	}
+	switch {
+	case s.scope == s.body:
+		return true
+	case slices.ContainsFunc(s.releases, isOutside), slices.ContainsFunc(s.departures, isOutside), s.keptAtEnd:
+		return false
+	case s.keyed:
+		// Outside a loop, what follows the block may be meant to run with the lock or count.
+		return len(s.releases) > 0 || syntax.IsLoop(s.Parent[s.scope])
+	}
+	return !slices.ContainsFunc(s.holders.Holders(), s.outlivesScope)
+}
+
+func (s *site) outlivesScope(v *types.Var) bool {
+	if loop := s.LoopAround(s.call); v.Kind() == types.ResultVar || loop != nil && !syntax.DeclaredIn(v, loop) {
 		return true
 	}
-	return s.keptAtEnd || slices.ContainsFunc(s.departures, survives) || slices.ContainsFunc(s.releases, func(r release) bool { return survives(r.node) })
-}
-
-// endsWithScope reports whether nothing outside the scope can use or release the handle.
-func (s *site) endsWithScope() bool {
-	if slices.ContainsFunc(s.releases, func(r release) bool { return !s.inScope(r.node) }) {
-		return false
-	}
-	for v := range s.derived {
-		if !declaredIn(v, s.scope) && !declaredIn(v, s.stmt) && (!s.keyed || v != s.variable) {
-			return false
-		}
-	}
-	// Outside a loop, what follows the block may be meant to run with the lock or count.
-	return s.scope == s.body || !s.keyed || len(s.releases) > 0 || isLoop(s.parent[s.scope])
-}
-
-// isUsedByDefer reports whether a deferred call that is no release needs the handle.
-func (s *site) isUsedByDefer() bool {
-	for stmt := range all[*ast.DeferStmt](s.body) {
-		releases := slices.ContainsFunc(s.releases, func(r release) bool { return within(r.node, stmt) })
-		if !releases && s.mentionsAny(stmt, s.derived) {
+	for id := range syntax.All[*ast.Ident](s.body) {
+		if s.Info.Uses[id] == v && (id.Pos() >= s.scope.End() || s.isInLiteral(id) && !syntax.Within(id, s.scope)) {
 			return true
 		}
 	}
 	return false
 }
 
-// isHiddenAt reports whether a variable that the release names is another one at pos.
-func (s *site) isHiddenAt(pos token.Pos) bool {
-	if s.operand == nil {
-		return false
+// atExits releases in front of each exit. No other path changes, since
+// every path that reaches one of them holds the handle or can tell that it does not.
+func atExits(s *site) (string, []syntax.Edit) {
+	if s.isReassigned() {
+		return "", nil
 	}
-	for id := range all[*ast.Ident](s.operand) {
-		if v, ok := s.Info.ObjectOf(id).(*types.Var); ok && !v.IsField() && v.Pkg() == s.Pkg {
-			if _, visible := s.Pkg.Scope().Innermost(pos).LookupParent(id.Name, pos); visible != v {
-				return true
-			}
+	var edits []syntax.Edit
+	for _, e := range s.exits {
+		if s.pair.Owed == rules.OnSuccess && fails(s, e) {
+			continue
+		}
+		edit, ok := s.releaseAt(e)
+		if !ok {
+			return "", nil
+		}
+		edits = append(edits, edit)
+	}
+	if len(edits) == 0 {
+		return "", nil
+	}
+	if s.hoisted != nil {
+		edits = slices.Insert(edits, 0, s.putAlways(""))
+	}
+	return "call " + s.release.text + " before leaving", edits
+}
+
+func (s *site) releaseAt(e exit) (syntax.Edit, bool) {
+	stmts, pos := syntax.Statements(e.node), e.node.Pos()
+	isEnd := e.node == s.scope || e.node == s.body
+	if isEnd {
+		pos = e.node.End() - 1
+	}
+	condition, known := s.conditionAt(e.state, pos)
+	switch {
+	case !known, !s.areNamesVisible(pos), s.isNeededByDefer(e), s.isOutputReadBy(e):
+		return syntax.Edit{}, false
+	case isEnd && len(stmts) == 0:
+		return s.Inside(e.node.Pos(), onlyIf(condition, s.release.text)), true
+	case isEnd:
+		return s.After(stmts[len(stmts)-1], onlyIf(condition, s.release.text)), true
+	case !s.hasNeedOfHandle(e.node):
+		return s.Before(e.node, onlyIf(condition, s.release.text)), true
+	}
+	// The operands of a return are evaluated before what is deferred runs, and this is the first to.
+	return s.Before(e.node, onlyIf(condition, "defer "+s.release.text)), true
+}
+
+// isNeededByDefer reports whether a call that has been deferred at an exit may need the handle.
+func (s *site) isNeededByDefer(e exit) bool {
+	return slices.ContainsFunc(s.defersOf(e.state[paths.Held]), func(d *ast.DeferStmt) bool {
+		if !s.isLock() {
+			return d.Pos() > s.call.Pos() && s.holders.IsUsedIn(d)
+		}
+		// One that runs after an unlock on another path evidently can.
+		return d.Pos() > s.call.Pos() && !slices.ContainsFunc(s.releases, func(r end) bool {
+			return slices.Contains(s.defersOf(s.paths.Reaching[r.step][paths.Held]), d)
+		})
+	})
+}
+
+// hasNeedOfHandle reports whether the operands of a statement may come out otherwise after the release.
+func (s *site) hasNeedOfHandle(stmt ast.Node) bool {
+	for e := range syntax.All[ast.Expr](stmt) {
+		call, isCall := e.(*ast.CallExpr)
+		if isCall && !s.IsConversion(call) && s.Callee(call).Full != "panic" && !holding.IsIdle(s.Package, s.Callee(call)) {
+			return true // it may ask for the last error, which the release can overwrite
+		}
+		receive, isUnary := e.(*ast.UnaryExpr)
+		if isUnary && receive.Op == token.ARROW || s.isLock() && s.mayReadGuarded(e) {
+			return true
 		}
 	}
-	return false
+	return !s.isLock() && s.holders.IsUsedIn(stmt)
+}
+
+// mayReadGuarded reports whether e itself reads shared memory, or is an argument through which a call can.
+func (s *site) mayReadGuarded(e ast.Expr) bool {
+	if call, ok := s.Parent[e].(*ast.CallExpr); ok && e != call.Fun && !s.Info.Types[e].IsType() {
+		if t := s.ResultType(e, 0); !syntax.IsError(t) && !syntax.IsBasic(t, types.IsConstType) {
+			return true
+		}
+	}
+	return s.isShared(e)
+}
+
+// isOutputReadBy reports whether the release completes an output that the function
+// uses on the way to an exit, as in "return buf.Bytes()". A release there would come too late.
+func (s *site) isOutputReadBy(e exit) bool {
+	return s.pair.Owed == rules.OnSuccess && slices.ContainsFunc(s.paths.Steps(e.state[paths.Held]), func(step ast.Node) bool {
+		return !syntax.Within(s.call, step) && slices.ContainsFunc(s.call.Args, func(arg ast.Expr) bool { return s.Mentions(step, s.Root(arg)) })
+	})
 }

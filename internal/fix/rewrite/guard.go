@@ -2,35 +2,39 @@ package rewrite
 
 import (
 	"go/ast"
-	"go/token"
 	"slices"
+
+	"github.com/pairlint/pairlint/internal/fix/paths"
+	"github.com/pairlint/pairlint/internal/fix/syntax"
 )
 
-// guard defers a release that is called off where the handle is handed over or released by hand:
+// guard defers a release that is called off wherever the handle is handed over or released by hand:
 //
 //	releaseF := true
 //	defer func() { if releaseF { f.Close() } }()
 //	...
 //	releaseF = false
 //	return f, nil
-func (s *site) guard() (string, []Edit) {
-	if s.loop() != nil || s.isReassigned() || s.isOutputRead() || len(s.gotos()) > 0 {
+//
+// A path that was right clears the flag, and so makes no call that it did not make before.
+func guard(s *site) (string, []syntax.Edit) {
+	if !s.canDefer() || s.isReassigned() {
 		return "", nil
 	}
 	flag := s.fresh("release" + title(lastWord(s.name)))
 	if s.isLock() {
 		flag = s.fresh("locked")
 	}
-	var edits []Edit
-	points := slices.Clone(s.departures)
+	var removals []syntax.Edit
+	ends := slices.Clone(s.departures)
 	for _, r := range s.releases {
-		if stmt, deferred := s.replaceable(r); stmt != nil && s.canWait(stmt, deferred) && !s.mayHaveDeparted(stmt, deferred) {
-			edits = append(edits, s.remove(stmt))
+		if stmt := s.replaceable(r); stmt != nil && s.canWait(r, stmt) && !s.changesInPlace() && !s.canDepartAfter(stmt) {
+			removals = append(removals, s.Remove(stmt))
 		} else {
-			points = append(points, r.node)
+			ends = append(ends, r)
 		}
 	}
-	clears, ok := s.clearings(points, flag+" = false")
+	clears, ok := clearings(s, ends, flag+" = false")
 	if !ok || len(clears) == 0 {
 		return "", nil
 	}
@@ -38,90 +42,59 @@ func (s *site) guard() (string, []Edit) {
 	if s.condition != "" {
 		initial = s.condition
 	}
-	text := flag + " := " + initial + "\n" + block("defer func()", block("if "+flag, s.release)) + "()"
-	return "defer " + s.release + " unless the handle is gone by then", slices.Concat([]Edit{s.putAlways(text)}, clears, edits)
+	text := flag + " := " + initial + "\n" + syntax.Block("defer func()", syntax.Block("if "+flag, s.release.text)) + "()"
+	return "defer " + s.release.text + " unless the handle is gone by then", slices.Concat([]syntax.Edit{s.putAlways(text)}, clears, removals)
 }
 
-// mayHaveDeparted reports whether a release can run after a departure. The guard would not stand in for it.
-func (s *site) mayHaveDeparted(stmt ast.Stmt, deferred bool) bool {
-	return slices.ContainsFunc(s.departures, func(d ast.Node) bool {
-		return s.reaches(d, stmt.Pos()) || deferred && s.reaches(stmt, d.Pos()) && !(s.runsOnError(stmt) && s.returnsNil(d))
+// canDepartAfter reports whether the flag may be cleared after stmt, so that the guard would not stand in for it.
+func (s *site) canDepartAfter(stmt ast.Stmt) bool {
+	return slices.ContainsFunc(slices.Concat(s.releases, s.departures), func(e end) bool {
+		return slices.ContainsFunc(s.paths.Steps(s.paths.Reaching[e.step][paths.Gone]), func(step ast.Node) bool { return syntax.Within(step, stmt) })
 	})
 }
 
-// runsOnError reports whether stmt is "defer func() { if err != nil { ... } }()".
-func (s *site) runsOnError(stmt ast.Stmt) bool {
-	for choice := range all[*ast.IfStmt](stmt) {
-		test, ok := choice.Cond.(*ast.BinaryExpr)
-		return ok && test.Op == token.NEQ && isError(s.Info.TypeOf(test.X)) && s.Info.Types[test.Y].IsNil()
-	}
-	return false
-}
-
-func (s *site) returnsNil(n ast.Node) bool {
-	ret, ok := n.(*ast.ReturnStmt)
-	return ok && len(ret.Results) > 0 && s.Info.Types[ret.Results[len(ret.Results)-1]].IsNil()
-}
-
-// clearings returns the edits that run a statement in front of each of the points.
-func (s *site) clearings(points []ast.Node, clear string) ([]Edit, bool) {
-	slices.SortFunc(points, func(a, b ast.Node) int { return int(a.Pos() - b.Pos()) })
-	var edits []Edit
+// clearings returns the edits that run a statement in front of each of the ends.
+func clearings(s *site, ends []end, clear string) ([]syntax.Edit, bool) {
+	// A literal clears the flag only when it runs, so what comes after it in the text must do so too.
+	anyInLiteral := slices.ContainsFunc(ends, func(e end) bool { return e.point != e.step })
+	slices.SortStableFunc(ends, func(a, b end) int { return int(a.point.Pos() - b.point.Pos()) })
+	var edits []syntax.Edit
 	var cleared []ast.Node
-	for _, n := range points {
-		place := s.placeFor(n)
-		if !s.inScope(place) {
-			return nil, false
-		}
-		if slices.ContainsFunc(cleared, func(c ast.Node) bool { return c == place || within(place, c) || s.dominates(c, place) }) {
+	for _, e := range ends {
+		place := placeFor(s, e.point)
+		isClear := !anyInLiteral && s.paths.Reaching[e.step][paths.Held] == nil
+		switch {
+		case isClear, slices.Contains(cleared, place), e.step.End() < s.position():
 			continue
+		case !s.inScope(place):
+			return nil, false
 		}
 		cleared = append(cleared, place)
 		if clause, ok := place.(*ast.CommClause); ok {
-			edits = append(edits, s.inside(clause.Colon, clear))
+			edits = append(edits, s.Inside(clause.Colon, clear))
 		} else {
-			edits = append(edits, s.before(place, clear))
+			edits = append(edits, s.Before(place, clear))
 		}
 	}
-	if s.keptAtEnd {
-		if s.scope != s.body || len(s.rest) == 0 || s.diverts(s.rest) {
+	if s.keptAtEnd && s.paths.Closing[s.body][paths.Held] != nil {
+		if s.scope != s.body || len(s.rest) == 0 {
 			return nil, false
 		}
-		if last := s.rest[len(s.rest)-1]; !slices.ContainsFunc(cleared, func(c ast.Node) bool { return s.parent[c] == s.body }) {
-			edits = append(edits, s.after(last, clear))
-		}
+		edits = append(edits, s.After(s.rest[len(s.rest)-1], clear))
 	}
 	return edits, true
 }
 
-// placeFor returns the statement in front of which to note that n runs, or the clause of a select that n decides on.
-func (s *site) placeFor(n ast.Node) ast.Node {
-	var place ast.Node
-	for n := range s.outwards(n) {
-		if n == s.function {
-			break
+// placeFor returns the statement in front of which to note that n runs, or the clause of a select that n is the send of.
+func placeFor(s *site, n ast.Node) ast.Node {
+	for n := range s.Outwards(n) {
+		if clause, ok := s.Parent[n].(*ast.CommClause); ok && clause.Comm == n && syntax.Is[*ast.SendStmt](n) {
+			return clause
 		}
-		clause, _ := s.parent[n].(*ast.CommClause)
-		_, inList := s.following(n)
-		switch {
-		case is[*ast.GoStmt](n), is[*ast.FuncLit](n) && !s.isCalledInPlace(n):
-			place = s.statementOf(n)
-		case place != nil:
-		case clause != nil && clause.Comm == n:
-			place = clause
-		case inList:
-			place = n
+		// A goto would pass by what stands in front of its label.
+		if _, inList := s.Following(n); inList || syntax.Is[*ast.LabeledStmt](s.Parent[n]) {
+			return n
 		}
 	}
-	if choice, ok := place.(*ast.SelectStmt); ok {
-		for _, stmt := range choice.Body.List {
-			if send, ok := stmt.(*ast.CommClause).Comm.(*ast.SendStmt); ok && s.carries(send.Value, s.holding, false) {
-				return stmt
-			}
-		}
-	}
-	if place == nil {
-		return s.function
-	}
-	return place
+	return s.function
 }

@@ -5,63 +5,69 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/pairlint/pairlint/internal/fix/syntax"
 )
 
 // canHoist reports whether the acquire can move in front of its statement with no visible change of order.
 func (s *site) canHoist() bool {
-	if s.verdict.Evidence.Conditional || is[*ast.LabeledStmt](s.stmt) {
+	if s.hasStatus() || syntax.Is[*ast.LabeledStmt](s.stmt) {
 		return false
 	}
-	first := true
-	for n := range s.outwards(s.hoisted) {
+	first, always := true, true
+	for n := range s.Outwards(s.hoisted) {
 		if n == s.stmt {
 			break
 		}
-		switch parent := s.parent[n].(type) {
+		switch parent := s.Parent[n].(type) {
 		case *ast.ForStmt:
 			if n != parent.Init {
 				return false
 			}
 		case *ast.BinaryExpr:
-			first = first && (n == parent.X || parent.Op != token.LAND && parent.Op != token.LOR)
+			always = always && (n == parent.X || parent.Op != token.LAND && parent.Op != token.LOR)
 		case *ast.IfStmt:
-			first = first && (n == parent.Init || n == parent.Cond && parent.Init == nil)
+			always = always && n != parent.Else
+			first = first && (n == parent.Init || parent.Init == nil)
 		case *ast.SwitchStmt:
-			first = first && (n == parent.Init || n == parent.Tag && parent.Init == nil)
+			first = first && (n == parent.Init || parent.Init == nil)
 		case *ast.BlockStmt:
+			always = false
+		}
+	}
+	for n := range syntax.All[ast.Expr](s.stmt) {
+		if !syntax.Is[*ast.Ident](n) && n.End() <= s.hoisted.Pos() && !s.IsPlain(n) {
 			first = false
 		}
 	}
-	for n := range all[ast.Expr](s.stmt) {
-		if !is[*ast.Ident](n) && n.End() <= s.hoisted.Pos() && !s.isPlain(n) {
-			first = false
-		}
+	if !always {
+		s.doubt("the acquire would run where it does not now")
 	}
-	return first || s.copiesFixedString()
+	return first && always || s.copiesFixedString()
 }
 
 // copiesFixedString reports whether the acquire is a C.CString that gives the same copy wherever in its statement it runs.
 func (s *site) copiesFixedString() bool {
-	if name, isC := s.calleeName(s.call); !isC || name != "CString" {
+	if s.Callee(s.call).Full != "C.CString" {
 		return false
 	}
-	arg := s.bare(s.call.Args[0])
+	arg := s.Bare(s.call.Args[0])
 	if s.Info.Types[arg].Value != nil {
 		return true
 	}
-	v := s.root(arg)
-	return is[*ast.Ident](arg) && v != nil && isBasic(v.Type(), types.IsString) && declaredIn(v, s.function) && !declaredIn(v, s.stmt) && !s.mayChange(v)
+	v := s.Root(arg)
+	return syntax.Is[*ast.Ident](arg) && v != nil && syntax.IsBasic(v.Type(), types.IsString) && syntax.DeclaredIn(v, s.function) && !syntax.DeclaredIn(v, s.stmt) && !s.mayChange(v)
 }
 
 // mayChange reports whether anything in the acquire's statement, or called from it, can assign a local variable.
 func (s *site) mayChange(v *types.Var) bool {
 	for n := range ast.Preorder(s.body) {
-		left, _ := assignment(n)
-		assigns := slices.ContainsFunc(left, func(e ast.Expr) bool { return s.root(e) == v })
-		if assigns && (s.isInLiteral(n) || within(n, s.stmt) && !within(s.call, n)) {
+		left, _ := syntax.Assignment(n)
+		assigns := slices.ContainsFunc(left, func(e ast.Expr) bool { return s.Root(e) == v })
+		if assigns && (s.isInLiteral(n) || syntax.Within(n, s.stmt) && !syntax.Within(s.call, n)) {
 			return true
 		}
-		if address, ok := n.(*ast.UnaryExpr); ok && address.Op == token.AND && s.root(address.X) == v {
+		if address, ok := n.(*ast.UnaryExpr); ok && address.Op == token.AND && s.Root(address.X) == v {
 			return true
 		}
 	}

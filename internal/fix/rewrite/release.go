@@ -3,123 +3,186 @@ package rewrite
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/ssa"
-
 	"github.com/pairlint/pairlint/internal/cgo"
 	"github.com/pairlint/pairlint/internal/explain"
+	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/rules"
 )
+
+// A release is the call that a fix adds.
+type release struct {
+	text      string
+	variables []*types.Var // that it names
+}
 
 // chooseRelease takes the release as the function writes it, or else writes the one that the rules prefer.
 func (s *site) chooseRelease() bool {
+	var doubtful *ast.CallExpr
 	for _, r := range s.releases {
 		call, ok := r.node.(*ast.CallExpr)
-		if ok && s.isPureRelease(call) && s.meansTheSameAtAnchor(call) && (s.isPreferred(call) || !s.mayNotReturn(r.instr, map[*ssa.Function]bool{})) {
-			s.release = s.source(call)
+		if !ok || !s.canCopy(call) {
+			continue
+		}
+		if s.harmOfCall(call) == "" {
+			s.release = release{s.Source(call), s.variablesOf(call)}
 			return true
 		}
+		if doubtful == nil && s.isPreferred(s.Callee(call)) {
+			doubtful = call
+		}
 	}
+	if doubtful == nil && s.writeRelease() {
+		return s.areNamesVisible(s.position())
+	}
+	for _, r := range s.releases {
+		if call, ok := r.node.(*ast.CallExpr); ok && doubtful == nil && s.canCopy(call) && givesBack.MatchString(s.nameOf(call)) {
+			doubtful = call
+		}
+	}
+	if doubtful != nil {
+		s.release = release{s.Source(doubtful), s.variablesOf(doubtful)}
+		s.doubt(s.harmOfCall(doubtful))
+	}
+	return doubtful != nil
+}
+
+// canCopy reports whether a call that releases the handle can stand at the anchor, and releases no other.
+func (s *site) canCopy(call *ast.CallExpr) bool {
+	callee := s.Callee(call)
+	if op := callee.Op(rules.Release, s.pair); !s.hasPlainOperands(call) || op != nil && op.OK != nil {
+		return false
+	}
+	for _, v := range s.variablesOf(call) {
+		if !s.IsVisible(v, s.position()) || v != s.variable && !s.Mentions(s.call, v) && !isContext(v.Type()) {
+			return false
+		}
+	}
+	// A helper of a larger holder would release its other parts too.
+	operands := slices.Concat([]ast.Expr{call.Fun, s.Receiver(call)}, call.Args)
+	return s.typ == nil || slices.ContainsFunc(operands, func(e ast.Expr) bool {
+		if e = s.Bare(e); syntax.AddressOf(e) != nil {
+			e = syntax.AddressOf(e)
+		}
+		return e != nil && (s.Source(e) == s.name+s.suffix || s.Source(e) == s.name)
+	}) || s.isLock() && callee.Op(rules.Release, s.pair) != nil
+}
+
+func (s *site) hasPlainOperands(call *ast.CallExpr) bool {
+	return s.IsPlain(call.Fun) && !slices.ContainsFunc(call.Args, func(e ast.Expr) bool { return !s.IsPlain(e) })
+}
+
+// variablesOf returns those that n names, but for fields and other packages' variables.
+func (s *site) variablesOf(n ast.Node) []*types.Var {
+	var variables []*types.Var
+	for id := range syntax.All[*ast.Ident](n) {
+		if v := s.Var(id); v != nil && !v.IsField() && v.Pkg() == s.Types && !strings.HasPrefix(v.Name(), "_C") {
+			variables = append(variables, v)
+		}
+	}
+	return variables
+}
+
+// areNamesVisible reports whether the text of the release means at pos what it does at the acquire.
+func (s *site) areNamesVisible(pos token.Pos) bool {
+	return !slices.ContainsFunc(s.release.variables, func(v *types.Var) bool { return !s.IsVisible(v, pos) })
+}
+
+// isPreferred reports whether a callee is the release that the finding asks for.
+func (s *site) isPreferred(callee syntax.Callee) bool {
+	name := explain.Release(s.verdict.Obligation)
+	return strings.HasSuffix(name, "."+callee.Name) || callee.Name == "" && (name == summary.Call || s.pair.ByCall)
+}
+
+// writeRelease writes a call that the function does not have.
+func (s *site) writeRelease() bool {
 	o := s.verdict.Obligation
 	name := explain.Release(o)
 	handle := s.name + s.suffix
-	short := name[strings.LastIndexByte(name, '.')+1:]
+	callee := syntax.Callee{Name: name[strings.LastIndexByte(name, '.')+1:], Full: name}
+	named := []ast.Expr{s.operand}
 	switch {
 	case name == summary.Call || o.Pair.ByCall && o.Release == "":
-		s.release = handle + "()"
+		s.release.text, callee = handle+"()", syntax.Callee{}
 	case name == "":
 		return false
 	case strings.HasPrefix(name, "C."):
-		return s.writeC(short, handle)
+		if callee.C = true; !s.writeC(callee.Name, handle) {
+			return false
+		}
 	case name[0] == '.' || name[0] == '(' && o.ReleasesReceiver:
-		s.release = fmt.Sprintf("%s.%s(%s)", handle, short, s.contextFor(short))
+		callee.Func = s.method(s.handleType(), callee.Name)
+		ctx := s.contextFor(callee.Func)
+		s.release.text, named = fmt.Sprintf("%s.%s(%s)", handle, callee.Name, s.sourceOrNothing(ctx)), append(named, ctx)
 	case name[0] == '(':
-		owner := receiver(s.call)
-		if owner == nil || !s.isPlain(owner) {
+		owner := s.Receiver(s.call)
+		if owner == nil || !s.IsPlain(owner) {
 			return false
 		}
-		s.release = fmt.Sprintf("%s.%s(%s)", s.source(owner), short, handle)
+		callee.Func = s.method(s.Info.TypeOf(owner), callee.Name)
+		s.release.text, named = fmt.Sprintf("%s.%s(%s)", s.Source(owner), callee.Name, handle), append(named, owner)
 	default:
-		path := strings.TrimSuffix(name, "."+short)
+		path := strings.TrimSuffix(name, "."+callee.Name)
+		callee.Func = s.packageFunction(path, callee.Name)
 		pkg := s.qualifier(types.NewPackage(path, lastWord(path)))
-		s.release = fmt.Sprintf("%s(%s)", strings.TrimPrefix(pkg+"."+short, "."), handle)
+		s.release.text = fmt.Sprintf("%s(%s)", strings.TrimPrefix(pkg+"."+callee.Name, "."), handle)
 	}
+	for _, e := range named {
+		if e != nil {
+			s.release.variables = append(s.release.variables, s.variablesOf(e)...)
+		}
+	}
+	isHandleItself := o.Holder == nil || o.Holder.Depth() == 0 || s.suffix != "" || o.On != nil
+	s.doubt(s.harmOf(callee, o.Release == "" && isHandleItself && (callee.Name == "" || slices.Contains(s.pair.Releases, name))))
+	s.doubt(s.otherBuildsDoubt(callee.Func))
 	return true
 }
 
-// isPreferred reports whether a call is of the release that the finding asks for.
-func (s *site) isPreferred(call *ast.CallExpr) bool {
-	name, _ := s.calleeName(call)
-	return strings.HasSuffix(explain.Release(s.verdict.Obligation), "."+name)
+func (s *site) sourceOrNothing(e ast.Expr) string {
+	if e == nil {
+		return ""
+	}
+	return s.Source(e)
 }
 
-var cleansUp = regexp.MustCompile(`(?i)close|free|release|unlock|destroy|leave|drop|stop|cancel|delete|unref|clean`)
-
-// isPureRelease reports whether a call does nothing but release. Commit ends a
-// transaction too, but is not to run where Rollback would.
-func (s *site) isPureRelease(call *ast.CallExpr) bool {
-	operands := slices.Clone(call.Args)
-	if !s.isPlain(call.Fun) || slices.ContainsFunc(operands, func(e ast.Expr) bool { return !s.isPlain(e) }) {
-		return false
+func (s *site) method(t types.Type, name string) *types.Func {
+	if t == nil {
+		return nil
 	}
-	name, isC := s.calleeName(call)
-	switch {
-	case name == "":
-		return s.source(call.Fun) == s.name+s.suffix
-	case s.isPreferred(call):
-		return true
-	case isC:
-		return !strings.HasPrefix(name, "realloc")
+	obj, _, _ := types.LookupFieldOrMethod(t, true, s.Types, name)
+	if fn, ok := obj.(*types.Func); ok {
+		return fn.Origin()
 	}
-	if sel, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && s.Info.Selections[sel] != nil {
-		operands = append(operands, sel.X)
-	}
-	// A helper of a larger holder would release its other parts too.
-	return cleansUp.MatchString(name) && len(operands) == 1 && s.source(s.bare(operands[0])) == s.name
+	return nil
 }
 
-// meansTheSameAtAnchor reports whether the variables of a call are those that are in scope at the anchor, with the values they have there.
-func (s *site) meansTheSameAtAnchor(call *ast.CallExpr) bool {
-	at := s.scope.Pos() + 1
-	if s.previous != nil {
-		at = s.previous.End()
-	}
-	if len(s.rest) > 0 {
-		at = s.rest[0].Pos()
-	}
-	for id := range all[*ast.Ident](call) {
-		v, ok := s.Info.Uses[id].(*types.Var)
-		if !ok || v.IsField() || !declaredIn(v, s.Decl) {
-			continue
-		}
-		_, visible := s.Pkg.Scope().Innermost(at).LookupParent(id.Name, at)
-		if visible != v || v != s.variable && !s.mentions(s.call, v) && !isContext(v.Type()) {
-			return false
+func (s *site) packageFunction(path, name string) *types.Func {
+	for _, pkg := range append(s.Types.Imports(), s.Types) {
+		if fn, ok := pkg.Scope().Lookup(name).(*types.Func); ok && pkg.Path() == path {
+			return fn
 		}
 	}
-	return true
+	return nil
 }
 
 func isContext(t types.Type) bool { return types.TypeString(t, nil) == "context.Context" }
 
-// contextFor returns the context that the acquire was given, if the handle's method wants one.
-func (s *site) contextFor(method string) string {
-	if s.typ == nil {
-		return ""
+// contextFor returns the context that the acquire was given, if a method wants one.
+func (s *site) contextFor(method *types.Func) ast.Expr {
+	if method == nil || method.Signature().Params().Len() != 1 {
+		return nil
 	}
-	obj, _, _ := types.LookupFieldOrMethod(s.typ, true, s.Pkg, method)
-	if fn, ok := obj.(*types.Func); ok && fn.Signature().Params().Len() == 1 {
-		for _, arg := range s.call.Args {
-			if isContext(s.Info.TypeOf(arg)) && (s.isPlain(arg) || s.source(arg) == "context.Background()") {
-				return s.source(arg)
-			}
+	for _, arg := range s.call.Args {
+		if isContext(s.Info.TypeOf(arg)) && (s.IsPlain(arg) || s.Source(arg) == "context.Background()") {
+			return arg
 		}
 	}
-	return ""
+	return nil
 }
 
 // writeC writes the call of a C function. cgo knows its type only if the package calls it already.
@@ -133,10 +196,13 @@ func (s *site) writeC(name, handle string) bool {
 		param = pointer
 	}
 	if stub, ok := s.Declared.Lookup(cgo.Stub(name)).(*types.Func); !ok {
-		local := func(pkg *types.Package) string { return strings.TrimPrefix(pkg.Path(), s.Pkg.Path()) }
+		local := func(pkg *types.Package) string { return strings.TrimPrefix(pkg.Path(), s.Types.Path()) }
 		s.needs.Stubs = []string{fmt.Sprintf("func %s(%s) {}", cgo.Stub(name), types.TypeString(param, local))}
 	} else if stub.Signature().Params().Len() == 1 {
-		param = s.Pkg.Scope().Lookup(stub.Name()).(*types.Func).Signature().Params().At(0).Type()
+		param = s.Types.Scope().Lookup(stub.Name()).(*types.Func).Signature().Params().At(0).Type()
+	}
+	if holder := s.verdict.Holder; holder != nil && holder.Depth() > 0 && s.verdict.On == nil {
+		return false // the variable only leads to it
 	}
 	switch {
 	case types.Identical(param, s.typ):
@@ -146,12 +212,55 @@ func (s *site) writeC(name, handle string) bool {
 		handle = s.qualifier(types.Unsafe) + ".Pointer(" + handle + ")"
 	}
 	// Each file sees only what its own preamble declares.
-	if !strings.Contains(s.Text, "C."+name+"(") {
-		s.needs.Stdlib, s.guessed = name == "free", name != "free"
+	if isNew := !strings.Contains(s.Text, "C."+name+"("); isNew && name == "free" {
+		s.needs.Stdlib = true
+	} else if isNew {
+		s.doubt("the file does not call C." + name + " yet, so its preamble may not declare it")
 	}
-	if name == "free" && s.condition == s.name+" != nil" {
-		s.condition = ""
-	}
-	s.release = "C." + name + "(" + handle + ")"
+	s.release.text = "C." + name + "(" + handle + ")"
 	return true
+}
+
+// otherBuildsDoubt says why a new call of fn may not compile wherever the file does, or returns "".
+func (s *site) otherBuildsDoubt(fn *types.Func) string {
+	acquire := s.Callee(s.call)
+	var deciding []types.Object
+	if acquire.Func != nil && (s.verdict.Op == nil || !s.pair.Builtin) {
+		deciding = append(deciding, acquire.Func)
+	}
+	// The type of a receiver or variable can come from any name before it.
+	if s.Receiver(s.call) != nil || acquire.Func == nil || s.selector.Root != rules.Result {
+		for id := range syntax.All[*ast.Ident](s.Decl) {
+			if id.Pos() < s.call.End() && s.Info.Uses[id] != nil && s.Info.Uses[id] != acquire.Func {
+				deciding = append(deciding, s.Info.Uses[id])
+			}
+		}
+	}
+	if acquire.Func != nil && (s.verdict.Op == nil || !s.pair.Builtin) {
+		for result := range acquire.Func.Signature().Results().Variables() {
+			deciding = append(deciding, typeNames(result.Type())...)
+		}
+	}
+	for _, obj := range deciding {
+		if s.Builds.Varies(obj) {
+			return obj.Name() + " is another thing in other builds, where the release may not compile"
+		}
+	}
+	if fn != nil && !s.Builds.Accompanies(fn, acquire.Func) {
+		return "other builds may lack " + fn.Name()
+	}
+	return ""
+}
+
+// typeNames returns the names by which t, or what it points to, is reached.
+func typeNames(t types.Type) []types.Object {
+	switch t := t.(type) {
+	case *types.Pointer:
+		return typeNames(t.Elem())
+	case *types.Alias:
+		return append(typeNames(t.Rhs()), t.Obj())
+	case *types.Named:
+		return []types.Object{t.Obj()}
+	}
+	return nil
 }

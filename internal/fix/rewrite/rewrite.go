@@ -1,44 +1,71 @@
-// Package rewrite proposes edits that make a release run on every way out.
+// Package rewrite proposes edits that add a release to the paths that lack one.
 //
-// A proposal need not compile or remove the leak: its caller checks both. What
-// the analysis cannot see is checked here: that the acquire succeeded, that
-// nothing still needs the handle, and that no lock is held for longer.
+// Every proposal keeps one rule: on a path that did not leak, the same calls run in the
+// same order. Each of the four strategies says why it does:
+//
+//	deferral.go  a defer in place of releases that are the last thing to happen
+//	exits.go     a release in front of each exit that is reached only with the handle
+//	wrap.go      a function literal that ends where the release was
+//	guard.go     a deferred release that a flag calls off
+//
+// Whether the paths that leaked can bear a release is a second question, which doubt.go
+// asks. A proposal with a doubt is unsafe. Neither question trusts the analysis that found the
+// leak to have seen every path or every holder: they go to packages paths and holding.
+//
+// A proposal need not compile or remove the leak. Its caller checks both.
 package rewrite
 
 import (
-	"go/ast"
+	"cmp"
+	"go/token"
 	"go/types"
 	"slices"
 
+	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/internal/flow"
-	"github.com/pairlint/pairlint/internal/summary"
-	"github.com/pairlint/pairlint/rules"
 )
 
 // A Function is a top-level declaration, type-checked as the user wrote it.
 type Function struct {
-	Text  string // of the file
-	File  *ast.File
-	Decl  ast.Decl
-	IsCgo bool
-
-	Pkg      *types.Package
-	Info     *types.Info
+	*syntax.Tree
+	syntax.Editor
+	IsCgo    bool
 	Declared *types.Scope // of the package before any fix
-	Rules    *rules.Set
-	Standard func(*types.Package) bool
-	// Summary returns that of a method or of another package's function, or nil.
-	Summary func(*types.Func) *summary.Function
+	Builds   Builds
+	// Leaking has the opening parenthesis of each acquire that leaks.
+	Leaking []token.Pos
+}
+
+// Builds says what a name means in the other builds that have the function's file.
+type Builds interface {
+	// Varies reports whether it can be declared in another way there.
+	Varies(types.Object) bool
+	// Accompanies reports whether obj is declared wherever other is. Other can be nil.
+	Accompanies(obj, other types.Object) bool
 }
 
 // A Proposal is one way to remove a leak.
 type Proposal struct {
 	For     flow.Obligation
 	Message string
-	Edits   []Edit // of the declaration's text
+	Edits   []syntax.Edit
 	Needs   Needs
-	// Unsafe says that the code does not show that the function owns the handle.
-	Unsafe bool
+	// Doubt, if not empty, says why the release may do harm.
+	Doubt string
+
+	strategy int
+}
+
+// strategies come in the order in which a person would think of them.
+var strategies = []func(*site) (string, []syntax.Edit){deferral, atExits, wrapping, guard}
+
+// Compare orders the proposals for one function as they are to be tried.
+func Compare(a, b Proposal) int {
+	if a.strategy != b.strategy || a.strategy == 0 {
+		return cmp.Compare(a.strategy, b.strategy)
+	}
+	// Of two releases that are put in front of one exit, that of the later acquire must get there first.
+	return cmp.Compare(b.For.At.Pos(), a.For.At.Pos())
 }
 
 // Needs lists what edits require outside their function.
@@ -54,31 +81,26 @@ func (n Needs) And(m Needs) Needs {
 	return Needs{union(n.Imports, m.Imports), n.Stdlib || m.Stdlib, union(n.Stubs, m.Stubs)}
 }
 
-// Propose returns ways to remove the leak of a verdict, the most natural first.
+// Propose returns ways to remove the leak of a verdict.
 func Propose(fn *Function, verdict flow.Verdict) []Proposal {
 	s := newSite(fn, verdict)
 	if s == nil {
 		return nil
 	}
-	if edits := s.lateBinding(); edits != nil {
-		return []Proposal{{For: verdict.Obligation, Message: "defer a closure, which sees the value that is filled in later", Edits: edits}}
-	}
-	if !s.findAnchor() || !s.chooseRelease() {
-		return nil
-	}
-	s.addUnseenReleases()
-	s.findHolders()
-	if s.isLock() && len(s.releases) == 0 && (len(s.departures) > 0 || s.keptAtEnd) {
-		return nil // nothing shows which of the returns are meant to hold it
-	}
-	strategies := []func() (string, []Edit){s.deferral, s.atExits, s.wrapping, s.guard}
-	if len(s.departures) > 0 {
-		strategies = []func() (string, []Edit){s.guard, s.atExits}
+	if late := lateBinding(s); late != nil {
+		return []Proposal{*late}
 	}
 	var proposals []Proposal
-	for _, strategy := range strategies {
-		if message, edits := strategy(); edits != nil {
-			proposals = append(proposals, Proposal{verdict.Obligation, message, append(edits, s.naming...), s.needs, !s.isSafe()})
+	for _, anchor := range s.anchors() {
+		s := *s
+		if s.anchor = anchor; s.isNeededByEarlierDefer() || !s.chooseRelease() {
+			continue
+		}
+		s.findExits()
+		for i, strategy := range strategies {
+			if message, edits := strategy(&s); edits != nil {
+				proposals = append(proposals, Proposal{verdict.Obligation, message, append(edits, s.naming...), s.needs, doubtOf(&s), i})
+			}
 		}
 	}
 	return proposals

@@ -1,76 +1,86 @@
 package rewrite
 
 import (
+	"cmp"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/explain"
 	"github.com/pairlint/pairlint/internal/finding"
+	"github.com/pairlint/pairlint/internal/fix/holding"
+	"github.com/pairlint/pairlint/internal/fix/paths"
+	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/internal/flow"
 	"github.com/pairlint/pairlint/rules"
 )
 
 // A site is an acquire that leaks, with what its function does around it.
 type site struct {
-	tree
+	*Function
 	verdict  flow.Verdict
+	pair     *rules.Pair
 	call     *ast.CallExpr
 	stmt     ast.Stmt // the one in a list that holds the call
 	function ast.Node // the innermost one around it
 	body     *ast.BlockStmt
-	releases []release
-
 	handle
-	anchor
-	holders
-	release string // the call to add
-	needs   Needs
-	guessed bool // the release or the ownership rests on a guess
-}
 
-// A release is a place where the function already releases the handle.
-type release struct {
-	node      ast.Node
-	instr     ssa.Instruction // nil if no path of the analysis runs it
-	unchecked bool            // the analysis would not report another release on the same path
+	holders              *holding.Map
+	paths                *paths.Paths
+	releases, departures []end // that a path from the acquire reaches
+	// keptAtEnd says that the handle lives on when control reaches the closing brace, or recovers.
+	keptAtEnd bool
+	// releasedByEarlier says that code which was deferred or passed on before the acquire can release it.
+	releasedByEarlier bool
+
+	anchor
+	release release // the call to add
+	exits   []exit
+	needs   Needs
+	doubted string // the first reason that came up on the way
 }
 
 func newSite(fn *Function, verdict flow.Verdict) *site {
 	if verdict.Evidence == nil || slices.ContainsFunc(verdict.Reports, func(r flow.Report) bool { return !canMend(r, verdict) }) {
 		return nil
 	}
-	s := &site{tree: newTree(fn), verdict: verdict}
+	s := &site{Function: fn, verdict: verdict, pair: verdict.Pair}
 	if s.call, _ = s.nodeOf(verdict.At).(*ast.CallExpr); s.call == nil {
 		return nil
 	}
-	s.stmt = s.statementOf(s.call)
-	if s.function, s.body = s.functionOf(s.call); s.stmt == nil || s.hasBackwardOrEarlyGoto() || !s.findHandle() {
+	if s.stmt, s.function = s.StatementOf(s.call), s.FunctionOf(s.call); s.stmt == nil {
 		return nil
 	}
-	for _, r := range verdict.Evidence.Releases {
-		node := s.nodeOf(r.At)
-		if node == nil {
-			return nil
-		}
-		// A count that was not zero before the acquire is not known to reach zero.
-		unchecked := r.Unchecked || s.keyed && (verdict.Pair.Kind == rules.Refcount || verdict.Pair.Owed != rules.Always)
-		if i := slices.IndexFunc(s.releases, func(r release) bool { return r.node == node }); i >= 0 {
-			s.releases[i].unchecked = s.releases[i].unchecked || unchecked
-		} else {
-			s.releases = append(s.releases, release{node, r.At, unchecked})
-		}
+	if s.body = syntax.Body(s.function); !s.findHandle() {
+		return nil
 	}
-	slices.SortFunc(s.releases, func(a, b release) int { return int(a.node.Pos() - b.node.Pos()) })
+	s.findHolders()
+	if !s.findEnds() {
+		return nil
+	}
 	return s
 }
 
 // canMend reports whether a release in the function can be the cure for r. It is
 // not where the handle is still in use, or is already misused.
 func canMend(r flow.Report, verdict flow.Verdict) bool {
-	return (r.Check == finding.Leak || r.Check == finding.PanicLeak) && r.At == verdict.At && r.Reason != flow.Stranded && r.Reason != flow.BesideError
+	isLeak := r.Check == finding.Leak || r.Check == finding.PanicLeak
+	return isLeak && r.At == verdict.At && r.Reason != flow.Stranded && r.Reason != flow.BesideError
+}
+
+func (s *site) doubt(reason string) { s.doubted = cmp.Or(s.doubted, reason) }
+
+func (s *site) isLock() bool { return s.pair.Kind == rules.Lock }
+
+func (s *site) isInLiteral(n ast.Node) bool { return s.FunctionOf(n) != s.function }
+
+// isHeldIn reports whether the handle can be held at the start of a statement, or is acquired in it.
+func (s *site) isHeldIn(stmt ast.Stmt) bool {
+	return s.paths.Before[stmt][paths.Held] != nil || syntax.Within(s.call, stmt)
 }
 
 // nodeOf returns the call of an instruction, or else the innermost node at its position, or nil.
@@ -84,66 +94,77 @@ func (s *site) nodeOf(instr ssa.Instruction) ast.Node {
 		if call, ok := n.(*ast.CallExpr); ok && pos.IsValid() && call.Lparen == pos {
 			return call
 		}
-		if _, isName := n.(*ast.Ident); !isName && n.Pos() <= pos && pos < n.End() {
+		if !syntax.Is[*ast.Ident](n) && n.Pos() <= pos && pos < n.End() {
 			found = n
 		}
 	}
 	return found
 }
 
-func (s *site) isLock() bool { return s.verdict.Pair.Kind == rules.Lock }
-
-// mayRepeat reports whether a second release is harmless. A holder's own Close may do more than the pair's.
-func (s *site) mayRepeat() bool {
-	o := s.verdict.Obligation
-	return o.Pair.Repeat && o.Release == "" && (o.Holder == nil || o.Holder.Depth() == 0 || s.suffix != "")
-}
-
-// loop returns the innermost loop of the function around the acquire, or nil.
-func (s *site) loop() ast.Node {
-	for n := range s.outwards(s.call) {
-		if n == s.function {
-			break
-		}
-		if isLoop(n) {
-			return n
+func (s *site) findHolders() {
+	handle := holding.Handle{
+		Pair: s.pair, Type: s.handleType(), Release: explain.Release(s.verdict.Obligation), Memory: s.isMemory(), Varies: s.Builds.Varies,
+	}
+	start := holding.Start{Acquire: s.call, Operand: s.operand, Vars: map[*types.Var]holding.Grade{}}
+	hold := func(e ast.Expr, grade holding.Grade) {
+		if v := s.Root(e); v != nil {
+			start.Vars[v] = max(start.Vars[v], grade)
 		}
 	}
-	return nil
-}
-
-func (s *site) gotos() []*ast.BranchStmt {
-	return slices.DeleteFunc(slices.Collect(all[*ast.BranchStmt](s.body)), func(b *ast.BranchStmt) bool { return b.Tok != token.GOTO })
-}
-
-// hasBackwardOrEarlyGoto reports whether a goto can repeat the acquire or pass it by.
-func (s *site) hasBackwardOrEarlyGoto() bool {
-	return slices.ContainsFunc(s.gotos(), func(b *ast.BranchStmt) bool {
-		return b.Pos() < s.stmt.Pos() || s.Info.Uses[b.Label].Pos() < b.Pos()
-	})
-}
-
-// isReassigned reports whether the text of the release may name another handle later on.
-func (s *site) isReassigned() bool {
-	for stmt := range all[*ast.AssignStmt](s.body) {
-		for _, left := range stmt.Lhs {
-			if !within(s.call, stmt) && (stmt.Pos() > s.call.Pos() || s.isInLiteral(stmt)) && s.isPartOfHandle(left) {
-				return true
+	switch isVariable := s.operand != nil && s.Var(s.operand) != nil; {
+	case isVariable && s.suffix == "":
+		hold(s.operand, holding.Itself)
+	case s.operand != nil && !s.isLock():
+		hold(s.operand, holding.Surely)
+	}
+	if s.operand != nil && !s.keyed {
+		start.Fresh = s.Var(s.operand)
+	}
+	for i, e := range s.results {
+		// A context ends with its cancel function. What else comes with a handle may be tied to it too.
+		if t := s.ResultType(s.call, i); e != s.operand && syntax.IsNilable(t) && !syntax.IsError(t) && !s.isHandleOfItsOwn(i) {
+			if hold(e, holding.Maybe); s.pair.ByCall {
+				hold(e, holding.Surely)
 			}
 		}
 	}
-	return false
+	// As the pointer is in pinner.Pin(p).
+	for _, arg := range s.call.Args {
+		if s.keyed && !s.isLock() && syntax.IsNilable(s.ResultType(arg, 0)) {
+			hold(arg, holding.Maybe)
+		}
+	}
+	s.holders = holding.Find(s.Tree, s.function, handle, start)
 }
 
-// isPartOfHandle reports whether e is the handle's expression, a prefix of it, or a variable in it.
-func (s *site) isPartOfHandle(e ast.Expr) bool {
-	if s.operand == nil {
-		return false
+// isHandleOfItsOwn reports whether a rule makes another obligation of a result, as of the second end of a pipe.
+func (s *site) isHandleOfItsOwn(result int) bool {
+	return slices.ContainsFunc(s.Callee(s.call).Ops, func(op rules.Op) bool {
+		return op.Role == rules.Acquire && op.Value.Root == rules.Result && op.Value.Index == result
+	})
+}
+
+// handleType returns the type of what the release is given, or nil.
+func (s *site) handleType() types.Type {
+	t := s.typ
+	for field := range strings.SplitSeq(s.suffix, ".") {
+		if field != "" && t != nil {
+			if obj, _, _ := types.LookupFieldOrMethod(t, true, s.Types, field); obj != nil {
+				t = obj.Type()
+			}
+		}
 	}
-	if id, ok := e.(*ast.Ident); ok {
-		v, _ := s.Info.Uses[id].(*types.Var)
-		return v != nil && (v == s.variable || s.mentions(s.operand, v))
+	return t
+}
+
+// isMemory reports whether text and numbers that come from the handle may lie inside it. The
+// standard library's objects give out copies.
+func (s *site) isMemory() bool {
+	first, _, isPath := strings.Cut(strings.TrimLeft(s.verdict.Origin, "(*"), "/")
+	isStandard := s.pair.Builtin && !strings.HasPrefix(first, "C.") && !(isPath && strings.Contains(first, "."))
+	if s.typ == nil || !isStandard {
+		return true
 	}
-	text := s.source(e)
-	return s.root(e) == s.variable && (s.name+s.suffix == text || len(s.name) > len(text) && s.name[:len(text)+1] == text+".")
+	_, isSlice := s.typ.Underlying().(*types.Slice)
+	return isSlice || s.keyed
 }

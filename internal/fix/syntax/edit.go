@@ -1,4 +1,4 @@
-package rewrite
+package syntax
 
 import (
 	"cmp"
@@ -52,69 +52,78 @@ func Newline(text string) string {
 	return "\n"
 }
 
-func (f *Function) between(from, to token.Pos) string {
+// An Editor makes edits of one declaration. Their offsets count from its start.
+type Editor struct {
+	Text string // of the file
+	File *ast.File
+	Base token.Pos // of the declaration
+}
+
+func (f *Editor) between(from, to token.Pos) string {
 	return f.Text[from-f.File.FileStart : to-f.File.FileStart]
 }
 
-func (f *Function) source(n ast.Node) string { return f.between(n.Pos(), n.End()) }
+// Source returns the text of n.
+func (f *Editor) Source(n ast.Node) string { return f.between(n.Pos(), n.End()) }
 
 // lineBefore and lineAfter return the two parts of the line of pos, without its ending.
-func (f *Function) lineBefore(pos token.Pos) string {
+func (f *Editor) lineBefore(pos token.Pos) string {
 	text := f.between(f.File.FileStart, pos)
 	return text[strings.LastIndexByte(text, '\n')+1:]
 }
 
-func (f *Function) lineAfter(pos token.Pos) string {
+func (f *Editor) lineAfter(pos token.Pos) string {
 	line, _, _ := strings.Cut(f.between(pos, f.File.FileEnd), "\n")
 	return strings.TrimSuffix(line, "\r")
 }
 
-func (f *Function) indent(pos token.Pos) string {
+func (f *Editor) indent(pos token.Pos) string {
 	line := f.lineBefore(pos)
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 
-func (f *Function) replace(from, to token.Pos, text string) Edit {
-	return Edit{int(from - f.Decl.Pos()), int(to - f.Decl.Pos()), text}
+// Replace puts text in place of what is between two positions.
+func (f *Editor) Replace(from, to token.Pos, text string) Edit {
+	return Edit{int(from - f.Base), int(to - f.Base), text}
 }
 
 // lines gives the line breaks of new text the file's ending and an indentation.
-func (f *Function) lines(text, indent string) string {
+func (f *Editor) lines(text, indent string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", Newline(f.Text)+indent)
 }
 
-// before inserts statements in front of stmt.
-func (f *Function) before(stmt ast.Node, text string) Edit {
-	return f.replace(stmt.Pos(), stmt.Pos(), f.lines(text+"\n", f.indent(stmt.Pos())))
+// Before inserts statements in front of stmt.
+func (f *Editor) Before(stmt ast.Node, text string) Edit {
+	return f.Replace(stmt.Pos(), stmt.Pos(), f.lines(text+"\n", f.indent(stmt.Pos())))
 }
 
-// after inserts statements behind stmt.
-func (f *Function) after(stmt ast.Node, text string) Edit {
+// After inserts statements behind stmt.
+func (f *Editor) After(stmt ast.Node, text string) Edit {
 	return f.behind(stmt.End(), f.indent(stmt.Pos()), text)
 }
 
-// inside inserts statements behind the brace or colon that opens a block.
-func (f *Function) inside(opening token.Pos, text string) Edit {
+// Inside inserts statements behind the brace or colon that opens a block.
+func (f *Editor) Inside(opening token.Pos, text string) Edit {
 	return f.behind(opening+1, f.indent(opening)+"\t", text)
 }
 
 // behind leaves a comment at the end of the line where it is.
-func (f *Function) behind(pos token.Pos, indent, text string) Edit {
+func (f *Editor) behind(pos token.Pos, indent, text string) Edit {
 	rest := f.lineAfter(pos)
 	if trimmed := strings.TrimSpace(rest); trimmed == "" || strings.HasPrefix(trimmed, "//") {
 		pos += token.Pos(len(rest))
 	} else {
 		text += "\n"
 	}
-	return f.replace(pos, pos, f.lines("\n"+text, indent))
+	return f.Replace(pos, pos, f.lines("\n"+text, indent))
 }
 
-// remove deletes a statement with its line, unless something else is on it.
-func (f *Function) remove(stmt ast.Node) Edit {
+// Remove deletes a statement with its line, unless something else is on it.
+func (f *Editor) Remove(stmt ast.Node) Edit {
 	from, to := stmt.Pos(), stmt.End()
 	prefix, rest := f.lineBefore(from), f.lineAfter(to)
 	if strings.TrimSpace(prefix+rest) != "" {
-		return f.replace(from, to+token.Pos(len(rest)-len(strings.TrimLeft(rest, " \t;"))), "")
+		return f.Replace(from, to+token.Pos(len(rest)-len(strings.TrimLeft(rest, " \t;"))), "")
 	}
 	newline := token.Pos(len(Newline(f.Text)))
 	from, to = from-token.Pos(len(prefix)), to+token.Pos(len(rest))+newline
@@ -122,14 +131,15 @@ func (f *Function) remove(stmt ast.Node) Edit {
 	if above == "" && (below == "" || below == "}") {
 		from -= newline
 	}
-	return f.replace(from, to, "")
+	return f.Replace(from, to, "")
 }
 
-func (f *Function) hasComment(n ast.Node) bool {
-	return slices.ContainsFunc(f.File.Comments, func(c *ast.CommentGroup) bool { return within(c, n) })
+// HasComment reports whether there is a comment inside n.
+func (f *Editor) HasComment(n ast.Node) bool {
+	return slices.ContainsFunc(f.File.Comments, func(c *ast.CommentGroup) bool { return Within(c, n) })
 }
 
-// block returns "head { body }" on several lines.
-func block(head, body string) string {
+// Block returns "head { body }" on several lines.
+func Block(head, body string) string {
 	return head + " {\n\t" + strings.ReplaceAll(body, "\n", "\n\t") + "\n}"
 }

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/pairlint/pairlint/internal/report"
+	"github.com/pairlint/pairlint/internal/vettool"
+)
+
+// gatherWithFixes is [command.gather] with fixes that touch only the findings which are shown.
+//
+// A package makes one fix for all the leaks of a function, and does not know which of them a
+// baseline or -new-from-rev will hide. Where that matters it is asked again for the others.
+func (c *command) gatherWithFixes(ctx context.Context, targets []target, t *tally) error {
+	if err := c.gather(ctx, targets, t); err != nil {
+		return err
+	}
+	shown := map[report.Position]bool{}
+	for _, f := range t.Findings {
+		shown[f.Start] = true
+	}
+	touchesHidden := func(fix *report.Fix) bool {
+		return fix != nil && slices.ContainsFunc(fix.Touches, func(start report.Position) bool { return !shown[start] })
+	}
+	type function struct{ file, name string }
+	tangled := map[function]bool{}
+	for _, f := range t.Findings {
+		if touchesHidden(f.Fix) || touchesHidden(f.UnsafeFix) {
+			tangled[function{f.Start.File, f.Func}] = true
+		}
+	}
+	var again []*report.Finding
+	var starts []report.Position
+	for i := range t.Findings {
+		if f := &t.Findings[i]; tangled[function{f.Start.File, f.Func}] {
+			f.Fix, f.UnsafeFix = nil, nil
+			again, starts = append(again, f), append(starts, f.Start)
+		}
+	}
+	if len(again) == 0 || len(t.Errors) > 0 {
+		return nil
+	}
+	for _, found := range c.findAgain(ctx, targets, vettool.FixOnly(starts), t) {
+		if i := slices.IndexFunc(again, func(f *report.Finding) bool { return f.Start == found.Start && f.Check == found.Check }); i >= 0 {
+			again[i].Fix, again[i].UnsafeFix = found.Fix, found.UnsafeFix
+		}
+	}
+	return nil
+}
+
+// findAgain does another job on targets that have been analysed. It adds its errors to t, which has the warnings.
+func (c *command) findAgain(ctx context.Context, targets []target, job vettool.Job, t *tally) []report.Finding {
+	var found []report.Finding
+	var r report.Report
+	for _, target := range targets {
+		config, err := c.LoadRules(target.dir)
+		if err != nil {
+			r.Errors = append(r.Errors, err.Error())
+			continue
+		}
+		for _, record := range c.vet(ctx, job, target, config, &r).Records {
+			found = append(found, record.Findings...)
+		}
+	}
+	t.Errors = append(t.Errors, r.Errors...)
+	return found
+}

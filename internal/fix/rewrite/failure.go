@@ -1,0 +1,133 @@
+package rewrite
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/pairlint/pairlint/internal/cgo"
+	"github.com/pairlint/pairlint/internal/fix/paths"
+	"github.com/pairlint/pairlint/internal/fix/syntax"
+)
+
+// fails reports whether the code shows that an exit gives up. Nothing is meant to last there.
+func fails(s *site, e exit) bool {
+	if e.unwinds {
+		return true
+	}
+	ret, ok := e.node.(*ast.ReturnStmt)
+	if !ok || len(ret.Results) == 0 {
+		return failureTest(s, e.node, false) != nil
+	}
+	last := ret.Results[len(ret.Results)-1]
+	results := s.holders.Results()
+	if !syntax.IsError(results.At(results.Len() - 1).Type()) {
+		value := s.Info.Types[last].Value
+		saysYes := value != nil && value.Kind() == constant.Bool && constant.BoolVal(value)
+		return !saysYes && failureTest(s, ret, saysNo(s, ret)) != nil
+	}
+	return !s.Info.Types[last].IsNil() && (isErrorValue(s, last) || failureTest(s, ret, true) != nil)
+}
+
+// saysNo reports whether a statement returns false or nil as a last result that is no error.
+func saysNo(s *site, stmt ast.Stmt) bool {
+	ret, ok := stmt.(*ast.ReturnStmt)
+	if !ok || len(ret.Results) == 0 {
+		return false
+	}
+	last, results := s.Info.Types[ret.Results[len(ret.Results)-1]], s.holders.Results()
+	if last.IsNil() {
+		return !syntax.IsError(results.At(results.Len() - 1).Type())
+	}
+	return last.Value != nil && last.Value.Kind() == constant.Bool && !constant.BoolVal(last.Value)
+}
+
+// isErrorValue reports whether e is an error that is not nil.
+func isErrorValue(s *site, e ast.Expr) bool {
+	if !types.IsInterface(s.ResultType(e, 0)) && !isTuple(s, e) {
+		return true
+	}
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
+		callee := s.Callee(call)
+		return callee.Rule().Failure || slices.Contains([]string{"errors.New", "fmt.Errorf"}, callee.Full)
+	}
+	v := s.Root(e)
+	return v != nil && v.Kind() == types.PackageVar && types.Identical(v.Type(), s.Info.TypeOf(e))
+}
+
+func isTuple(s *site, e ast.Expr) bool {
+	_, ok := s.Info.TypeOf(e).(*types.Tuple)
+	return ok
+}
+
+// failureTest returns the condition of the innermost branch after the acquire which n
+// is in and which is taken on a failure, or nil. If loose, a false, a zero or a nil counts as one.
+func failureTest(s *site, n ast.Node, loose bool) ast.Expr {
+	for inner := range s.Outwards(n) {
+		switch outer := s.Parent[inner].(type) {
+		case *ast.IfStmt:
+			isBranch := inner == outer.Body || inner == outer.Else
+			if isBranch && outer.Cond.End() > s.call.Pos() && !syntax.Within(s.call, inner) && isFailure(s, outer.Cond, inner == outer.Body, loose) {
+				return outer.Cond
+			}
+		case *ast.CaseClause:
+			choice, isSwitch := s.Parent[s.Parent[outer]].(*ast.SwitchStmt)
+			if isSwitch && choice.Tag == nil && len(outer.List) == 1 && outer.Pos() > s.call.Pos() && isFailure(s, outer.List[0], true, loose) {
+				return outer.List[0]
+			}
+		}
+	}
+	return nil
+}
+
+// isFailure reports whether something has failed if cond has a value.
+func isFailure(s *site, cond ast.Expr, value, loose bool) bool {
+	switch e := ast.Unparen(cond).(type) {
+	case *ast.UnaryExpr:
+		return e.Op == token.NOT && isFailure(s, e.X, !value, loose)
+	case *ast.BinaryExpr:
+		if e.Op != token.LAND && e.Op != token.LOR {
+			op := e.Op
+			if !value {
+				op = paths.Negated[op]
+			}
+			return isFailedStatus(s, e.X, op, e.Y, loose)
+		}
+		x, y := isFailure(s, e.X, value, loose), isFailure(s, e.Y, value, loose)
+		if bothHold := (e.Op == token.LAND) == value; bothHold {
+			return x || y
+		}
+		return x && y
+	}
+	return loose && !value
+}
+
+func isFailedStatus(s *site, x ast.Expr, op token.Token, y ast.Expr, loose bool) bool {
+	t, other := s.Info.TypeOf(x), s.Info.Types[y]
+	switch {
+	case other.IsNil() && (syntax.IsError(t) || isRecovered(s, x)):
+		return op == token.NEQ
+	case other.IsNil():
+		return loose && op == token.EQL
+	case other.Value == nil || other.Value.Kind() != constant.Int:
+		return false
+	}
+	isC, sign := cgo.IsType(t) || cgo.IsType(other.Type), constant.Sign(other.Value)
+	switch op {
+	case token.NEQ:
+		return (isC || loose) && sign >= 0
+	case token.LSS:
+		return (isC || loose) && sign == 0
+	case token.EQL:
+		return (isC || loose) && sign < 0 || loose && sign == 0
+	}
+	return false
+}
+
+// isRecovered reports whether x is of the type that recover returns.
+func isRecovered(s *site, x ast.Expr) bool {
+	empty, ok := s.Info.TypeOf(x).Underlying().(*types.Interface)
+	return ok && empty.Empty() && s.DeferOf(x, s.function) != nil
+}
