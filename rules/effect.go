@@ -27,18 +27,36 @@ func parseEffect(s string) (Effect, error) {
 }
 
 // EffectOf returns the effect of a release that is named as in p.Releases.
-func (p *Pair) EffectOf(release string) Effect { return p.effects[release] }
+func (p *Pair) EffectOf(release string) Effect { return p.releases[release].effect }
 
-// rankReleases notes the effect of each release of p, and puts the mildest first.
+// releaseTraits are what makes a release less fit to be advised.
+type releaseTraits struct {
+	effect      Effect
+	conditional bool // it releases only with some result, as realloc does
+}
+
+// rankReleases notes the traits of each release of p, and puts the fittest first.
 func (s *Set) rankReleases(p *Pair, members []member) {
-	p.effects = map[string]Effect{}
+	p.releases = map[string]releaseTraits{}
 	for _, m := range members {
 		if m.op.role == Release {
 			name := m.bound.String()
-			p.effects[name] = max(p.effects[name], cmp.Or(m.op.effect, statedEffect(s.named(m.bound))))
+			effect := max(p.EffectOf(name), cmp.Or(m.op.effect, statedEffect(s.named(m.bound))))
+			p.releases[name] = releaseTraits{effect, m.op.ok != nil && m.op.ok.constant != ""}
 		}
 	}
-	slices.SortStableFunc(p.Releases, func(a, b string) int { return cmp.Compare(p.effects[a], p.effects[b]) })
+	slices.SortStableFunc(p.Releases, p.compareReleases)
+}
+
+func (p *Pair) compareReleases(a, b string) int {
+	x, y := p.releases[a], p.releases[b]
+	switch {
+	case x.effect != y.effect || x.conditional == y.conditional:
+		return cmp.Compare(x.effect, y.effect)
+	case x.conditional:
+		return 1
+	}
+	return -1
 }
 
 // statedEffect returns the effect that a func rule among hits gives its function in every pair.
@@ -49,4 +67,19 @@ func statedEffect(hits []hit) Effect {
 		}
 	}
 	return 0
+}
+
+// EffectOf returns the effect that a call has whatever it is given: the least that
+// it has as a release, which for io.Closer's Close is none, or that a func rule states.
+func (s *Set) EffectOf(c Callee) Effect {
+	var effects []Effect
+	for _, op := range s.Lookup(c).Ops {
+		if op.Role == Release {
+			effects = append(effects, op.Effect)
+		}
+	}
+	if effects == nil {
+		return statedEffect(s.hits(c))
+	}
+	return slices.Min(effects)
 }

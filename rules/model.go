@@ -47,9 +47,9 @@ type Pair struct {
 	Builtin bool // from an embedded pack
 
 	// Releases holds the names of the release functions as a rule spells them,
-	// with {x} filled in. They are in the order of their effects, and then in that of the rules.
+	// with {x} filled in. The fittest to advise come first, and else they are in the order of the rules.
 	Releases []string
-	effects  map[string]Effect
+	releases map[string]releaseTraits
 	// ByCall says that the handle is a function, and calling it is the release.
 	ByCall bool
 	// Repeat says that releasing again is harmless.

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -48,7 +49,11 @@ func (x *syntax) finding(group []flow.Report) finding.Finding {
 }
 
 func (x *syntax) leak(r flow.Report, h handle) string {
-	release := h.release(r.Obligation)
+	here, away := advisor{x, r, h, false}, advisor{x, r, h, true}
+	// calling words the advice to call the release, inside a phrase.
+	calling := func(a advisor, phrase string) string {
+		return a.advise(func(release string) string { return fmt.Sprintf(phrase, call(release)) })
+	}
 	line := x.line(x.start(r.End))
 	overwritten, wasOverwritten := last(r.Path, flow.Overwritten)
 	wasOverwritten = wasOverwritten && x.line(x.start(overwritten.Instr)) != line // not by the return itself
@@ -57,30 +62,35 @@ func (x *syntax) leak(r flow.Report, h handle) string {
 	_, repeats := last(r.Path, flow.Repeats)
 	switch {
 	case r.Panic != nil:
-		return fmt.Sprintf("%s is not released if %s (line %d); defer %s", h, x.unwinding(*r.Panic), x.line(x.start(r.Panic.Instr)), release)
+		return fmt.Sprintf("%s is not released if %s (line %d); %s",
+			h, x.unwinding(*r.Panic), x.line(x.start(r.Panic.Instr)), here.advise(here.atPanic))
 	case wasLent:
-		return fmt.Sprintf("%s is not released, unless %s does that; if so, give it a rule that takes it, and if not, call %s", h, strings.TrimPrefix(lent.Name, "C."), release)
+		return fmt.Sprintf("%s is not released, unless %s does that; if so, give it a rule that takes it, and if not, %s",
+			h, strings.TrimPrefix(lent.Name, "C."), calling(here, "%s"))
 	case wasDropped:
-		return fmt.Sprintf("%s is passed to %s (line %d), which releases it on only some of its paths; call %s on the others",
-			h, x.calleeText(dropped.Instr, dropped.Name), x.line(x.start(dropped.Instr)), method(release))
+		return fmt.Sprintf("%s is passed to %s (line %d), which releases it on only some of its paths; %s",
+			h, x.calleeText(dropped.Instr, dropped.Name), x.line(x.start(dropped.Instr)), calling(away, "%s on the others"))
 	case h.discarded && !h.keyed:
-		return fmt.Sprintf("%s is discarded; keep it and call %s", h, release)
+		return fmt.Sprintf("%s is discarded; %s", h, calling(here, "keep it and %s"))
 	case r.Reason == flow.Stranded && r.Field != nil:
-		return fmt.Sprintf("%s is stored in %s, which nothing releases; call %s when its owner is done", h, fieldName(r), method(release))
+		return fmt.Sprintf("%s is stored in %s, which nothing releases; %s",
+			h, fieldName(r), calling(away, "%s when its owner is done"))
 	case r.Reason == flow.Stranded:
-		return fmt.Sprintf("%s outlives the function (line %d) only inside a value that cannot release it; keep it too, to call %s", h, line, release)
+		return fmt.Sprintf("%s outlives the function (line %d) only inside a value that cannot release it; %s",
+			h, line, calling(here, "keep it too, to %s"))
 	case r.Reason == flow.BesideError:
-		return fmt.Sprintf("%s is returned with an error at line %d, so callers drop it; call %s first", h, line, release)
+		return fmt.Sprintf("%s is returned with an error at line %d, so callers drop it; %s", h, line, calling(here, "%s first"))
 	case r.NextCall:
-		return fmt.Sprintf("%s is not released before the function literal returns; call or defer %s", h, release)
+		return fmt.Sprintf("%s is not released before the function literal returns; %s", h, here.advise(here.atExit))
 	case r.Reason == flow.NextIteration, r.Reason == flow.AcquiredAgain, repeats && !h.keyed && wasOverwritten:
-		return fmt.Sprintf("%s is not released before the next iteration; call %s", h, release)
+		return fmt.Sprintf("%s is not released before the next iteration; %s", h, calling(here, "%s"))
 	case wasOverwritten:
-		return fmt.Sprintf("%s is overwritten at line %d before it is released; call %s first", h, x.line(x.start(overwritten.Instr)), release)
+		return fmt.Sprintf("%s is overwritten at line %d before it is released; %s",
+			h, x.line(x.start(overwritten.Instr)), calling(here, "%s first"))
 	case h.variable == "" && !h.keyed:
-		return fmt.Sprintf("%s is not released before %s; keep it and call %s", h, x.exit(r), release)
+		return fmt.Sprintf("%s is not released before %s; %s", h, x.exit(r), calling(here, "keep it and %s"))
 	}
-	return fmt.Sprintf("%s is not released before %s; call or defer %s", h, x.exit(r), release)
+	return fmt.Sprintf("%s is not released before %s; %s", h, x.exit(r), here.advise(here.atExit))
 }
 
 func (x *syntax) exit(r flow.Report) string {
@@ -120,7 +130,7 @@ func (x *syntax) misuse(r flow.Report, h handle) string {
 	case flow.NotAcquired:
 		return fmt.Sprintf("%s runs although %s (line %d) may have failed; check its result first", callee, h.callee, x.line(x.start(r.At)))
 	case flow.OtherPair:
-		return fmt.Sprintf("%s is released with %s; use %s", h, callee, h.release(r.Obligation))
+		return fmt.Sprintf("%s is released with %s; use %s", h, callee, cmp.Or(h.release(r.Obligation), "its own release"))
 	case flow.OtherOwner:
 		return fmt.Sprintf("%s is given to %s with another owner; name the one that acquired it (line %d)", h, callee, x.line(x.start(r.At)))
 	}

@@ -12,11 +12,3 @@ import (
 func Operand(o flow.Obligation, call *ast.CallExpr) (rules.Selector, string) {
 	return selectorOf(o, call)
 }
-
-// Release returns the name of the release that a finding asks for, as a rule or a summary spells it, or "".
-func Release(o flow.Obligation) string {
-	if o.Release != "" || len(o.Pair.Releases) == 0 {
-		return o.Release
-	}
-	return closestRelease(o)
-}

@@ -44,7 +44,8 @@ func (p *Package) explore(q question, log *log) *run {
 // needsGuard reports whether it matters with which arguments and results a path returns.
 func (r *run) needsGuard(o *outcome) bool {
 	return o.ob.count > 0 && o.way == summary.Returns &&
-		(len(o.holdings) > 0 || r.site.keyed || r.site.presumed || r.site.pair.Owed == rules.OnSuccess || r.evidence != nil)
+		(len(o.holdings) > 0 || r.site.keyed || r.site.presumed || r.site.pair.Owed == rules.OnSuccess ||
+			hasEffects(r.site.pair) || r.evidence != nil)
 }
 
 // sample looks for faults on some of the paths of a run that had too many.

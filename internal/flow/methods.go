@@ -120,18 +120,6 @@ func (p *Package) hasMethodRelease(pair *rules.Pair) bool {
 	return first[0] == '(' && p.rules.ReleasedByMethod(pair, first[strings.LastIndexByte(first, '.')+1:])
 }
 
-// releaseOffered names the call with which a caller releases the handle at a place in a result.
-func (p *Package) releaseOffered(fn *ssa.Function, at summary.Place) string {
-	if len(at.Path) == 0 {
-		return ""
-	}
-	if first := at.Path[0]; first.Kind == summary.Wrap {
-		return preferredRelease(p, first.Methods)
-	}
-	t := fn.Signature.Results().At(at.Index).Type()
-	return preferredRelease(p, slices.DeleteFunc(p.releasingMethods(t), func(key string) bool { return !p.methodReleases(t, key, at.Path) }))
-}
-
 // releaserOf names a function of the package that takes a result of fn and releases the handle at a place in it.
 func (p *Package) releaserOf(fn *ssa.Function, at summary.Place, pair *rules.Pair) string {
 	t := fn.Signature.Results().At(at.Index).Type()
@@ -148,7 +136,7 @@ func (p *Package) releaserOf(fn *ssa.Function, at summary.Place, pair *rules.Pai
 		}
 		if slices.ContainsFunc(p.summaryOf(p.calleeOf(other)).Subjects, func(s summary.Subject) bool {
 			_, whole := comparePaths(s.Place.Path, at.Path)
-			return whole && p.isReleaseOf(pair, s.Release) && unite(s.Cases).Delta < 0
+			return whole && p.isReleaseOf(pair, s.Release) && effectOfKey(pair, s.Release) == 0 && unite(s.Cases).Delta < 0
 		}) {
 			if name = other.Name(); other.Signature.Recv() != nil {
 				name = "." + name
@@ -159,14 +147,4 @@ func (p *Package) releaserOf(fn *ssa.Function, at summary.Place, pair *rules.Pai
 		}
 	}
 	return name
-}
-
-func preferredRelease(p *Package, keys []string) string {
-	if i := slices.IndexFunc(keys, p.isRealRelease); i >= 0 {
-		return keys[i]
-	}
-	if len(keys) > 0 {
-		return keys[0]
-	}
-	return ""
 }

@@ -117,6 +117,7 @@ func (r *run) decrement(s *state, c *call, key string, vague bool) {
 	}
 	ob.vague = ob.vague || vague
 	r.evidence.released(ob, at, key)
+	r.noteRelease(at, key)
 	switch {
 	case r.site == nil:
 		r.releasesFirst = r.releasesFirst || !ob.reacquired && len(s.doubts) == 0
@@ -206,7 +207,7 @@ func (r *run) handOver(s *state, global bool) {
 	ob.vague, ob.escaped, ob.global = true, true, ob.global || global
 	if r.site != nil && ob.count > 0 {
 		ob.count--
-		r.releases = true
+		r.releases, r.handling.HandsOver = true, true
 	}
 }
 

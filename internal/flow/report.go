@@ -76,6 +76,8 @@ type Obligation struct {
 	Captured string
 	// Release is the call that a holder offers for the release, if any.
 	Release string
+	// Summary is what the callee says of the acquire, if no rule names it.
+	Summary *summary.Acquire
 	// ReleasesReceiver says that the pair's first release is a method of the handle.
 	ReleasesReceiver bool
 }
@@ -94,6 +96,7 @@ type Report struct {
 	Field    *types.Var // that strands the handle, if it is this package's
 	Owner    types.Type // of Field
 	Path     []Event
+	Handling Handling
 
 	// Exits has a report with no path for each way in which a leak loses its
 	// handle. It is empty where the budget ends before they are listed.

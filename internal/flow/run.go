@@ -59,7 +59,8 @@ type run struct {
 
 // seenOnSomePath holds what other paths tell of the function's intent.
 type seenOnSomePath struct {
-	evidence      *Evidence     // nil unless the function is examined
+	evidence      *Evidence // nil unless the function is examined
+	handling      Handling
 	vouched       map[loan]bool // the calls after which the handle was released
 	arrives       bool          // the acquire was reached
 	releases      bool          // the handle was released or handed over

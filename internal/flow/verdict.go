@@ -25,7 +25,7 @@ func (p *Package) judge(q question) *judgement {
 	j.verdict.Obligation = Obligation{Func: fn, At: st.instr, Pair: st.pair, Callee: st.callee.name, Origin: st.origin(), Op: st.op}
 	j.verdict.ReleasesReceiver = p.hasMethodRelease(st.pair)
 	if a := st.acquire; a != nil {
-		j.verdict.On, j.verdict.Release = a.On, a.Release
+		j.verdict.On, j.verdict.Release, j.verdict.Summary = a.On, a.Release, a
 		if holders := a.Cases[0].Holders; len(holders) > 0 {
 			j.verdict.Holder = &holders[0]
 		}
@@ -33,6 +33,7 @@ func (p *Package) judge(q question) *judgement {
 			j.verdict.Captured = st.callback.Fn.(*ssa.Function).FreeVars[j.verdict.Holder.Index].Name()
 		}
 	}
+	defer j.addHandling()
 	if st.presumed {
 		j.judgePresumed()
 		return j

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -57,7 +56,7 @@ func (j *judgement) acquireOf(o *outcome) (summary.Acquire, bool) {
 		if h.at.Root == summary.Result {
 			inResult = true
 			a.Maybe = a.Maybe || len(h.at.Path) == 0 && returnsExisting(j.fn, h.at.Index)
-			a.Release = cmp.Or(j.pkg.releaseOffered(j.fn, h.at), j.pkg.releaserOf(j.fn, h.at, j.site.pair))
+			j.describeRelease(&a, h.at)
 		}
 	}
 	returnsItself := j.site.keyed && len(yield.Holders) == 1 && len(yield.Holders[0].Path) == 0 && o.ob.handle.depth == 0

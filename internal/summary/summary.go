@@ -233,6 +233,9 @@ type Acquire struct {
 	Presumed bool
 	// Release names the call that releases it, if that is not the pair's own.
 	Release string
+	Effect  rules.Effect // of Release
+	// Wrapper is the full name of a Go function that takes the result and releases it, or "".
+	Wrapper string
 	// Origin names the function that the rules list as the acquire.
 	Origin string
 }

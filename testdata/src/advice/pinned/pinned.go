@@ -1,0 +1,40 @@
+// Package pinned gives out memory from C.
+package pinned
+
+// #include <stdlib.h>
+import "C"
+
+import "unsafe"
+
+func Get(n int) unsafe.Pointer { return C.malloc(C.size_t(n)) }
+
+// Drain comes first and frees too, but is no mere release.
+func Drain(p unsafe.Pointer) {
+	println(*(*byte)(p))
+	println(*(*byte)(unsafe.Add(p, 1)))
+	C.free(p)
+}
+
+func Put(p unsafe.Pointer) { C.free(p) }
+
+// Name has no counterpart.
+func Name() *byte { return (*byte)(C.malloc(1)) }
+
+func Each(n int, bad func() bool) {
+	for range n {
+		var p unsafe.Pointer
+		if C.posix_memalign(&p, 8, 8) != 0 { // want leak
+			return
+		}
+		if bad() {
+			return
+		}
+		C.free(p)
+	}
+}
+
+type Block struct{ p unsafe.Pointer }
+
+func NewBlock() *Block { return &Block{C.malloc(1)} }
+
+func FreeBlock(b *Block) { C.free(b.p) }
