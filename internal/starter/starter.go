@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/pairlint/pairlint/internal/survey"
+	"github.com/pairlint/pairlint/rules"
 )
 
 //go:embed header.toml
@@ -28,6 +29,7 @@ type proposal struct {
 	acquires              map[string]survey.Candidate
 	byName                bool
 	deferred              int
+	effect                rules.Effect
 }
 
 // Text returns a rule file, and the number of pairs that it proposes in comments.
@@ -51,13 +53,14 @@ func Text(s *survey.Survey) (text string, proposed int) {
 
 func propose(s *survey.Survey) []*proposal {
 	counts := map[survey.Candidate]int{}
-	for _, c := range s.Candidates {
+	candidates := s.Vetted()
+	for _, c := range candidates {
 		counts[c]++
 	}
 	byRelease := map[string]*proposal{}
 	// Names come first, since they tell the kind and the handle better.
 	for _, deferred := range []bool{false, true} {
-		for _, c := range s.Candidates {
+		for _, c := range candidates {
 			// "Usually" is at least twice, and after at least half of the calls.
 			if c.Deferred != deferred || deferred && (counts[c] < 2 || 2*counts[c] < s.Called[c.Acquire].Sites) {
 				continue
@@ -77,6 +80,7 @@ func (p *proposal) add(c survey.Candidate) {
 	if (c.Kind == "lock") != (p.kind == "lock") {
 		return
 	}
+	p.effect = max(p.effect, c.Effect)
 	if c.Deferred {
 		p.deferred++
 	}
@@ -109,7 +113,14 @@ func (p *proposal) write(b *strings.Builder, name string) {
 	if p.retain != "" {
 		fmt.Fprintf(b, "# retain = %q\n", p.retain)
 	}
-	fmt.Fprintf(b, "# release = %q\n", p.release)
+	switch p.effect {
+	case 0:
+		fmt.Fprintf(b, "# release = %q\n", p.release)
+	case rules.Destroys:
+		fmt.Fprintf(b, "# release = { func = %q, effect = %q }  # remove the effect if it deletes no data\n", p.release, p.effect)
+	default:
+		fmt.Fprintf(b, "# release = { func = %q, effect = %q }\n", p.release, p.effect)
+	}
 }
 
 func operation(c survey.Candidate) string {

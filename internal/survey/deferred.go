@@ -32,7 +32,10 @@ func (in *inference) deferred(file *ast.File, callees map[*ast.CallExpr]function
 					callees[entry].Sig.Params().Len() == 0 && acquire.name == "" {
 					acquire, kind = callees[entry], "lock"
 				}
-				if handle != "" && acquire.name != release.name && in.unknown(acquire) && in.unknown(release) {
+				if handle == "" || acquire.name == release.name || !in.unknown(acquire) || !in.unknown(release) {
+					continue
+				}
+				if kind == "lock" || !yieldsData(acquire) {
 					found = append(found, Candidate{Kind: kind, Acquire: acquire.name, Release: release.name, Deferred: true})
 				}
 			}

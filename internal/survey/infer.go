@@ -23,13 +23,17 @@ type Candidate struct {
 	Retain, Release string
 	// Deferred says that the evidence is one defer statement, and not the names.
 	Deferred bool
+	// Rival says that the handle has another function that frees or closes it.
+	Rival bool
+	// Effect is that of the release, in a candidate that is vetted.
+	Effect rules.Effect
 }
 
 // The words that start or mark the names of each role.
 var (
 	acquireWords   = []string{"new", "create", "open", "alloc", "malloc", "allocate", "make", "acquire", "init"}
 	releaseWords   = []string{"free", "destroy", "release", "delete", "dispose", "dealloc", "close", "unref", "cleanup"}
-	releaseMethods = []string{"Free", "Release", "Destroy", "Dispose", "Close"}
+	releaseMethods = []string{"Free", "Release", "Dispose", "Close", "Destroy"}
 	countMethods   = [][2]string{{"Retain", "Release"}, {"AddRef", "Release"}, {"Ref", "Unref"}, {"IncRef", "DecRef"}}
 )
 
@@ -37,6 +41,7 @@ type inference struct {
 	src       *source.Package
 	set       *rules.Set
 	functions map[string]function // that the package declares or calls
+	unary     []function
 }
 
 func (in *inference) see(fn function) { in.functions[fn.name] = fn }
@@ -56,13 +61,13 @@ func (in *inference) byName() []Candidate {
 	var found []Candidate
 	for _, name := range slices.Sorted(maps.Keys(in.functions)) {
 		fn := in.functions[name]
-		if !in.unknown(fn) || fn.Func != nil && standard(fn.Func.Pkg()) {
+		if !in.unknown(fn) || fn.isStandard() {
 			continue
 		}
 		if _, ok := stem(fn, acquireWords); ok {
 			acquires = append(acquires, fn)
 		}
-		if _, ok := stem(fn, releaseWords); ok && fn.Sig.Recv() == nil && fn.Sig.Params().Len() > 0 {
+		if _, ok := stem(fn, releaseWords); ok && fn.Sig.Recv() == nil && fn.Sig.Params().Len() > 0 && !deletesEntry(fn) {
 			releases = append(releases, fn)
 		}
 		if recv := fn.Sig.Recv(); recv != nil {
@@ -80,6 +85,9 @@ func (in *inference) byName() []Candidate {
 	}
 	return found
 }
+
+// deletesEntry reports whether fn is told what to delete from its operand, as in batch_delete(batch, key).
+func deletesEntry(fn function) bool { return isDelete(fn) && fn.Sig.Params().Len() > 1 }
 
 // constructor matches func NewT() *T where T has a releasing method.
 func (in *inference) constructor(fn function) (Candidate, bool) {
@@ -99,6 +107,7 @@ func (in *inference) byMethods(t types.Type) (Candidate, bool) {
 		if !ok || fn.Signature().Params().Len() > 0 || !in.unknown(goFunction(fn)) || standard(fn.Pkg()) {
 			return ""
 		}
+		in.see(goFunction(fn))
 		return goFunction(fn).name
 	}
 	for _, names := range countMethods {
@@ -128,7 +137,7 @@ func twin(acquire function, releases []function) (Candidate, bool) {
 				return c, true
 			}
 		}
-		if results := acquire.Sig.Results(); results.Len() > 0 && types.Identical(results.At(0).Type(), handle) {
+		if results := acquire.Sig.Results(); results.Len() > 0 && types.Identical(results.At(0).Type(), handle) && !yieldsData(acquire) {
 			return c, true
 		}
 	}
@@ -147,6 +156,9 @@ func statusTest(fn function) string {
 
 // standard reports whether pkg is in the standard library, which the packs cover.
 func standard(pkg *types.Package) bool {
+	if root, _, _ := strings.Cut(pkg.Path(), "/"); strings.Contains(root, ".") {
+		return false
+	}
 	info, err := os.Stat(filepath.Join(build.Default.GOROOT, "src", pkg.Path()))
 	return err == nil && info.IsDir()
 }

@@ -23,31 +23,38 @@ import (
 type Survey struct {
 	Called     map[string]Called     // by the name that a rule would use
 	Declared   map[string]rules.Kind // the pairs that directives declare or extend
-	Candidates []Candidate
+	Bodies     map[string]Body       // of the functions that are declared
+	Candidates []Candidate           // as found; see [Survey.Vetted]
 }
 
 // Called is what is known of a function that the code calls.
 type Called struct {
-	Sites int
-	Pairs []string // those that it acquires, retains, releases or borrows
+	Sites    int
+	Pairs    []string // those that it acquires, retains, releases or borrows
+	Effect   rules.Effect
+	Standard bool // it is in the standard library
 }
 
 // New returns the survey of no package.
-func New() *Survey { return &Survey{Called: map[string]Called{}, Declared: map[string]rules.Kind{}} }
+func New() *Survey {
+	return &Survey{Called: map[string]Called{}, Declared: map[string]rules.Kind{}, Bodies: map[string]Body{}}
+}
 
 // Add merges other into s.
 func (s *Survey) Add(other *Survey) {
 	for name, called := range other.Called {
-		s.note(name, called.Sites, called.Pairs)
+		s.note(name, called)
 	}
 	maps.Copy(s.Declared, other.Declared)
+	maps.Copy(s.Bodies, other.Bodies)
 	s.Candidates = append(s.Candidates, other.Candidates...)
 }
 
-func (s *Survey) note(name string, sites int, pairs []string) {
-	all := slices.Concat(s.Called[name].Pairs, pairs)
+func (s *Survey) note(name string, more Called) {
+	old := s.Called[name]
+	all := slices.Concat(old.Pairs, more.Pairs)
 	slices.Sort(all)
-	s.Called[name] = Called{s.Called[name].Sites + sites, slices.Compact(all)}
+	s.Called[name] = Called{old.Sites + more.Sites, slices.Compact(all), max(old.Effect, more.Effect), more.Standard}
 }
 
 // FactTypes returns the facts that an analyzer which calls [Run] must declare.
@@ -78,10 +85,13 @@ func Run(pass *analysis.Pass, src *source.Package, config *rules.Config) (*Surve
 			case *ast.FuncDecl:
 				if fn, ok := pass.TypesInfo.Defs[n.Name].(*types.Func); ok {
 					in.see(goFunction(fn))
+					if n.Body != nil {
+						s.Bodies[goFunction(fn).name] = readBody(pass.TypesInfo, n)
+					}
 				}
 			case *ast.CallExpr:
 				if fn, ok := callee(pass.TypesInfo, n); ok {
-					s.note(fn.name, 1, pairsOf(set, fn))
+					s.note(fn.name, Called{1, pairsOf(set, fn), set.EffectOf(fn.Callee), fn.isStandard()})
 					in.see(fn)
 					callees[cmp.Or(written[n.Lparen], n)] = fn
 				}
@@ -90,6 +100,7 @@ func Run(pass *analysis.Pass, src *source.Package, config *rules.Config) (*Surve
 		s.Candidates = append(s.Candidates, in.deferred(f.Original, callees)...)
 	}
 	s.Candidates = append(s.Candidates, in.byName()...)
+	in.weighRivals(s.Candidates)
 	return s, nil
 }
 
@@ -97,6 +108,10 @@ func Run(pass *analysis.Pass, src *source.Package, config *rules.Config) (*Surve
 type function struct {
 	rules.Callee
 	name string // as a rule spells it
+}
+
+func (f function) isStandard() bool {
+	return f.Func != nil && f.Func.Pkg() != nil && standard(f.Func.Pkg())
 }
 
 func goFunction(fn *types.Func) function {
