@@ -17,9 +17,12 @@ var (
 	opKeys       = []string{"func", "value", "ok", "owner", "count", "effect", "implementations", "optional"}
 	traitKeys    = []string{"kind", "owed", "by-call", "repeat", "shared", "uses", "carrier"}
 	pairKeys     = slices.Concat([]string{"name", "about"}, roleWords, traitKeys, []string{"except", "aliases", "optional"})
-	callKeys     = []string{"takes", "borrows", "panics", "exits", "goexits", "fails-test", "failure", "container", "finalizer", "unwraps"}
-	memberKeys   = []string{"effect", "repeat"}
-	funcKeys     = slices.Concat([]string{"name", "about"}, callKeys, memberKeys, []string{"finalized", "ok", "except", "aliases", "implementations", "optional"})
+	callKeys     = []string{
+		"takes", "borrows", "panics", "exits", "goexits", "fails-test", "failure", "container", "finalizer", "unwraps",
+	}
+	memberKeys = []string{"effect", "repeat"}
+	funcKeys   = slices.Concat([]string{"name", "about"}, callKeys, memberKeys,
+		[]string{"finalized", "ok", "except", "aliases", "implementations", "optional"})
 )
 
 func unknownKey(key string, valid []string) error {

@@ -31,8 +31,8 @@ func TestDisablingCoversCorrectedPairs(t *testing.T) {
 			t.Errorf("%s is still on", name)
 		}
 	}
-	data := callee(t, world{}.add(t, "net/smtp", "package smtp\ntype Client struct{}\nfunc (*Client) Data() (any, error)"), "Client.Data")
-	if ops := opsText(s.Lookup(data)); ops != "" {
+	smtp := world{}.add(t, "net/smtp", "package smtp\ntype Client struct{}\nfunc (*Client) Data() (any, error)")
+	if ops := opsText(s.Lookup(callee(t, smtp, "Client.Data"))); ops != "" {
 		t.Errorf("smtp's Data is still on: %s", ops)
 	}
 }

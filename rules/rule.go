@@ -63,15 +63,17 @@ type opRule struct {
 
 // A funcRule is a [[func]] table. Nil and zero fields are unstated.
 type funcRule struct {
-	about                                         string
-	takes, borrows                                []Selector
-	borrowsAll                                    bool
-	ok                                            *condRule
-	finalizer, finalized, unwraps                 *Selector
-	panics                                        Panics
-	effect                                        Effect
-	repeat                                        *bool
-	pairsOnly                                     bool // it speaks only of the pairs that its functions are in, and adds nothing to a [Func]
+	about                         string
+	takes, borrows                []Selector
+	borrowsAll                    bool
+	ok                            *condRule
+	finalizer, finalized, unwraps *Selector
+	panics                        Panics
+	effect                        Effect
+	repeat                        *bool
+
+	// pairsOnly says that it speaks only of the pairs that its functions are in, and adds nothing to a [Func].
+	pairsOnly                                     bool
 	exits, goexits, failsTest, failure, container *bool
 	entries                                       []*entry
 }

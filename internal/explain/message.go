@@ -79,7 +79,8 @@ func (x *syntax) leak(r flow.Report, h handle) string {
 		return fmt.Sprintf("%s outlives the function (line %d) only inside a value that cannot release it; %s",
 			h, line, calling(here, "keep it too, to %s"))
 	case r.Reason == flow.BesideError:
-		return fmt.Sprintf("%s is returned with an error at line %d, so callers drop it; %s", h, line, calling(here, "%s first"))
+		return fmt.Sprintf("%s is returned with an error at line %d, so callers drop it; %s",
+			h, line, calling(here, "%s first"))
 	case r.NextCall:
 		return fmt.Sprintf("%s is not released before the function literal returns; %s", h, here.advise(here.atExit))
 	case r.Reason == flow.NextIteration, r.Reason == flow.AcquiredAgain, repeats && !h.keyed && wasOverwritten:

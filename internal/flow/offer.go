@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
@@ -89,7 +90,7 @@ func (p *Package) wrapperOf(t types.Type, at summary.Place, pair *rules.Pair) st
 	}
 	var found []*ssa.Function
 	for _, fn := range p.in.Funcs {
-		if takesOnly(fn, t) && p.alwaysReleases(fn, at, pair) {
+		if takesOnly(fn, t) && (len(at.Path) > 0 || !usesBeforeRelease(fn)) && p.alwaysReleases(fn, at, pair) {
 			found = append(found, fn)
 		}
 	}
@@ -116,7 +117,30 @@ func takesOnly(fn *ssa.Function, t types.Type) bool {
 	return types.Identical(fn.Params[0].Type(), t) && (results.Len() == 0 || reportsOn(results.At(0).Type()))
 }
 
-// alwaysReleases reports whether fn, which is written in Go, releases what is at a place in its parameter, with no effect.
+// usesBeforeRelease reports whether fn does more with its parameter than test it and pass it on once.
+func usesBeforeRelease(fn *ssa.Function) bool {
+	decl, ok := fn.Syntax().(*ast.FuncDecl)
+	if !ok {
+		return true
+	}
+	uses := 0
+	ast.Inspect(decl.Body, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.BinaryExpr:
+			_, isTested := n.X.(*ast.Ident)
+			return !isTested || n.Op != token.EQL && n.Op != token.NEQ
+		case *ast.Ident:
+			if n.Name == fn.Params[0].Name() {
+				uses++
+			}
+		}
+		return true
+	})
+	return uses > 1
+}
+
+// alwaysReleases reports whether fn is written in Go, and releases
+// what is at a place in its parameter by a release that has no effect.
 func (p *Package) alwaysReleases(fn *ssa.Function, at summary.Place, pair *rules.Pair) bool {
 	c := p.calleeOf(fn)
 	return c.fn != nil && slices.ContainsFunc(p.summaryOf(c).Subjects, func(s summary.Subject) bool {

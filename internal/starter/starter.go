@@ -117,7 +117,8 @@ func (p *proposal) write(b *strings.Builder, name string) {
 	case 0:
 		fmt.Fprintf(b, "# release = %q\n", p.release)
 	case rules.Destroys:
-		fmt.Fprintf(b, "# release = { func = %q, effect = %q }  # remove the effect if it deletes no data\n", p.release, p.effect)
+		fmt.Fprintf(b, "# release = { func = %q, effect = %q }  # remove the effect if it deletes no data\n",
+			p.release, p.effect)
 	default:
 		fmt.Fprintf(b, "# release = { func = %q, effect = %q }\n", p.release, p.effect)
 	}

@@ -49,10 +49,11 @@ func readBody(info *types.Info, decl *ast.FuncDecl) Body {
 	return b
 }
 
-// onlyComputes reports whether a call is a conversion, or of a built-in function that neither makes nor changes anything.
+// onlyComputes reports whether a call is a conversion, or of a built-in function that only measures.
 func onlyComputes(info *types.Info, call *ast.CallExpr) bool {
 	fun := info.Types[call.Fun]
-	return fun.IsType() || fun.IsBuiltin() && slices.Contains([]string{"len", "cap", "min", "max"}, types.ExprString(call.Fun))
+	measures := slices.Contains([]string{"len", "cap", "min", "max"}, types.ExprString(call.Fun))
+	return fun.IsType() || fun.IsBuiltin() && measures
 }
 
 // reach returns fn and all that it can call, as far as the surveyed packages show.

@@ -108,7 +108,8 @@ func (s *Survey) mayDelete(fn string) bool {
 	case s.Called[fn].Standard:
 		return slices.Contains(outwardPackages, pkg)
 	case pkg == "C":
-		return hasAny(wordsOf(fn), harmfulWords...) && !hasAny(wordsOf(fn), slices.Concat(freeingWords, []string{"destroy"})...)
+		frees := hasAny(wordsOf(fn), freeingWords...) || hasAny(wordsOf(fn), "destroy") // as remove_options_free does
+		return hasAny(wordsOf(fn), harmfulWords...) && !frees
 	}
 	return hasAny(wordsOf(fn), harmfulWords...) || hasAny(wordsOf(fn), "delete", "exec")
 }

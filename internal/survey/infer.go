@@ -137,7 +137,8 @@ func twin(acquire function, releases []function) (Candidate, bool) {
 				return c, true
 			}
 		}
-		if results := acquire.Sig.Results(); results.Len() > 0 && types.Identical(results.At(0).Type(), handle) && !yieldsData(acquire) {
+		results := acquire.Sig.Results()
+		if results.Len() > 0 && types.Identical(results.At(0).Type(), handle) && !yieldsData(acquire) {
 			return c, true
 		}
 	}

@@ -15,9 +15,18 @@ func Drain(p unsafe.Pointer) {
 	C.free(p)
 }
 
-func Put(p unsafe.Pointer) { C.free(p) }
+func Put(p unsafe.Pointer) {
+	if p != nil {
+		C.free(p)
+	}
+}
 
-// Name has no counterpart.
+// Print frees a name, but is not there for that.
+func Print(name *byte) {
+	println(*name)
+	C.free(unsafe.Pointer(name))
+}
+
 func Name() *byte { return (*byte)(C.malloc(1)) }
 
 func Each(n int, bad func() bool) {
