@@ -19,7 +19,7 @@ var (
 func init() { flag.Var(&features, "features", "a `list` of what functions may do") }
 
 func TestAnalyzerAgreesWithExecution(t *testing.T) {
-	sample := chosenSample(t)
+	sample := chosenSample(t, features)
 	t.Logf("-seed=%d -features=%v: comparing %v", *seed, features, sample)
 	t.Logf("replaced: %v", sample.Replaced)
 
@@ -43,7 +43,7 @@ func TestAnalyzerAgreesWithExecution(t *testing.T) {
 	}
 }
 
-func chosenSample(t *testing.T) *Sample {
+func chosenSample(t *testing.T, features Features) *Sample {
 	if *only >= 0 {
 		funcs := []Func{Generate(*seed, *only, features)}
 		outcomes, err := Execute(t.Context(), funcs)

@@ -13,7 +13,9 @@
 // one of them does something on which pairlint promises no verdict. The packages
 // that the functions call are in testdata/module.
 //
-// A second test fixes the functions and runs them again. Both take flags:
+// A second test fixes the functions, and runs each before and after on the same choices.
+// The two runs must have the same effects in the same order, but for releases of what the
+// first one lost. Its functions also defer, wait, flush and take locks again. Both tests take flags:
 //
 //	go test ./internal/proptest -run Agrees -v -functions 5000 -seed 7
 //	go test ./internal/proptest -run Agrees -features core,locks

@@ -18,8 +18,9 @@ import (
 type Outcome struct {
 	Faults []Fault // sorted
 	Runs   int
-	// Trace is a hash of what the runs did and returned, apart from their releases.
-	Trace uint64
+	// Changed, if not empty, shows a run of a repair that differs from the original's by more than
+	// releases of what that lost. Harmed shows one that releases what other code needs, or holds a lock that it wants.
+	Changed, Harmed string
 	// Undecided, if not empty, says why the function cannot be judged.
 	Undecided string
 }
@@ -66,7 +67,12 @@ func writeProgram(dir string, funcs []Func) error {
 				return fmt.Errorf("%s: %w", f.Name, err)
 			}
 			decls.WriteString(source + "\n")
-			fmt.Fprintf(&table, "func() { %s },\n", f.Call)
+			original := "nil"
+			if rename := strings.NewReplacer(f.Name+"(", f.Name+"Before("); f.Original != "" {
+				decls.WriteString(rename.Replace(f.Original) + "\n")
+				original = "func() { " + rename.Replace(f.Call) + " }"
+			}
+			fmt.Fprintf(&table, "explore.Case{Run: func() { %s }, Original: %s},\n", f.Call, original)
 		}
 		name := fmt.Sprint(packagePrefix, i)
 		fmt.Fprintf(&decls, "func Explore() {\nexplore.Main(\n%s)\n}\n", &table)
@@ -87,8 +93,7 @@ func decodeOutcomes(out []byte, n int) ([]Outcome, error) {
 		var report struct {
 			Runs                       int
 			Leaks, PanicLeaks, Doubles map[int]int
-			Undecided                  string
-			Trace                      uint64
+			Undecided, Changed, Harmed string
 		}
 		if err := in.Decode(&report); err != nil {
 			return nil, fmt.Errorf("reading report %d of %d: %w", i+1, n, err)
@@ -104,7 +109,7 @@ func decodeOutcomes(out []byte, n int) ([]Outcome, error) {
 			}
 		}
 		slices.SortFunc(faults, compareFaults)
-		outcomes[i] = Outcome{Faults: faults, Runs: report.Runs, Trace: report.Trace, Undecided: report.Undecided}
+		outcomes[i] = Outcome{Faults: faults, Runs: report.Runs, Changed: report.Changed, Harmed: report.Harmed, Undecided: report.Undecided}
 	}
 	return outcomes, nil
 }

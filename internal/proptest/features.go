@@ -17,12 +17,13 @@ const (
 	Counts
 	Doubles
 	Locks
+	Effects // not among All
 
 	Core Features = 0
 	All           = Structs | Slices | Counts | Doubles | Locks
 )
 
-var featureNames = []string{"structs", "slices", "counts", "doubles", "locks"}
+var featureNames = []string{"structs", "slices", "counts", "doubles", "locks", "effects"}
 
 // Has reports whether f includes all of other.
 func (f Features) Has(other Features) bool { return f&other == other }

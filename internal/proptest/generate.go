@@ -13,6 +13,8 @@ type Func struct {
 	Source string   // the declaration; its first line is line 1
 	Call   string   // statements that call it and take over its results
 	Uses   Features // the kinds of holder in it
+	// Original, if not empty, is the declaration that a fix has made Source of.
+	Original string
 }
 
 // A kind says what a holder is.
@@ -71,7 +73,7 @@ type generator struct {
 	rand           *rand.Rand
 	features, uses Features
 	budget, loops  int // statements and loops that may still be written
-	flags          []string
+	flags, writers []string
 
 	yields       kind // the first result
 	fails, named bool // there is an error result; it is named err
@@ -100,6 +102,7 @@ func Generate(seed uint64, index int, features Features) Func {
 		g.flags = append(g.flags, flag)
 	}
 	sc.conds = add(sc.conds, g.flags...)
+	g.early()
 	ended := g.chance(30) && g.statement(sc) || g.obligation(sc) || g.block(sc)
 	if !ended && (g.fails || g.yields != nothing) {
 		g.succeed(sc)

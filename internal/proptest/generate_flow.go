@@ -24,6 +24,7 @@ func (g *generator) block(sc scope) bool {
 
 func (g *generator) statement(sc scope) bool {
 	g.budget--
+	g.effect()
 	nests := sc.nesting < maxNesting
 	switch n := g.rand.IntN(100); {
 	case n < 16:
@@ -160,6 +161,7 @@ func (g *generator) settle(sc scope, holders []holder) {
 			g.release(sc, h)
 		}
 	}
+	g.effect()
 }
 
 // leave emits a jump or a return. failure is an error that is not nil there.

@@ -60,7 +60,12 @@ func (g *generator) body(sc scope, h holder) bool {
 		g.budget--
 		return g.discharge(sc, g.count(sc))
 	}
-	return g.block(sc)
+	end := g.lend(h)
+	ended := g.block(sc)
+	if end != "" && !ended {
+		g.emit("%s", end)
+	}
+	return ended
 }
 
 // conclude emits the statement first, if any, and returns or releases h.
@@ -90,6 +95,7 @@ func (g *generator) conclude(sc scope, h holder, first string) bool {
 	default:
 		g.release(sc, h)
 	}
+	g.effect()
 	return false
 }
 

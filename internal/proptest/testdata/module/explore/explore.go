@@ -23,32 +23,35 @@ type report struct {
 	Runs                       int
 	Leaks, PanicLeaks, Doubles map[int]int
 	Undecided                  string
-	Trace                      uint64
+	Changed, Harmed            string
 }
 
+// A Case is a function to run. If it is a repair, Original is what it was.
+type Case struct{ Run, Original func() }
+
 // Main prints one line of JSON for each function.
-func Main(funcs ...func()) {
+func Main(cases ...Case) {
 	out := json.NewEncoder(os.Stdout)
-	for _, f := range funcs {
-		if err := out.Encode(explore(f)); err != nil {
+	for _, c := range cases {
+		if err := out.Encode(explore(c)); err != nil {
 			log.Fatal(err)
 		}
 	}
 }
 
-func explore(f func()) report {
+func explore(c Case) report {
 	r := report{Leaks: map[int]int{}, PanicLeaks: map[int]int{}, Doubles: map[int]int{}}
 	oracle.First()
-	ledger.Trace = 0
 	for more := true; more; more = oracle.Next() {
 		if r.Runs++; r.Runs > maxRuns {
 			return report{Undecided: "too many runs"}
 		}
-		ledger.Reset()
-		run(f)
-		ledger.Note('i', oracle.Iterations)
+		if c.Original == nil {
+			run(c.Run)
+		} else {
+			r.compare(c)
+		}
 		if oracle.Unwound {
-			ledger.Note('p', r.Runs)
 			note(r.PanicLeaks, ledger.Lost())
 		} else {
 			note(r.Leaks, ledger.Lost())
@@ -58,7 +61,6 @@ func explore(f func()) report {
 			return report{Undecided: ledger.Undecided}
 		}
 	}
-	r.Trace = ledger.Trace
 	for line := range r.Leaks {
 		delete(r.PanicLeaks, line)
 	}
@@ -84,6 +86,7 @@ var done = make(chan struct{})
 
 // run calls f on a goroutine of its own, which f may end.
 func run(f func()) {
+	ledger.Reset()
 	go func() {
 		returned := false
 		defer func() {
@@ -91,7 +94,10 @@ func run(f func()) {
 			if r := recover(); r != nil && r != oracle.Fault() {
 				panic(r)
 			}
-			oracle.Unwound = oracle.Unwound || !returned
+			if !returned {
+				oracle.Unwound = true
+				ledger.Note('p', 0)
+			}
 			done <- struct{}{}
 		}()
 		f()

@@ -23,15 +23,51 @@ var (
 	Doubles []int
 	// Undecided, if not empty, says how the run left what the contract decides.
 	Undecided string
-	// Trace is a hash of all that was noted, other than releases, over any number of runs.
-	Trace uint64
+	// Events holds all that the run did, in order.
+	Events []Event
+	// Harm counts the times that other code found an object released which it
+	// still needed, or a lock held which it wanted.
+	Harm int
+
+	needed map[ID]int
 )
 
-// Note adds an event to Trace.
-func Note(event, value int) { Trace = (Trace^uint64(event<<16+value))*1099511628211 + 1 }
+// An Event is one effect of a run.
+type Event struct {
+	Kind  rune
+	Value int
+}
+
+// Released is the kind of a release.
+const Released = 'f'
+
+// Note adds an event.
+func Note(kind rune, value int) { Events = append(Events, Event{kind, value}) }
 
 // Reset starts a run.
-func Reset() { objects, Doubles, Undecided = objects[:0], Doubles[:0], "" }
+func Reset() {
+	objects, Doubles, Undecided, Events, Harm, needed = objects[:0], Doubles[:0], "", nil, 0, nil
+}
+
+// Need notes that n more pieces of other code go on using an object.
+func Need(id ID, n int) {
+	Note('n', int(id))
+	if needed == nil {
+		needed = map[ID]int{}
+	}
+	needed[id] += n
+}
+
+// Enter notes that other code takes a lock and releases it.
+func Enter(id ID) {
+	Note('t', int(id))
+	if objects[id].count > 0 {
+		Harm++
+	}
+}
+
+// IsLost reports whether an object is still held.
+func IsLost(id ID) bool { return int(id) < len(objects) && objects[id].count > 0 }
 
 // At says which line the following events belong to.
 func At(n int) { line, vague = n, false }
@@ -90,7 +126,11 @@ func Lock(id ID, taken bool) {
 
 // Release drops a count.
 func Release(id ID) {
+	Note(Released, int(id))
 	o := &objects[id]
+	if o.count == 1 && needed[id] > 0 {
+		Harm++
+	}
 	o.vague = o.vague || vague
 	switch {
 	case o.count > 0:

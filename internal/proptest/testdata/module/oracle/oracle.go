@@ -43,6 +43,12 @@ func First() {
 	choices, next, Iterations, Unwound = choices[:0], 0, 0, false
 }
 
+// Again starts a run with the same choices as the last.
+func Again() { next, Iterations, Unwound = 0, 0, false }
+
+// Made returns the number of choices in this run.
+func Made() int { return next }
+
 // Next starts a run with the next sequence in depth-first order, if there is one.
 func Next() bool {
 	for i := len(choices) - 1; i >= 0; i-- {
