@@ -46,7 +46,7 @@ func (b builds) Varies(obj types.Object) bool {
 		return true
 	}
 	dir := b.directories.read(filepath.Dir(b.fileOf(obj)))
-	return len(dir.declaring[name]) > 1 && own != b.directories.constraintOf(b.file)
+	return len(dir.declaring[name]) > 1 && !b.isImplied(own)
 }
 
 // Accompanies reports whether obj is declared in all the builds that have b's file and other.
@@ -55,7 +55,7 @@ func (b builds) Accompanies(obj, other types.Object) bool {
 		return true
 	}
 	own, known := b.constraintOf(obj)
-	if known && (own == "" || own == b.directories.constraintOf(b.file)) {
+	if known && (own == "" || b.isImplied(own)) {
 		return true
 	}
 	if fn, ok := other.(*types.Func); ok && fn != nil && known && fn.Pkg() != nil && !b.standard(fn.Pkg()) {
@@ -63,6 +63,12 @@ func (b builds) Accompanies(obj, other types.Object) bool {
 		return own == others
 	}
 	return false
+}
+
+// isImplied reports whether every build that has b's file meets a constraint.
+func (b builds) isImplied(constraint string) bool {
+	own := b.directories.constraintOf(b.file)
+	return constraint == own || constraint+" test" == own
 }
 
 func (b builds) fileOf(obj types.Object) string { return b.fset.Position(obj.Pos()).Filename }
@@ -134,6 +140,9 @@ func (d *directory) add(name string, file *ast.File) {
 				text += comment.Text
 			}
 		}
+	}
+	if strings.HasSuffix(name, "_test.go") {
+		text += " test"
 	}
 	if slices.ContainsFunc(file.Imports, cgo.IsImport) {
 		text += " cgo"

@@ -2,8 +2,10 @@ package fix_test
 
 import (
 	"flag"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -22,6 +24,9 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden files")
 
+// doubtful lists the packages in which no fix is safe.
+var doubtful = []string{"commits", "kept", "lasting", "none", "shared", "unsure"}
+
 func TestGolden(t *testing.T) {
 	dir, err := filepath.Abs("testdata/module")
 	if err != nil {
@@ -30,6 +35,11 @@ func TestGolden(t *testing.T) {
 	var safe, onlyUnsafe []*report.Fix
 	var unfixed strings.Builder
 	for _, f := range findings(t, dir) {
+		// No update of the golden files can make these right.
+		pkg := filepath.Base(filepath.Dir(f.Start.File))
+		if slices.Contains(doubtful, pkg) && f.Fix != nil || pkg == "order" && f.Fix == nil {
+			t.Errorf("%s in package %s has the safe fix %v", f.Func, pkg, f.Fix)
+		}
 		switch {
 		case f.Fix != nil:
 			safe = append(safe, f.Fix)
@@ -55,10 +65,8 @@ func findings(t *testing.T, dir string) []report.Finding {
 		t.Fatal("loading the module:", err)
 	}
 	for _, pkg := range pkgs {
-		// Only cgo's glue uses these, and analysing them would outweigh all the rest.
-		for _, path := range []string{"syscall", "runtime/cgo", "unsafe"} {
-			delete(pkg.Imports, path)
-		}
+		// The packs say enough of the standard library, and analysing it would outweigh all the rest.
+		maps.DeleteFunc(pkg.Imports, func(path string, _ *packages.Package) bool { return !strings.HasPrefix(path, "example.com/") })
 	}
 	var mu sync.Mutex
 	var all []report.Finding

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/internal/summary"
@@ -136,10 +137,40 @@ func (m *Map) mayKeep(call *ast.CallExpr) bool {
 		return false
 	case callee.Name == "":
 		return inArgument
-	case m.isBorrowedByRule(call, callee.Rule()), isConfined(m.tree.Package, callee):
+	case !callee.C && slices.ContainsFunc(call.Args, m.isNumber) && isConfined(m.tree.Package, callee):
+		return true // a descriptor or an address works as well in text or in a buffer
+	case isConfined(m.tree.Package, callee):
+		return false
+	case m.isBorrowedByRule(call, callee.Rule()) && callee.Op(rules.Acquire, nil) == nil: // what it starts may go on
 		return false
 	}
-	return !m.isOwnMethod(call, callee)
+	return !m.isOwnMethod(call, callee) && !m.isOwnCFunction(call, callee)
+}
+
+func (m *Map) isNumber(arg ast.Expr) bool {
+	return m.grade(arg) > None && syntax.IsBasic(m.tree.ResultType(arg, 0), types.IsInteger)
+}
+
+// isOwnCFunction is isOwnMethod for C, where sqlite3_step(stmt) is a method of what sqlite3_finalize releases.
+func (m *Map) isOwnCFunction(call *ast.CallExpr, callee syntax.Callee) bool {
+	if !callee.C || len(callee.Rule().Takes) > 0 || m.grade(call.Args[0]) != Itself || m.most(call.Args[1:]) > None {
+		return false
+	}
+	pointer, ok := m.tree.Info.TypeOf(call.Args[0]).Underlying().(*types.Pointer)
+	if !ok || !types.Identical(m.tree.Info.TypeOf(call.Args[0]), m.handle.Type) {
+		return false
+	}
+	_, isObject := pointer.Elem().Underlying().(*types.Struct)
+	return isObject && libraryOf(callee.Full) == libraryOf(m.handle.Release)
+}
+
+// libraryOf returns the first word of a C name.
+func libraryOf(name string) string {
+	const start = len("C.x")
+	if i := strings.IndexFunc(name[min(start, len(name)):], func(r rune) bool { return r == '_' || unicode.IsUpper(r) }); i >= 0 {
+		return name[:start+i]
+	}
+	return name
 }
 
 func (m *Map) isBorrowedByRule(call *ast.CallExpr, rule rules.Func) bool {

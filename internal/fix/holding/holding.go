@@ -197,7 +197,7 @@ func (m *Map) noteReturn(ret *ast.ReturnStmt) {
 	switch {
 	case m.start.Acquire == nil: // the caller follows the results
 	case most == Maybe:
-		m.Loans = append(m.Loans, Loan{ret, "the caller, in a result that may depend on it", true})
+		m.Loans = append(m.Loans, Loan{ret, "a result", true})
 	case most > Maybe:
 		m.Departures = append(m.Departures, ret)
 	}

@@ -28,7 +28,10 @@ func fails(s *site, e exit) bool {
 		saysYes := value != nil && value.Kind() == constant.Bool && constant.BoolVal(value)
 		return !saysYes && failureTest(s, ret, saysNo(s, ret)) != nil
 	}
-	return !s.Info.Types[last].IsNil() && (isErrorValue(s, last) || failureTest(s, ret, true) != nil)
+	// A function that ends with "return ctx.Err()" can succeed there.
+	call, isCall := last.(*ast.CallExpr)
+	isCancelled := isCall && s.Callee(call).Rule().Failure && !isMainExit(s, e)
+	return !s.Info.Types[last].IsNil() && (isCancelled || isErrorValue(s, last) || failureTest(s, ret, true) != nil)
 }
 
 // saysNo reports whether a statement returns false or nil as a last result that is no error.
@@ -50,8 +53,7 @@ func isErrorValue(s *site, e ast.Expr) bool {
 		return true
 	}
 	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
-		callee := s.Callee(call)
-		return callee.Rule().Failure || slices.Contains([]string{"errors.New", "fmt.Errorf"}, callee.Full)
+		return slices.Contains([]string{"errors.New", "fmt.Errorf"}, s.Callee(call).Full)
 	}
 	v := s.Root(e)
 	return v != nil && v.Kind() == types.PackageVar && types.Identical(v.Type(), s.Info.TypeOf(e))

@@ -42,7 +42,8 @@ func (s *site) harmOfCall(call *ast.CallExpr) string {
 	} else if callee.Func != nil && types.IsInterface(s.typ) {
 		isRuled = false // the method is the wrapper's
 	}
-	return s.harmOf(callee, isRuled)
+	// What a function returns for its lock is the unlock.
+	return s.harmOf(callee, isRuled || callee.Name == "" && s.isLock() && givesBack.MatchString(s.nameOf(call)))
 }
 
 // harmOf says what a release may do besides, or returns "". isRuled says that it is one of the pair's own.
@@ -94,9 +95,9 @@ type effects uint8
 
 const (
 	unknown      effects = iota // there is no body
-	onlyReleases                // its calls are mild releases, and those of locks
-	opaque                      // it calls other code, or can panic
-	lasting                     // it waits, starts a goroutine, or seems to write or delete
+	onlyReleases                // its calls are mild releases
+	opaque                      // it calls other code, takes a lock, or can panic
+	lasting                     // it seems to wait, write or delete
 )
 
 func (s *site) effectsOf(decl *ast.FuncDecl, seen map[*ast.FuncDecl]bool) effects {
@@ -131,8 +132,6 @@ func (s *site) effectsOfCall(call *ast.CallExpr, seen map[*ast.FuncDecl]bool) ef
 	case s.Declaration(callee.Func) != nil && !s.Builds.Varies(callee.Func):
 		return s.effectsOf(s.Declaration(callee.Func), seen)
 	case op != nil && (op.Pair.Builtin || givesBack.MatchString(callee.Name)), callee.Full == "runtime.SetFinalizer":
-		return onlyReleases
-	case len(callee.Ops) > 0 && callee.Ops[0].Pair.Kind == rules.Lock:
 		return onlyReleases
 	}
 	return opaque

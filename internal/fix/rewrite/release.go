@@ -19,6 +19,13 @@ import (
 type release struct {
 	text      string
 	variables []*types.Var // that it names
+	isPlain   bool         // it is C's or a pack's, and so takes none of the program's locks
+}
+
+func (s *site) copyRelease(call *ast.CallExpr) {
+	callee := s.Callee(call)
+	isPacks := s.pair.Builtin && (callee.Op(rules.Release, s.pair) != nil || callee.Name == "" && s.verdict.Op != nil)
+	s.release = release{s.Source(call), s.variablesOf(call), callee.C || isPacks}
 }
 
 // chooseRelease takes the release as the function writes it, or else writes the one that the rules prefer.
@@ -30,7 +37,7 @@ func (s *site) chooseRelease() bool {
 			continue
 		}
 		if s.harmOfCall(call) == "" {
-			s.release = release{s.Source(call), s.variablesOf(call)}
+			s.copyRelease(call)
 			return true
 		}
 		if doubtful == nil && s.isPreferred(s.Callee(call)) {
@@ -46,7 +53,7 @@ func (s *site) chooseRelease() bool {
 		}
 	}
 	if doubtful != nil {
-		s.release = release{s.Source(doubtful), s.variablesOf(doubtful)}
+		s.copyRelease(doubtful)
 		s.doubt(s.harmOfCall(doubtful))
 	}
 	return doubtful != nil
@@ -93,16 +100,28 @@ func (s *site) areNamesVisible(pos token.Pos) bool {
 	return !slices.ContainsFunc(s.release.variables, func(v *types.Var) bool { return !s.IsVisible(v, pos) })
 }
 
+// releaseName returns that of the release which the finding asks for, or of a milder one if that sounds like a commit.
+func (s *site) releaseName() string {
+	name := explain.Release(s.verdict.Obligation)
+	isMild := func(name string) bool {
+		return givesBack.MatchString(lastWord(name)) && !doesMore.MatchString(lastWord(name))
+	}
+	if i := slices.IndexFunc(s.pair.Releases, isMild); i >= 0 && slices.Contains(s.pair.Releases, name) && !s.pair.Builtin && !isMild(name) {
+		return s.pair.Releases[i]
+	}
+	return name
+}
+
 // isPreferred reports whether a callee is the release that the finding asks for.
 func (s *site) isPreferred(callee syntax.Callee) bool {
-	name := explain.Release(s.verdict.Obligation)
+	name := s.releaseName()
 	return strings.HasSuffix(name, "."+callee.Name) || callee.Name == "" && (name == summary.Call || s.pair.ByCall)
 }
 
 // writeRelease writes a call that the function does not have.
 func (s *site) writeRelease() bool {
 	o := s.verdict.Obligation
-	name := explain.Release(o)
+	name := s.releaseName()
 	handle := s.name + s.suffix
 	callee := syntax.Callee{Name: name[strings.LastIndexByte(name, '.')+1:], Full: name}
 	named := []ast.Expr{s.operand}
@@ -138,8 +157,9 @@ func (s *site) writeRelease() bool {
 		}
 	}
 	isHandleItself := o.Holder == nil || o.Holder.Depth() == 0 || s.suffix != "" || o.On != nil
+	s.release.isPlain = callee.C || s.pair.Builtin && (slices.Contains(s.pair.Releases, name) || o.Op != nil)
 	s.doubt(s.harmOf(callee, o.Release == "" && isHandleItself && (callee.Name == "" || slices.Contains(s.pair.Releases, name))))
-	s.doubt(s.otherBuildsDoubt(callee.Func))
+	s.doubt(doubtOfOtherBuilds(s, callee.Func))
 	return true
 }
 
@@ -219,48 +239,4 @@ func (s *site) writeC(name, handle string) bool {
 	}
 	s.release.text = "C." + name + "(" + handle + ")"
 	return true
-}
-
-// otherBuildsDoubt says why a new call of fn may not compile wherever the file does, or returns "".
-func (s *site) otherBuildsDoubt(fn *types.Func) string {
-	acquire := s.Callee(s.call)
-	var deciding []types.Object
-	if acquire.Func != nil && (s.verdict.Op == nil || !s.pair.Builtin) {
-		deciding = append(deciding, acquire.Func)
-	}
-	// The type of a receiver or variable can come from any name before it.
-	if s.Receiver(s.call) != nil || acquire.Func == nil || s.selector.Root != rules.Result {
-		for id := range syntax.All[*ast.Ident](s.Decl) {
-			if id.Pos() < s.call.End() && s.Info.Uses[id] != nil && s.Info.Uses[id] != acquire.Func {
-				deciding = append(deciding, s.Info.Uses[id])
-			}
-		}
-	}
-	if acquire.Func != nil && (s.verdict.Op == nil || !s.pair.Builtin) {
-		for result := range acquire.Func.Signature().Results().Variables() {
-			deciding = append(deciding, typeNames(result.Type())...)
-		}
-	}
-	for _, obj := range deciding {
-		if s.Builds.Varies(obj) {
-			return obj.Name() + " is another thing in other builds, where the release may not compile"
-		}
-	}
-	if fn != nil && !s.Builds.Accompanies(fn, acquire.Func) {
-		return "other builds may lack " + fn.Name()
-	}
-	return ""
-}
-
-// typeNames returns the names by which t, or what it points to, is reached.
-func typeNames(t types.Type) []types.Object {
-	switch t := t.(type) {
-	case *types.Pointer:
-		return typeNames(t.Elem())
-	case *types.Alias:
-		return append(typeNames(t.Rhs()), t.Obj())
-	case *types.Named:
-		return []types.Object{t.Obj()}
-	}
-	return nil
 }

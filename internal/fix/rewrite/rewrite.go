@@ -36,14 +36,6 @@ type Function struct {
 	Leaking []token.Pos
 }
 
-// Builds says what a name means in the other builds that have the function's file.
-type Builds interface {
-	// Varies reports whether it can be declared in another way there.
-	Varies(types.Object) bool
-	// Accompanies reports whether obj is declared wherever other is. Other can be nil.
-	Accompanies(obj, other types.Object) bool
-}
-
 // A Proposal is one way to remove a leak.
 type Proposal struct {
 	For     flow.Obligation

@@ -29,6 +29,9 @@ func Ping() bool {
 	if C.db_ping(d /* the handle */) != 0 {
 		return false
 	}
+	if C.db_ping(d) != 0 {
+		return false
+	}
 	C.db_close(d)
 	return true
 }

@@ -58,3 +58,29 @@ func (c *Client) Exec() error {
 	watched <- c.conn
 	return nil
 }
+
+func (h *Handle) Bytes() []byte { return nil }
+
+type Job struct{ id int }
+
+func Start(*Handle) *Job { return new(Job) }
+func (*Job) Wait()       {}
+func Offer(*Handle) bool { return len(watched) > 0 }
+func Sync()              {}
+
+type Tx struct{ done bool }
+
+func (c *TCPConn) Begin() *Tx { return new(Tx) }
+func (t *Tx) Finish()         { t.done = true }
+
+type Upload struct{ err error }
+
+func NewUpload() *Upload                      { return new(Upload) }
+func (u *Upload) Write(p []byte) (int, error) { return len(p), u.err }
+func (u *Upload) Close() error                { return u.err }
+
+type Batch struct{ err error }
+
+func NewBatch() *Batch          { return new(Batch) }
+func (b *Batch) Commit() error  { return b.err }
+func (b *Batch) Discard() error { return b.err }

@@ -1,0 +1,62 @@
+package rewrite
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/pairlint/pairlint/internal/fix/syntax"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// Builds says what a name means in the other builds that have the function's file.
+type Builds interface {
+	// Varies reports whether it can be declared in another way there.
+	Varies(types.Object) bool
+	// Accompanies reports whether obj is declared wherever other is. Other can be nil.
+	Accompanies(obj, other types.Object) bool
+}
+
+// doubtOfOtherBuilds says why a new call of release may not compile wherever the file does, or returns "".
+// A copy of a call that the function has needs no such check, and neither does a flag or a literal.
+func doubtOfOtherBuilds(s *site, release *types.Func) string {
+	acquire := s.Callee(s.call).Func
+	// A pack's functions come and go together.
+	isPacks := s.verdict.Op != nil && s.pair.Builtin
+	var deciding []types.Object
+	if acquire != nil && !isPacks {
+		deciding = append(deciding, acquire)
+		for result := range acquire.Signature().Results().Variables() {
+			deciding = append(deciding, typeNames(result.Type())...)
+		}
+	}
+	// The type of a receiver or variable can come from any name before it.
+	if s.Receiver(s.call) != nil || acquire == nil || s.selector.Root != rules.Result {
+		for id := range syntax.All[*ast.Ident](s.Decl) {
+			if obj := s.Info.Uses[id]; id.Pos() < s.call.End() && obj != nil && obj != acquire {
+				deciding = append(deciding, obj)
+			}
+		}
+	}
+	for _, obj := range deciding {
+		if s.Builds.Varies(obj) {
+			return obj.Name() + " is another thing in other builds, where the release may not compile"
+		}
+	}
+	if release != nil && !isPacks && !s.Builds.Accompanies(release, acquire) {
+		return "other builds may lack " + release.Name()
+	}
+	return ""
+}
+
+// typeNames returns the names by which t, or what it points to, is reached.
+func typeNames(t types.Type) []types.Object {
+	switch t := t.(type) {
+	case *types.Pointer:
+		return typeNames(t.Elem())
+	case *types.Alias:
+		return append(typeNames(t.Rhs()), t.Obj())
+	case *types.Named:
+		return []types.Object{t.Obj()}
+	}
+	return nil
+}

@@ -1,0 +1,198 @@
+package rewrite
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/pairlint/pairlint/internal/fix/holding"
+	"github.com/pairlint/pairlint/internal/fix/paths"
+	"github.com/pairlint/pairlint/internal/fix/syntax"
+)
+
+func givenTo(loan holding.Loan) string { return "it is given to " + loan.To + ", which may keep it" }
+
+// doubtOfLoans asks whether code that was given the handle may still have it at an exit.
+func doubtOfLoans(s *site, exits []exit) string {
+	if s.operand != nil && !s.keyed && !s.holders.IsPrivate(s.operand) {
+		return "it is stored in " + s.name + ", which other code may read"
+	}
+	main := mainReleases(s)
+	for _, loan := range s.holders.Loans {
+		step := s.stepOf(loan.Node)
+		if step.End() < s.call.Pos() {
+			// What is keyed was there to be given before the acquire, and the rest is given by reference.
+			if !s.keyed {
+				return givenTo(loan)
+			}
+			continue
+		}
+		for _, e := range exits {
+			if hasRun(s, step, e) && !isOwnFailure(s, loan, e) && !isOver(s, loan, e, main) {
+				return givenTo(loan)
+			}
+		}
+	}
+	return ""
+}
+
+// hasRun reports whether a step may have run by the time of an exit.
+func hasRun(s *site, step ast.Node, e exit) bool {
+	if e.unwinds && (e.state[paths.Held] == nil || syntax.Within(step, s.StatementOf(s.stepOf(e.node))) && step.Pos() < e.node.End()) {
+		return true
+	}
+	return slices.Contains(s.paths.Steps(e.state[paths.Held]), step)
+}
+
+// isOwnFailure reports whether an exit is taken because the call that was lent the handle has failed.
+// Such a call has not kept it, if the function goes on to own it after a success:
+//
+//	if C.bind(p) != 0 {
+//		return errBind
+//	}
+func isOwnFailure(s *site, loan holding.Loan, e exit) bool {
+	call, ok := loan.Node.(*ast.CallExpr)
+	if !ok || loan.Seen || s.isInLiteral(call) || s.LoopAround(call) != s.LoopAround(s.call) || !fails(s, e) {
+		return false
+	}
+	if !slices.ContainsFunc(slices.Concat(mainReleases(s), s.departures), func(later end) bool { return later.step.Pos() > call.End() }) {
+		return false
+	}
+	if checker, isCall := e.node.(*ast.CallExpr); isCall {
+		// It panics itself, or its status goes to a function such as must.
+		isStatus := func(arg ast.Expr) bool {
+			t := s.ResultType(arg, 0)
+			return (syntax.IsError(t) || syntax.IsBasic(t, types.IsInteger)) && tellsOf(s, arg, call)
+		}
+		return checker == call || s.Callee(checker).Func != nil && slices.ContainsFunc(checker.Args, isStatus)
+	}
+	test := failureTest(s, e.node, true)
+	return test != nil && tellsOf(s, test, call)
+}
+
+// tellsOf reports whether e has a call in it, or names a variable that has had no other value since that call's last result.
+func tellsOf(s *site, e ast.Expr, call *ast.CallExpr) bool {
+	if syntax.Within(call, e) {
+		return true
+	}
+	var status *types.Var
+	for n := range ast.Preorder(s.body) {
+		assigned := syntax.Assigned(n)
+		switch {
+		case len(assigned) == 0 || n.End() > e.Pos():
+		case syntax.Within(call, n):
+			status = s.Var(assigned[len(assigned)-1])
+		case slices.ContainsFunc(assigned, func(left ast.Expr) bool { return s.Var(left) == status }):
+			status = nil
+		}
+	}
+	return s.Mentions(e, status)
+}
+
+// isOver reports whether the function itself shows that a loan has ended at an exit: on its way to a
+// release it runs nothing that could end the loan, unless the exit has run that too. Here it does not:
+//
+//	C.watch(p)
+//	if quick {
+//		return
+//	}
+//	C.unwatch()
+//	C.free(p)
+func isOver(s *site, loan holding.Loan, e exit, main []end) bool {
+	call, ok := loan.Node.(*ast.CallExpr)
+	if !ok || !fails(s, e) && decidesExit(s, call, e) {
+		return false
+	}
+	lent := s.stepOf(call)
+	return slices.ContainsFunc(main, func(r end) bool {
+		steps := s.paths.Steps(s.paths.Reaching[r.step][paths.Held])
+		if !slices.Contains(steps, lent) {
+			return false
+		}
+		if s.DeferOf(r.step, s.function) != nil {
+			steps = slices.Concat(steps, stepsAfter(s, r))
+		}
+		if call, ok := r.node.(*ast.CallExpr); !ok || r.node != r.step || s.Source(call) != s.release.text && s.harmOfCall(call) != "" {
+			return false // a literal or helper may end the loan first
+		}
+		return !slices.ContainsFunc(steps, func(step ast.Node) bool {
+			isLater := step.End() > lent.End() || s.LoopAround(step) != s.LoopAround(s.call)
+			return isLater && step != r.step && mayEndLoan(s, step) && !isAwaited(s, step) && !hasSucceeded(s, step, e)
+		})
+	})
+}
+
+// decidesExit reports whether an exit is in a branch on the result of a call. It may be taken just when that has kept the handle.
+func decidesExit(s *site, call *ast.CallExpr, e exit) bool {
+	return !syntax.Is[*ast.ExprStmt](s.Parent[call]) && !syntax.Within(call, e.node) || syntax.Is[*ast.BlockStmt](e.node)
+}
+
+// stepsAfter returns all that can run between a deferred release and the end of the function.
+func stepsAfter(s *site, r end) []ast.Node {
+	steps := s.paths.Steps(s.paths.Closing[s.body][paths.Gone])
+	for ret := range syntax.All[*ast.ReturnStmt](s.body) {
+		if ret.Pos() > r.step.Pos() {
+			steps = append(steps, s.paths.Steps(s.paths.After[ret][paths.Gone])...)
+		}
+	}
+	return steps
+}
+
+// mayEndLoan reports whether other code can notice a step.
+func mayEndLoan(s *site, step ast.Node) bool {
+	switch step := step.(type) {
+	case *ast.CallExpr:
+		return !holding.IsIdle(s.Package, s.Callee(step))
+	case *ast.AssignStmt, *ast.IncDecStmt:
+		return slices.ContainsFunc(syntax.Assigned(step), func(e ast.Expr) bool { return s.holders.CanRefer(e) && !s.holders.IsPrivate(e) })
+	case *ast.FuncLit, *ast.DeferStmt, *ast.ReturnStmt:
+		return false
+	}
+	return true
+}
+
+// awaiting lists the pairs whose release waits for the device to be done with the handle.
+var awaiting = []string{"cuda.host", "cuda.memory", "hip.host", "hip.memory"}
+
+// isAwaited reports whether a step is work for the device, or checks the status of some. The release makes up for its absence.
+func isAwaited(s *site, step ast.Node) bool {
+	if !slices.Contains(awaiting, s.pair.Name) || strings.HasSuffix(s.verdict.Origin, "Async") {
+		return false
+	}
+	for call := range syntax.All[*ast.CallExpr](step) {
+		name := s.Callee(call).Full
+		if strings.HasPrefix(name, "C.cu") || strings.HasPrefix(name, "C.hip") || s.holders.IsGivenTo(call) {
+			return syntax.Is[*ast.CallExpr](step)
+		}
+	}
+	return false
+}
+
+// hasSucceeded reports whether a step has done its work on every path to an exit. A wait that has timed out has not.
+func hasSucceeded(s *site, step ast.Node, e exit) bool {
+	call, isCall := step.(*ast.CallExpr)
+	if isCall && s.Var(call.Fun) != nil && s.Var(call.Fun).Kind() == types.ParamVar && call == e.node {
+		return true // the caller's function knows nothing of the loan
+	}
+	if s.DeferOf(step, s.function) != nil || syntax.Within(e.node, step) || !s.paths.HasRun(e.state[paths.Held], step) {
+		return false
+	}
+	for n := range s.Outwards(e.node) {
+		switch n := n.(type) {
+		case *ast.IfStmt:
+			if isCall && tellsOf(s, n.Cond, call) {
+				return false
+			}
+		case *ast.SwitchStmt:
+			if isCall && (n.Tag == nil || tellsOf(s, n.Tag, call)) {
+				return false
+			}
+		case *ast.CallExpr:
+			if isCall && tellsOf(s, n, call) {
+				return false
+			}
+		}
+	}
+	return true
+}

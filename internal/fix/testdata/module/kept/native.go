@@ -1,0 +1,48 @@
+package kept
+
+/*
+#include <stdlib.h>
+static void *watched;
+static int watch(void *p) { watched = p; return 0; }
+static void unwatch(void) { watched = 0; }
+static int step(void) { return 0; }
+*/
+import "C"
+
+import "unsafe"
+
+func Aligned(n int) unsafe.Pointer {
+	p := C.malloc(C.size_t(n + 63))
+	return unsafe.Pointer((uintptr(p) + 63) &^ 63)
+}
+
+func WatchedUntilLater() error {
+	p := C.malloc(64)
+	if C.watch(p) != 0 {
+		C.free(p)
+		return errStop
+	}
+	if C.step() != 0 {
+		return errStop
+	}
+	C.unwatch()
+	C.free(p)
+	return nil
+}
+
+func FilledInAndWatched() {
+	var p unsafe.Pointer
+	defer C.free(p)
+	C.posix_memalign(&p, 64, 64)
+	C.watch(p)
+}
+
+func LeftToWorkerIfWaitFails() error {
+	p := C.malloc(64)
+	C.watch(p)
+	if C.step() != 0 {
+		return errStop
+	}
+	C.free(p)
+	return nil
+}

@@ -1,0 +1,148 @@
+// Package lasting has handles that may be meant to outlive their function. No fix here is safe.
+package lasting
+
+import (
+	"context"
+	"errors"
+	"net"
+	"os"
+	"os/exec"
+	"os/signal"
+	"runtime"
+	"sync"
+	"syscall"
+
+	"example.com/m/res"
+)
+
+var errBusy = errors.New("busy")
+
+func HoldsThePort() bool {
+	_, err := net.Listen("tcp", "127.0.0.1:4000")
+	return err == nil
+}
+
+func HoldsTheFlock(path string) error {
+	fd, err := syscall.Open(path, syscall.O_RDWR, 0)
+	if err != nil {
+		return err
+	}
+	if err := syscall.Flock(fd, syscall.LOCK_EX); err == nil {
+		return nil
+	}
+	syscall.Close(fd)
+	return errBusy
+}
+
+func IsAlreadyRunning(path string) bool {
+	fd, err := syscall.Open(path, syscall.O_RDWR, 0)
+	if err != nil {
+		return false
+	}
+	if syscall.Flock(fd, syscall.LOCK_EX) == nil {
+		return false
+	}
+	syscall.Close(fd)
+	return true
+}
+
+func ThreadStaysChanged(restore func() error) error {
+	runtime.LockOSThread()
+	if err := restore(); err != nil {
+		return err
+	}
+	runtime.UnlockOSThread()
+	return nil
+}
+
+func ChildMayNeverEnd(cmd *exec.Cmd, ready func() error) error {
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	if err := ready(); err != nil {
+		return err
+	}
+	return cmd.Wait()
+}
+
+func SignalStaysCaught(parent context.Context) error {
+	ctx, _ := signal.NotifyContext(parent, os.Interrupt)
+	return ctx.Err()
+}
+
+func ReleasedOnRequest(temporary bool) {
+	h := res.Get()
+	h.Read()
+	if temporary {
+		h.Close()
+	}
+}
+
+type Queue struct {
+	mu   sync.Mutex
+	full func()
+	n    int
+}
+
+func (q *Queue) Init() {
+	q.full = func() { q.drainAndUnlock() }
+}
+
+func (q *Queue) drainAndUnlock() {
+	q.n = 0
+	q.mu.Unlock()
+}
+
+func (q *Queue) UnlockedByCallback() error {
+	q.mu.Lock()
+	if q.n > 9 {
+		q.full()
+		return errBusy
+	}
+	q.n++
+	q.mu.Unlock()
+	return nil
+}
+
+type Public struct {
+	Mu sync.Mutex
+	n  int
+}
+
+func (p *Public) HeldOnRequest(keep bool) int {
+	p.Mu.Lock()
+	n := p.n
+	if keep {
+		return n
+	}
+	p.Mu.Unlock()
+	return n
+}
+
+func (p *Public) HeldAfterBreak(items []int) {
+	for _, item := range items {
+		p.Mu.Lock()
+		if item == p.n {
+			break
+		}
+		p.Mu.Unlock()
+	}
+	p.n++
+}
+
+func HoldsThePipeOpen(fifo string) error {
+	_, err := os.OpenFile(fifo, os.O_RDWR, 0)
+	return err
+}
+
+func ClosedOnlyOnFailure(path string) error {
+	f, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	if _, err := f.WriteString("running"); err != nil {
+		f.Close()
+		return err
+	}
+	return nil
+}
