@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/pairlint/pairlint/internal/cgo"
+	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/internal/source"
 	"github.com/pairlint/pairlint/rules"
 )
@@ -42,15 +43,15 @@ type file struct {
 
 func newProgram(pass *analysis.Pass, src *source.Package, config *rules.Config) (*program, error) {
 	p := &program{pass: pass, src: src, config: config, imports: map[string]*types.Package{"unsafe": types.Unsafe}, directories: directories{}}
-	for _, syntax := range pass.Files {
-		for _, spec := range syntax.Imports {
+	for _, parsed := range pass.Files {
+		for _, spec := range parsed.Imports {
 			if name := pass.TypesInfo.PkgNameOf(spec); name != nil {
 				path, _ := strconv.Unquote(spec.Path.Value)
 				p.imports[path] = name.Imported()
 			}
 		}
-		if src.File(syntax.FileStart) == nil {
-			p.glue = append(p.glue, syntax)
+		if src.File(parsed.FileStart) == nil {
+			p.glue = append(p.glue, parsed)
 		}
 	}
 	for _, original := range src.Files {
@@ -95,15 +96,15 @@ func (p *program) parse(f *file, text string) (*ast.File, error) {
 	case f.parsedText:
 		return f.parsed, nil
 	}
-	syntax, err := parser.ParseFile(p.pass.Fset, f.Name, text, parser.ParseComments|parser.SkipObjectResolution)
+	parsed, err := parser.ParseFile(p.pass.Fset, f.Name, text, parser.ParseComments|parser.SkipObjectResolution)
 	if err != nil {
 		return nil, err
 	}
 	if f.IsCgo() {
-		cgo.Lower(syntax, func(name string) bool { return p.pass.Pkg.Scope().Lookup(name) != nil })
+		cgo.Lower(parsed, func(name string) bool { return p.pass.Pkg.Scope().Lookup(name) != nil })
 	}
-	f.parsedText, f.parsed = text, syntax
-	return syntax, nil
+	f.parsedText, f.parsed = text, parsed
+	return parsed, nil
 }
 
 // stubs declares the C functions that fixes call and the package did not.
@@ -129,11 +130,7 @@ func (p *program) typeCheck(files []*ast.File) (*analysis.Pass, []types.Error) {
 	pass := *p.pass
 	pass.Files = files
 	pass.ExportPackageFact = func(analysis.Fact) {}
-	pass.TypesInfo = &types.Info{
-		Types: map[ast.Expr]types.TypeAndValue{}, Instances: map[*ast.Ident]types.Instance{},
-		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Implicits: map[ast.Node]types.Object{},
-		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{}, FileVersions: map[*ast.File]string{},
-	}
+	pass.TypesInfo = syntax.NewInfo()
 	pass.Pkg, _ = config.Check(p.pass.Pkg.Path(), p.pass.Fset, files, pass.TypesInfo)
 	return &pass, errs
 }

@@ -63,7 +63,8 @@ func (w *walker) statement(s State, stmt ast.Stmt) State {
 	case *ast.BlockStmt:
 		s = w.list(s, stmt)
 	case *ast.LabeledStmt:
-		s = w.statement(s.join(w.labels[stmt.Label.Name]), stmt.Stmt)
+		w.Before[stmt] = s.join(w.labels[stmt.Label.Name])
+		s = w.statement(w.Before[stmt], stmt.Stmt)
 	case *ast.IfStmt:
 		yes, no := w.test(w.statement(s, stmt.Init), stmt.Cond)
 		s = w.list(yes, stmt.Body).join(w.statement(no, stmt.Else))

@@ -30,6 +30,15 @@ type Package struct {
 	decls map[types.Object]*ast.FuncDecl
 }
 
+// NewInfo returns one that records all that a [Package] and the builder of SSA need.
+func NewInfo() *types.Info {
+	return &types.Info{
+		Types: map[ast.Expr]types.TypeAndValue{}, Instances: map[*ast.Ident]types.Instance{},
+		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Implicits: map[ast.Node]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{}, FileVersions: map[*ast.File]string{},
+	}
+}
+
 // Declaration returns that of a function of the package, or nil if it has no body in Go.
 func (p *Package) Declaration(fn *types.Func) *ast.FuncDecl {
 	if p.decls == nil {
