@@ -39,6 +39,9 @@ func (m *Map) absorb(f flow) bool {
 func (m *Map) flows(n ast.Node) []flow {
 	var flows []flow
 	left, right := syntax.Assignment(n)
+	if choice, ok := m.tree.Parent[n].(*ast.TypeSwitchStmt); ok && choice.Assign == n {
+		left = nil // each clause has a variable of its own
+	}
 	for i := range left {
 		switch {
 		case len(right) == len(left):

@@ -33,6 +33,7 @@ func TestWhereTheHandleGoes(t *testing.T) {
 		{"unknown(func() { look(h) })", "loan to unknown"},
 		{"unknown(&h.n)", "loan to unknown"},
 		{"for _, x := range []*H{h} { unknown(x) }", "loan to unknown"},
+		{"switch x := any(h).(type) { case *H: unknown(x) }", "loan to unknown"},
 		{"lend(h)", "loan to lend"},
 		{"store(h)", "sure loan to store"},
 		{"ping(h)", "loan to ping"},

@@ -16,7 +16,9 @@ import (
 // The reasons complete "unsafe, since".
 func doubtOf(s *site) string {
 	exits := slices.Concat(s.exits, unwindings(s))
-	for _, reason := range []func(*site, []exit) string{doubtOfAcquire, doubtOfLoans, doubtOfIntent, doubtOfLock, doubtOfOtherLocks, doubtOfChildren} {
+	for _, reason := range []func(*site, []exit) string{
+		doubtOfAcquire, doubtOfLoans, doubtOfIntent, doubtOfLock, doubtOfOtherLocks, doubtOfChildren, doubtOfParent,
+	} {
 		if doubt := cmp.Or(s.doubted, reason(s, exits)); doubt != "" {
 			return doubt
 		}
@@ -45,10 +47,19 @@ func doubtOfAcquire(s *site, _ []exit) string {
 		return "the release completes an output, and its error is dropped"
 	case s.pair.Owed != rules.Always:
 		return s.pair.Name + " is often meant to last, or is ended by other code"
-	case s.verdict.Evidence.Unsure && len(mainReleases(s)) == 0:
-		return "the acquire may yield a handle that others own"
-	case s.verdict.Op == nil && s.yield().OnInputs() && len(mainReleases(s)) == 0:
-		return "the arguments decide whether anything is acquired"
+	case s.verdict.Op != nil && !s.verdict.Evidence.Unsure:
+		return ""
+	}
+	// A function with no rule may acquire only sometimes, and may do more that its own release undoes.
+	main := mainReleases(s)
+	isModel := func(r end) bool { return s.Parent[s.StatementOf(r.step)] == s.scope && s.Source(r.node) == s.release.text }
+	switch {
+	case slices.ContainsFunc(main, isModel):
+		return ""
+	case s.verdict.Evidence.Unsure:
+		return s.nameOf(s.call) + " may yield a handle that others own"
+	case len(main) > 0, s.keyed, s.yield().OnInputs():
+		return "the function does not show that " + s.release.text + " always undoes " + s.nameOf(s.call)
 	}
 	return ""
 }
@@ -59,6 +70,41 @@ func doubtOfChildren(s *site, _ []exit) string {
 	for call := range syntax.All[*ast.CallExpr](s.body) {
 		if call != s.call && call.End() > s.call.End() && slices.Contains(s.Leaking, call.Lparen) && !s.isLock() && s.holders.IsGivenTo(call) {
 			return "what " + s.nameOf(call) + " makes of it leaks too, and may have to end first"
+		}
+	}
+	return ""
+}
+
+// doubtOfParent asks whether what the handle was acquired from has ended by an exit. That may have taken the handle along:
+//
+//	stmt := C.prepare(db)
+//	if C.step(stmt) != 0 {
+//		C.close(db)
+//		return errStep
+//	}
+func doubtOfParent(s *site, exits []exit) string {
+	if s.isLock() || s.isStandard() || slices.Contains(s.pair.Releases, "C.free") {
+		return ""
+	}
+	isParent := func(e ast.Expr) bool {
+		v := s.Root(e)
+		return v != nil && v != s.variable && syntax.IsNilable(v.Type()) && s.Mentions(s.call, v) && !isContext(v.Type())
+	}
+	endsParent := func(call *ast.CallExpr) bool {
+		callee := s.Callee(call)
+		ends := givesBack.MatchString(callee.Name)
+		if op := callee.Op(rules.Release, nil); op != nil {
+			ends = op.Pair.Kind != rules.Lock && callee.Full != "C.free"
+		}
+		return ends && !s.holders.IsGivenTo(call) && (isParent(s.Receiver(call)) || slices.ContainsFunc(call.Args, isParent))
+	}
+	for _, e := range exits {
+		for _, step := range s.paths.Steps(e.state[paths.Held]) {
+			for call := range syntax.All[*ast.CallExpr](step) {
+				if call.Pos() > s.call.End() && endsParent(call) {
+					return s.nameOf(call) + " may have ended it along with what it was acquired from"
+				}
+			}
 		}
 	}
 	return ""

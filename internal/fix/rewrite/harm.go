@@ -55,6 +55,9 @@ func (s *site) harmOf(callee syntax.Callee, isRuled bool) string {
 	if op := callee.Op(rules.Release, s.pair); op != nil {
 		effect = op.Effect
 	}
+	if offered := s.verdict.Summary; offered != nil && !isRuled && effect == 0 && s.isPreferred(callee) {
+		effect = offered.Effect
+	}
 	var body effects
 	if decl := s.Declaration(callee.Func); decl != nil {
 		body = s.effectsOf(decl, map[*ast.FuncDecl]bool{})

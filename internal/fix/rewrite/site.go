@@ -160,11 +160,16 @@ func (s *site) handleType() types.Type {
 // isMemory reports whether text and numbers that come from the handle may lie inside it. The
 // standard library's objects give out copies.
 func (s *site) isMemory() bool {
-	first, _, isPath := strings.Cut(strings.TrimLeft(s.verdict.Origin, "(*"), "/")
-	isStandard := s.pair.Builtin && !strings.HasPrefix(first, "C.") && !(isPath && strings.Contains(first, "."))
-	if s.typ == nil || !isStandard {
+	if s.typ == nil || !s.isStandard() {
 		return true
 	}
 	_, isSlice := s.typ.Underlying().(*types.Slice)
 	return isSlice || s.keyed
+}
+
+// isStandard reports whether the handle is the standard library's.
+func (s *site) isStandard() bool {
+	first, _, isPath := strings.Cut(strings.TrimLeft(s.verdict.Origin, "(*"), "/")
+	isModule := isPath && strings.Contains(first, ".")
+	return s.pair.Builtin && !isModule && !strings.HasPrefix(first, "C.")
 }

@@ -167,3 +167,13 @@ func ReleasedUnderLock(mu *sync.Mutex, full bool) (*res.Handle, error) {
 	}
 	return h, nil
 }
+
+func ParentMayHaveTakenItAlong(c *res.TCPConn) error {
+	cursor := c.Open()
+	if cursor.Next() != nil {
+		c.Close()
+		return errStop
+	}
+	cursor.Close()
+	return nil
+}

@@ -146,3 +146,25 @@ func ClosedOnlyOnFailure(path string) error {
 	}
 	return nil
 }
+
+type Store struct {
+	mu     sync.Mutex
+	shared bool
+}
+
+func (s *Store) lockIfShared() {
+	if s.shared {
+		s.mu.Lock()
+	}
+}
+
+func (s *Store) LockedOnlySometimes(full bool) error {
+	s.lockIfShared()
+	if full {
+		return errBusy
+	}
+	if s.shared {
+		s.mu.Unlock()
+	}
+	return nil
+}

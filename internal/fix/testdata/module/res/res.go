@@ -84,3 +84,9 @@ type Batch struct{ err error }
 func NewBatch() *Batch          { return new(Batch) }
 func (b *Batch) Commit() error  { return b.err }
 func (b *Batch) Discard() error { return b.err }
+
+type Cursor struct{ err error }
+
+func (c *TCPConn) Open() *Cursor { return new(Cursor) }
+func (c *Cursor) Next() error    { return c.err }
+func (c *Cursor) Close()         {}
