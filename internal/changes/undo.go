@@ -26,7 +26,8 @@ type object struct{ mode, id string }
 // An Undoing says what [Repo.Undo] met. Its paths are those of the work tree.
 type Undoing struct {
 	Restored []string // the files that were taken from git
-	Lost     []string // the submodules that lack their old commit, and are left out
+	Removed  []string // the files and directories that are left out
+	Lost     []string // the submodules that lack their old commit; they are removed
 }
 
 // Undo makes the work tree's part of m as it was at a commit. Ignored files stay,
@@ -49,7 +50,7 @@ func (r *Repo) undo(ctx context.Context, commit string, m *mirror.Mirror, u *Und
 		return err
 	}
 	for _, name := range now.addedTo(old) {
-		if err := m.Remove(filepath.Join(r.Top, name)); err != nil {
+		if err := u.remove(m, filepath.Join(r.Top, name)); err != nil {
 			return err
 		}
 	}
@@ -79,7 +80,12 @@ func (r *Repo) undoSubmodule(ctx context.Context, name string, old object, now *
 		return nil // it is not checked out, or is a copy that nothing has changed
 	}
 	u.Lost = append(u.Lost, sub.Top)
-	return m.Remove(sub.Top)
+	return u.remove(m, sub.Top)
+}
+
+func (u *Undoing) remove(m *mirror.Mirror, path string) error {
+	u.Removed = append(u.Removed, path)
+	return m.Remove(path)
 }
 
 // tree returns the files of a commit.

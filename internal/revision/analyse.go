@@ -24,6 +24,9 @@ type Run struct {
 	Files []string // that it analysed
 }
 
+// namesFiles reports whether the user gave Go files in place of packages.
+func (r Run) namesFiles() bool { return len(r.Patterns) > 0 && strings.HasSuffix(r.Patterns[0], ".go") }
+
 // presentRules is the name under which the work tree's rule file stands beside the base's own.
 const presentRules = ".pairlint-present.toml"
 
@@ -91,12 +94,11 @@ func (b *Base) isInstalled(dir string) bool {
 func (b *Base) sources(run Run, dir string) (patterns []string) {
 	image := b.mirror.Path(dir)
 	entries, _ := os.ReadDir(image) // a new directory is not there
-	namesFiles := len(run.Patterns) > 0 && strings.HasSuffix(run.Patterns[0], ".go")
 	for _, e := range entries {
 		isNamed := func(file string) bool { return realFile(file) == filepath.Join(dir, e.Name()) }
 		switch {
 		case !strings.HasSuffix(e.Name(), ".go"):
-		case !namesFiles:
+		case !run.namesFiles():
 			return []string{image}
 		case slices.ContainsFunc(run.Files, isNamed):
 			patterns = append(patterns, filepath.Join(image, e.Name()))

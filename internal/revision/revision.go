@@ -1,8 +1,8 @@
 // Package revision tells which findings of a work tree its base revision has too.
 //
 // It analyses the base in a mirror of the work tree with the changes undone, and
-// treats what it finds there as a baseline. Only the packages that have findings
-// are analysed. The mirror of a work tree always has the same path, so the go
+// treats what it finds there as a baseline. Only the packages that have findings,
+// and that the change can reach, are analysed. The mirror of a work tree always has the same path, so the go
 // command's cache answers for whatever is the same as in the last run.
 package revision
 
@@ -78,7 +78,20 @@ func (b *Base) Judge(ctx context.Context, run Run, findings, wanted []report.Fin
 	if err := b.reflect(ctx, run); err != nil {
 		return nil, err
 	}
-	old, err := b.analyse(ctx, run, b.packagesFor(run, wanted))
+	sources := map[string]bool{}
+	for _, file := range run.Files {
+		sources[file] = true
+	}
+	// A //line comment can put a finding in a file that does not tell its package.
+	isPlaced := func(f report.Finding) bool { return sources[f.Start.File] }
+	untouched := b.untouched(ctx, run, dirsOf(filesOf(wanted, isPlaced)))
+	isOld := func(f report.Finding) bool { return isPlaced(f) && untouched[filepath.Dir(f.Start.File)] }
+
+	files := filesOf(wanted, func(f report.Finding) bool { return !isOld(f) })
+	if len(filesOf(wanted, isPlaced)) < len(wanted) {
+		files = run.Files
+	}
+	old, err := b.analyse(ctx, run, b.oldPackages(files))
 	if err != nil {
 		return nil, err
 	}
@@ -86,11 +99,15 @@ func (b *Base) Judge(ctx context.Context, run Run, findings, wanted []report.Fin
 	accepted.Update(baseline.Build{}, nil, old)
 	accepted.Path = filepath.Join(b.repo.Top, baseline.Name) // its files are named from there
 
-	findings = slices.Clone(findings)
-	for i := range findings {
-		findings[i].Start.File = realFile(findings[i].Start.File)
+	real := slices.Clone(findings)
+	for i := range real {
+		real[i].Start.File = realFile(real[i].Start.File)
 	}
-	return accepted.Judge(findings), nil
+	verdicts := accepted.Judge(real)
+	for i, f := range findings {
+		verdicts[i].Accepted = verdicts[i].Accepted || isOld(f)
+	}
+	return verdicts, nil
 }
 
 // reflect makes the mirror, once.
@@ -124,32 +141,34 @@ func (b *Base) reflect(ctx context.Context, run Run) (err error) {
 	return nil
 }
 
-// packagesFor returns the directories in which the base may have the wanted findings.
-func (b *Base) packagesFor(run Run, wanted []report.Finding) []string {
-	dirs, names, isSource := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	for _, file := range run.Files {
-		isSource[file] = true
-	}
-	elsewhere := false // a //line comment has put a finding in a file that does not tell its package
-	for i := range wanted {
-		file := wanted[i].Start.File
-		dirs[filepath.Dir(file)], names[filepath.Base(file)] = true, true
-		elsewhere = elsewhere || !isSource[file]
-	}
-	if elsewhere {
-		for _, file := range run.Files {
-			dirs[filepath.Dir(file)] = true
-		}
+// oldPackages returns the directories in which the base may have the findings of files.
+func (b *Base) oldPackages(files []string) []string {
+	names := map[string]bool{}
+	var old []string
+	for _, file := range files {
+		names[filepath.Base(file)], old = true, append(old, realFile(file))
 	}
 	for _, file := range b.undoing.Restored {
 		if _, err := os.Lstat(file); err != nil && names[filepath.Base(file)] {
-			dirs[filepath.Dir(file)] = true // the file may have been moved from there
+			old = append(old, file) // it may have been moved from there
 		}
 	}
-	var real []string
-	for dir := range dirs {
-		real = append(real, mirror.Real(dir))
+	return dirsOf(old)
+}
+
+func filesOf(findings []report.Finding, wanted func(report.Finding) bool) (files []string) {
+	for _, f := range findings {
+		if wanted(f) {
+			files = append(files, f.Start.File)
+		}
 	}
-	slices.Sort(real)
-	return slices.Compact(real)
+	return files
+}
+
+func dirsOf(files []string) (dirs []string) {
+	for _, file := range files {
+		dirs = append(dirs, filepath.Dir(file))
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
 }
