@@ -68,9 +68,11 @@ func Edit(ctx context.Context, path string, change func(*Baseline)) error {
 	change(b)
 	data := b.encode()
 	if len(data) > maxSize {
-		return fmt.Errorf("writing the baseline: it would be larger than %d MiB; exclude some files in the rule file", maxSize>>20)
+		err = fmt.Errorf("it would be larger than %d MiB; exclude some files in the rule file", maxSize>>20)
+	} else {
+		err = write(target, data)
 	}
-	if err := write(target, data); err != nil {
+	if err != nil {
 		return fmt.Errorf("writing the baseline: %w", err)
 	}
 	return nil
@@ -119,7 +121,9 @@ func (b *Baseline) entries(p place) []entry {
 	for _, r := range b.records[p] {
 		joins := last.build != "" && last.count == r.count && last.compareFindings(r) == 0
 		if !joins {
-			entries = append(entries, entry{place: p, Check: r.check, Subject: r.subject, Count: r.count, Exits: r.exits, Code: b.bodies[p]})
+			entries = append(entries, entry{
+				place: p, Check: r.check, Subject: r.subject, Count: r.count, Exits: r.exits, Code: b.bodies[p],
+			})
 		}
 		if e := &entries[len(entries)-1]; r.build != "" {
 			e.Builds = append(e.Builds, r.build)

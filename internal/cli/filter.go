@@ -57,7 +57,9 @@ func (c *command) sift(ctx context.Context, h harvest, base *revision.Base, t *t
 }
 
 // judgeByBase gives each filter all the findings, or a new one could take the place of one that the other accepts.
-func (c *command) judgeByBase(ctx context.Context, h harvest, base *revision.Base, wanted []report.Finding) ([]baseline.Verdict, error) {
+func (c *command) judgeByBase(
+	ctx context.Context, h harvest, base *revision.Base, wanted []report.Finding,
+) ([]baseline.Verdict, error) {
 	run, done := c.startVet(ctx, vettool.Lint, h.target, h.settings.Rules)
 	defer done()
 	return base.Judge(ctx, revision.Run{Run: run, Files: h.files}, h.found, wanted)
@@ -65,7 +67,8 @@ func (c *command) judgeByBase(ctx context.Context, h harvest, base *revision.Bas
 
 // shown returns f as it is printed, at an exit that is new to both filters if there is one.
 func shown(f report.Finding, newToBaseline, newToBase []int) report.Finding {
-	newToBoth := slices.DeleteFunc(slices.Clone(newToBase), func(exit int) bool { return !slices.Contains(newToBaseline, exit) })
+	isAccepted := func(exit int) bool { return !slices.Contains(newToBaseline, exit) }
+	newToBoth := slices.DeleteFunc(slices.Clone(newToBase), isAccepted)
 	if exits := slices.Concat(newToBoth, newToBase, newToBaseline); len(exits) > 0 {
 		f.PointAt(exits[0])
 	}

@@ -136,7 +136,9 @@ func (c *command) vet(ctx context.Context, job vettool.Job, target target, confi
 }
 
 // startVet prepares a run of go vet. Call done after it, before printing anything.
-func (c *command) startVet(ctx context.Context, job vettool.Job, target target, config *rules.Config) (run govet.Run, done func()) {
+func (c *command) startVet(
+	ctx context.Context, job vettool.Job, target target, config *rules.Config,
+) (run govet.Run, done func()) {
 	progress, stop := c.console.track()
 	remove := confineTemporaryFiles(ctx, target.dir)
 	run = govet.Run{

@@ -35,8 +35,11 @@ type Name struct {
 	Key string
 }
 
-// NextIteration names the end of a loop's body.
-var NextIteration = Name{"next iteration", "next iteration"}
+// The names of exits that are no statement.
+var (
+	NextIteration = Name{"next iteration", "next iteration"} // the end of a loop's body
+	Stranded      = Name{"stranded", "stranded"}             // any return with the handle where nothing releases it
+)
 
 // Stems returns the starts of a full name that can be a key, shortest first.
 func Stems(full string) []string {

@@ -20,41 +20,43 @@ type exits struct {
 	*syntax
 	indexes map[*ssa.Function]*exitname.Index
 	places  map[placeKey]*place
+	laps    map[*ssa.BasicBlock]*ast.BranchStmt
 }
 
-// A placeKey has one of its fields set, or none for an iteration that ends out of sight.
+// A placeKey has one of its fields set.
 type placeKey struct {
 	unwinds, returns ssa.Instruction
-	lap              *ssa.BasicBlock
+	continues        *ast.BranchStmt
+	// These are acquires, whose handle is lost at the end of a loop's body, or in a holder that cannot release it.
+	repeats, strands ssa.Instruction
 }
 
 // A place is an exit, whichever handle it loses.
 type place struct {
 	name exitname.Name
 	step finding.Step
-	// continues says that it is a continue statement.
-	continues bool
+	jump token.Token // if it is a continue or a goto
 }
 
 func newExits(x *syntax) *exits {
-	return &exits{x, map[*ssa.Function]*exitname.Index{}, map[placeKey]*place{}}
+	return &exits{x, map[*ssa.Function]*exitname.Index{}, map[placeKey]*place{}, map[*ssa.BasicBlock]*ast.BranchStmt{}}
 }
 
 // of returns the exits of the reports that make one finding, ordinary ones before panics.
 func (x *exits) of(group []flow.Report) []finding.Exit {
 	var list []finding.Exit
-	seen := map[finding.Step]bool{}
+	seen := map[*place]bool{}
 	for _, r := range group {
 		if len(r.Exits) == 0 {
 			continue
 		}
 		h := x.handleOf(r.Obligation)
-		if r.Reason == flow.Stranded || h.discarded && !h.keyed {
+		if h.discarded && !h.keyed {
 			continue // no exit could release it
 		}
 		for _, exit := range r.Exits {
-			if p := x.placeOf(exit); !seen[p.step] {
-				seen[p.step] = true
+			if p := x.placeOf(exit); !seen[p] {
+				seen[p] = true
 				list = append(list, x.word(exit, h, p))
 			}
 		}
@@ -68,27 +70,39 @@ func (x *exits) word(r flow.Report, h handle, p *place) finding.Exit {
 	if r.Left != nil {
 		r.End, r.Reason, r.NextCall = r.Left, flow.Exit, false
 	}
-	if p.continues {
-		const format = "%s is not released before the continue at line %d; call %s"
-		exit.Message = fmt.Sprintf(format, h, x.line(p.step.Pos), h.release(r.Obligation))
+	if p.jump != token.ILLEGAL {
+		const format = "%s is not released before the %s at line %d; call %s"
+		exit.Message = fmt.Sprintf(format, h, p.jump, x.line(p.step.Pos), h.release(r.Obligation))
 	} else {
 		exit.Message = x.leak(r, h)
 	}
 	return exit
 }
 
-func (x *exits) placeOf(r flow.Report) *place {
-	var key placeKey
+func (x *exits) keyOf(r flow.Report) placeKey {
 	switch {
 	case r.Panic != nil:
-		key.unwinds = r.Panic.Instr
+		return placeKey{unwinds: r.Panic.Instr}
+	case r.Reason == flow.Stranded:
+		return placeKey{strands: r.At} // whichever return follows, the fault is the store
 	case r.Left != nil:
-		key.returns = r.Left
-	case r.Reason == flow.NextIteration || r.Reason == flow.AcquiredAgain:
-		key.lap = r.Lap
-	default:
-		key.returns = r.End
+		return placeKey{returns: r.Left}
+	case r.Reason != flow.NextIteration && r.Reason != flow.AcquiredAgain:
+		return placeKey{returns: r.End}
 	}
+	stmt, known := x.laps[r.Lap]
+	if !known {
+		stmt = x.continueOf(r.Lap)
+		x.laps[r.Lap] = stmt
+	}
+	if stmt == nil {
+		return placeKey{repeats: r.End}
+	}
+	return placeKey{continues: stmt}
+}
+
+func (x *exits) placeOf(r flow.Report) *place {
+	key := x.keyOf(r)
 	if p := x.places[key]; p != nil {
 		return p
 	}
@@ -100,15 +114,14 @@ func (x *exits) placeOf(r flow.Report) *place {
 	case key.returns != nil:
 		p.step = finding.Step{Pos: x.start(key.returns), Text: "the function returns"}
 		p.name = x.index(key.returns.Parent(), p.step.Pos).Statement(p.step.Pos)
+	case key.continues != nil:
+		p.step, p.jump = finding.Step{Pos: key.continues.Pos(), Text: "the loop continues"}, key.continues.Tok
+		p.name = x.index(r.Lap.Parent(), p.step.Pos).Statement(p.step.Pos)
+	case key.repeats != nil:
+		p.step = finding.Step{Pos: x.start(r.End), Text: x.calleeText(r.End, r.Callee) + " runs again"}
+		p.name = exitname.NextIteration
 	default:
-		stmt := x.continueOf(key.lap)
-		if stmt == nil {
-			// This place is the acquire's own, so it is not kept.
-			again := finding.Step{Pos: x.start(r.End), Text: x.calleeText(r.End, r.Callee) + " runs again"}
-			return &place{name: exitname.NextIteration, step: again}
-		}
-		p.step, p.continues = finding.Step{Pos: stmt.Pos(), Text: "the loop continues"}, true
-		p.name = x.index(key.lap.Parent(), stmt.Pos()).Statement(stmt.Pos())
+		p.step, p.name = finding.Step{Pos: x.start(r.End), Text: "the function returns"}, exitname.Stranded
 	}
 	x.places[key] = p
 	return p

@@ -175,7 +175,9 @@ func resolve(fset *token.FileSet, f *finding.Finding) report.Finding {
 	}
 	var exits []report.Exit
 	for _, e := range f.Exits {
-		exits = append(exits, report.Exit{Name: e.Name, Key: e.Key, Check: e.Check, Message: e.Message, Step: resolveStep(e.Step)})
+		exits = append(exits, report.Exit{
+			Name: e.Name, Key: e.Key, Check: e.Check, Message: e.Message, Step: resolveStep(e.Step),
+		})
 	}
 	return report.Finding{
 		Check: f.Check, Pair: f.Pair, Func: f.Func, Subject: f.Subject, Message: f.Message,

@@ -57,7 +57,8 @@ func (b *Base) analyse(ctx context.Context, run Run, dirs []string) ([]report.Fi
 			}
 		}
 		if failure != "" {
-			b.Caveats = append(b.Caveats, "the base revision cannot be analysed in full, so old findings may count as new: "+failure)
+			const caveat = "the base revision cannot be analysed in full, so old findings may count as new: "
+			b.Caveats = append(b.Caveats, caveat+failure)
 		}
 		findings = append(findings, found...)
 	}
@@ -133,7 +134,9 @@ func (b *Base) ruleFiles(path string) ([]string, error) {
 }
 
 // vet analyses some packages of one module of the mirror. The failure is "" if all were analysed.
-func (b *Base) vet(ctx context.Context, run Run, module string, patterns []string, ruleFile string) (found []report.Finding, failure string) {
+func (b *Base) vet(
+	ctx context.Context, run Run, module string, patterns []string, ruleFile string,
+) (found []report.Finding, failure string) {
 	config, err := settings.Options{Config: ruleFile, Panics: run.Request.Panics}.LoadRules(module)
 	if err != nil {
 		return nil, b.firstLine(err.Error())

@@ -67,7 +67,8 @@ func (b *Base) untouched(ctx context.Context, run Run, dirs []string) map[string
 	}
 	same, reached := map[string]bool{}, map[string]bool{}
 	for _, n := range nodes {
-		reached[n.ImportPath] = n.Dir == "" || c.alters(n) || slices.ContainsFunc(n.Imports, func(path string) bool { return reached[path] })
+		importsChange := slices.ContainsFunc(n.Imports, func(path string) bool { return reached[path] })
+		reached[n.ImportPath] = n.Dir == "" || c.alters(n) || importsChange // one with no directory did not load
 		if _, seen := same[n.Dir]; !seen {
 			same[n.Dir] = !c.tests[mirror.Real(n.Dir)]
 		}

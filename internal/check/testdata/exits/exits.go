@@ -169,6 +169,19 @@ func goroutine(a bool) {
 	}()
 }
 
+type owner struct{ h *handle }
+
+func stranded(a, b bool) *owner {
+	h := open()
+	if a {
+		return nil // exit: return if a
+	}
+	if b {
+		return &owner{h} // exit: stranded
+	}
+	return &owner{h}
+}
+
 func discarded(a bool) {
 	open()
 	if a {
