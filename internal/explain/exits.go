@@ -57,7 +57,10 @@ func (x *exits) of(group []flow.Report) []finding.Exit {
 		for _, exit := range r.Exits {
 			if p := x.placeOf(exit); !seen[p] {
 				seen[p] = true
-				list = append(list, x.word(exit, h, p))
+				list = append(list, finding.Exit{
+					Name: p.name.Full, Key: p.name.Key,
+					Check: exit.Check, Message: x.message(exit, h, p, len(list) < mostAdvised), Step: p.step,
+				})
 			}
 		}
 	}
@@ -65,18 +68,25 @@ func (x *exits) of(group []flow.Report) []finding.Exit {
 	return list
 }
 
-func (x *exits) word(r flow.Report, h handle, p *place) finding.Exit {
-	exit := finding.Exit{Name: p.name.Full, Key: p.name.Key, Check: r.Check, Step: p.step}
+// mostAdvised is how many exits of a finding get advice. Advice looks at the whole
+// function, and one with n handles can have n² exits, of which few are ever shown.
+const mostAdvised = 8
+
+func (x *exits) message(r flow.Report, h handle, p *place, advised bool) string {
 	if r.Left != nil {
 		r.End, r.Reason, r.NextCall = r.Left, flow.Exit, false
 	}
-	if p.jump != token.ILLEGAL {
-		const format = "%s is not released before the %s at line %d; call %s"
-		exit.Message = fmt.Sprintf(format, h, p.jump, x.line(p.step.Pos), h.release(r.Obligation))
-	} else {
-		exit.Message = x.leak(r, h)
+	line := x.line(p.step.Pos)
+	switch {
+	case p.jump != token.ILLEGAL:
+		advice := advisor{x.syntax, r, h, false}.advise(call)
+		return fmt.Sprintf("%s is not released before the %s at line %d; %s", h, p.jump, line, advice)
+	case advised, r.Panic == nil && r.Reason != flow.Exit:
+		return x.leak(r, h)
+	case r.Panic != nil:
+		return fmt.Sprintf("%s is not released if %s (line %d)", h, x.unwinding(*r.Panic), line)
 	}
-	return exit
+	return fmt.Sprintf("%s is not released before %s", h, x.exit(r))
 }
 
 func (x *exits) keyOf(r flow.Report) placeKey {
