@@ -52,7 +52,9 @@ func doubtOfAcquire(s *site, _ []exit) string {
 	}
 	// A function with no rule may acquire only sometimes, and may do more that its own release undoes.
 	main := mainReleases(s)
-	isModel := func(r end) bool { return s.Parent[s.StatementOf(r.step)] == s.scope && s.Source(r.node) == s.release.text }
+	isModel := func(r end) bool {
+		return s.Parent[s.StatementOf(r.step)] == s.scope && s.Source(r.node) == s.release.text
+	}
 	switch {
 	case slices.ContainsFunc(main, isModel):
 		return ""
