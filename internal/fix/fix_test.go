@@ -25,7 +25,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden files")
 
 // doubtful lists the packages in which no fix is safe.
-var doubtful = []string{"commits", "kept", "lasting", "none", "shared", "unsure"}
+var doubtful = []string{"commits", "kept", "lasting", "none", "operands", "shared", "unsure", "winding"}
 
 func TestGolden(t *testing.T) {
 	dir, err := filepath.Abs("testdata/module")

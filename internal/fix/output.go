@@ -19,7 +19,8 @@ func (p *program) fixOf(fn *function) *report.Fix {
 		fix.Edits = append(fix.Edits, report.Edit(e))
 	}
 	before, after := f.text[fn.start:fn.end], v.text
-	if formatted(before) == before {
+	// gofmt aligns a function of one line with its neighbours.
+	if formatted(before) == before || !strings.Contains(before, "\n") {
 		after = formatted(after)
 	}
 	for _, e := range udiff.Lines(before, after) {

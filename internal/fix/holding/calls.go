@@ -59,8 +59,21 @@ func (m *Map) gradeOfResult(call *ast.CallExpr, i int) Grade {
 		return None
 	case m.bodyOf(callee) != nil:
 		return m.fateOf(call, callee).result(i)
+	case syntax.IsError(t):
+		return m.gradeOfWrapped(call)
 	}
 	return m.madeFrom(given, t)
+}
+
+// gradeOfWrapped returns the highest grade among the errors that a call is given.
+func (m *Map) gradeOfWrapped(call *ast.CallExpr) Grade {
+	most := None
+	for _, arg := range call.Args {
+		if syntax.ImplementsError(m.tree.ResultType(arg, 0)) {
+			most = max(most, min(m.grade(arg), Surely))
+		}
+	}
+	return most
 }
 
 func (m *Map) gradeOfBuiltin(call *ast.CallExpr, name string) Grade {
@@ -92,9 +105,19 @@ func (m *Map) noteCall(call *ast.CallExpr) {
 		if fate.keeps && !m.isOwnMethod(call, callee) {
 			m.Loans = append(m.Loans, Loan{call, callee.Name, fate.seen})
 		}
+	case m.handle.Memory && matches(senders, callee.Full), m.copiesAddress(call, callee):
+		m.Loans = append(m.Loans, Loan{call, nameOf(call, callee), true})
 	case m.mayKeep(call):
 		m.Loans = append(m.Loans, Loan{call, nameOf(call, callee), len(callee.Rule().Takes) > 0 || m.storesReceiver(callee)})
 	}
+}
+
+// copiesAddress reports whether a C function that only reads and writes is given the variable that holds a pointer.
+func (m *Map) copiesAddress(call *ast.CallExpr, callee syntax.Callee) bool {
+	return callee.C && isConfined(m.tree.Package, callee) && slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+		held := syntax.AddressOf(m.tree.Bare(arg))
+		return held != nil && m.grade(held) > None && reachOf(m.tree.Info.TypeOf(held), map[types.Type]bool{}) > nothing
+	})
 }
 
 func nameOf(call *ast.CallExpr, callee syntax.Callee) string {
@@ -156,12 +179,20 @@ func (m *Map) isOwnCFunction(call *ast.CallExpr, callee syntax.Callee) bool {
 	if !callee.C || len(callee.Rule().Takes) > 0 || m.grade(call.Args[0]) != Itself || m.most(call.Args[1:]) > None {
 		return false
 	}
-	pointer, ok := m.tree.Info.TypeOf(call.Args[0]).Underlying().(*types.Pointer)
-	if !ok || !types.Identical(m.tree.Info.TypeOf(call.Args[0]), m.handle.Type) {
-		return false
+	// With another object among the operands, it may link the two.
+	isObject := func(arg ast.Expr) bool {
+		return pointsToStruct(m.tree.ResultType(arg, 0)) && syntax.AddressOf(arg) == nil
 	}
-	_, isObject := pointer.Elem().Underlying().(*types.Struct)
-	return isObject && libraryOf(callee.Full) == libraryOf(m.handle.Release)
+	return types.Identical(m.tree.Info.TypeOf(call.Args[0]), m.handle.Type) && pointsToStruct(m.handle.Type) &&
+		!slices.ContainsFunc(call.Args[1:], isObject) && libraryOf(callee.Full) == libraryOf(m.handle.Release)
+}
+
+func pointsToStruct(t types.Type) bool {
+	pointer, ok := t.Underlying().(*types.Pointer)
+	if ok {
+		_, ok = pointer.Elem().Underlying().(*types.Struct)
+	}
+	return ok
 }
 
 // libraryOf returns the first word of a C name.

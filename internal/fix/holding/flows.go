@@ -100,12 +100,16 @@ func (m *Map) callFlows(call *ast.CallExpr) []flow {
 			flows = append(flows, flow{variable: v, grade: Maybe})
 		}
 	}
-	// As in b.Bytes(&view).
-	if m.handle.Memory && m.grade(m.tree.Receiver(call)) > None {
-		for _, arg := range call.Args {
-			if filled := syntax.AddressOf(arg); filled != nil {
-				flows = append(flows, flow{to: filled, grade: m.part(Maybe, m.tree.Info.TypeOf(filled))})
-			}
+	// As in b.Bytes(&view) and C.strtol(p, &end, 10). A new object of C's that keeps the handle is a loan.
+	for _, arg := range call.Args {
+		filled := syntax.AddressOf(m.tree.Bare(arg))
+		if filled == nil || m.givenBesides(call, arg) == None {
+			continue
+		}
+		t := m.tree.Info.TypeOf(filled)
+		isView := m.handle.Memory && !(m.tree.Callee(call).C && pointsToStruct(t)) || isRawBytes(t)
+		if isView && !matches(decoders, m.tree.Callee(call).Full) {
+			flows = append(flows, flow{to: filled, grade: m.part(Maybe, t)})
 		}
 	}
 	return flows

@@ -9,7 +9,7 @@ import (
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 )
 
-// The lists in this file only ever make a fix safe. A function that is missing may keep what it is given.
+// A function that the lists in this file do not name may keep what it is given.
 
 // confinedPackages start no goroutine with an argument and put none in a global. What
 // they are given stays in their results.
@@ -35,12 +35,19 @@ var confinedFunctions = strings.Fields(`net/http.NewRequest* net/http.ReadRe* ne
 
 	C.cudaMemcpy C.cudaMemset C.cuMemcpy?to? C.cuMemsetD8 C.cuMemsetD16 C.cuMemsetD32 C.hipMemcpy C.hipMemset`)
 
+// senders may still be reading the body of a request when they return.
+var senders = strings.Fields(`(?net/http.Client).Do (?net/http.Client).Post net/http.Post (*).RoundTrip`)
+
 // copiers return nothing that refers to their arguments.
 var copiers = strings.Fields(`C.GoString C.GoStringN C.GoBytes C.CString C.CBytes C.strdup bytes.Clone strings.Clone fmt.Sprint*`)
 
+// decoders leave nothing in their out-parameters that refers to their input.
+var decoders = strings.Fields(`C.memcpy C.memmove C.cudaMemcpy C.hipMemcpy encoding/binary.Read encoding/json.Unmarshal fmt.Sscan*`)
+
 // idlers neither wait for anything nor tell it to stop.
 var idlers = strings.Fields(`C.GoString C.GoStringN C.GoBytes C.CString C.CBytes C.malloc C.calloc C.free runtime.KeepAlive
-	bytes.* errors.* fmt.* strconv.* strings.* append cap copy len make max min new Add Sizeof Slice SliceData String StringData`)
+	bytes.* errors.* fmt.Append* fmt.Errorf fmt.Print* fmt.Sprint* fmt.Sscan* strconv.* strings.*
+	append cap copy len make max min new Add Sizeof Slice SliceData String StringData`)
 
 // snapshots are the interfaces of the standard library whose values outlive what they describe.
 var snapshots = []string{"io/fs.FileInfo", "os.FileInfo", "io/fs.DirEntry", "os.DirEntry", "net.Addr", "database/sql.Result", "image.Image"}
@@ -91,6 +98,9 @@ func isActive(t types.Type) bool {
 	})
 }
 
+// isRawBytes reports whether t is a view of a database driver's buffer.
+func isRawBytes(t types.Type) bool { return types.TypeString(t, nil) == "database/sql.RawBytes" }
+
 // A reach says what the values of a type can refer to.
 type reach uint8
 
@@ -104,7 +114,9 @@ func reachOf(t types.Type, seen map[types.Type]bool) reach {
 	if seen[t] || syntax.IsError(t) || slices.Contains(snapshots, types.TypeString(t, nil)) {
 		return nothing
 	}
-	seen[t] = true
+	if seen[t] = true; isRawBytes(t) {
+		return anything
+	}
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
 		switch {

@@ -41,8 +41,20 @@ func LockOf(p *syntax.Package, method *ast.SelectorExpr) *types.Var {
 func IsUnlockedElsewhere(p *syntax.Package, pair *rules.Pair, lock *types.Var) bool {
 	l := &lockUses{p, pair, lock, map[*ast.FuncDecl]bool{}}
 	for decl := range syntax.All[*ast.FuncDecl](p.Files...) {
-		if decl.Body != nil && l.releasesForOthers(decl) {
+		if decl.Body != nil && (l.releasesForOthers(decl) || l.storesAlias(decl)) {
 			return true
+		}
+	}
+	return false
+}
+
+// Takes reports whether running n can lead to a call that takes a lock of the same field or variable.
+func Takes(p *syntax.Package, lock *types.Var, n ast.Node) bool {
+	for call := range p.Reached(n) {
+		if method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && LockOf(p, method) == lock {
+			if op := p.Callee(call).Op(rules.Acquire, nil); op != nil && op.OK == nil {
+				return true
+			}
 		}
 	}
 	return false
@@ -73,6 +85,28 @@ func (l *lockUses) releasesForOthers(decl *ast.FuncDecl) bool {
 		}
 	}
 	return false
+}
+
+// storesAlias reports whether decl puts the lock's address where it can be unlocked under another name.
+// A sync.Cond locks it again before it returns.
+func (l *lockUses) storesAlias(decl *ast.FuncDecl) bool {
+	aliases := 0
+	isAlias := func(n ast.Node) bool {
+		e := syntax.AddressOf(n)
+		if field, ok := e.(*ast.SelectorExpr); ok {
+			e = field.Sel
+		}
+		v := l.Var(e)
+		return v != nil && v.Origin() == l.lock
+	}
+	for n := range ast.Preorder(decl) {
+		if call, ok := n.(*ast.CallExpr); ok && l.Callee(call).Full == "sync.NewCond" && isAlias(call.Args[0]) {
+			aliases--
+		} else if isAlias(n) {
+			aliases++
+		}
+	}
+	return aliases > 0
 }
 
 // isTakenBefore reports whether the function that runs n, with the literals that it runs in place, takes the lock earlier in its text.

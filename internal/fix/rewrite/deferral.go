@@ -35,7 +35,8 @@ func deferral(s *site) (string, []syntax.Edit) {
 // canDefer reports whether one release may run when the function ends, however it does.
 func (s *site) canDefer() bool {
 	// What completes an output must not pass a failure off as complete.
-	return !s.paths.Repeats && s.pair.Owed != rules.OnSuccess && !s.mayBeReturnedAfterRecover()
+	return !s.paths.Repeats && s.pair.Owed != rules.OnSuccess && !s.mayBeReturnedAfterRecover() &&
+		!slices.ContainsFunc(s.exits, func(e exit) bool { return retakes(s, e) })
 }
 
 // mayBeReturnedAfterRecover reports whether a panic can give the caller the handle in a named result.
@@ -62,7 +63,7 @@ func (s *site) replaceable(r end) ast.Stmt {
 	if !ok || r.step != r.node || s.Source(call) != s.release.text || !s.inScope(call) || !s.areNamesVisible(call.Pos()) {
 		return nil
 	}
-	if !s.paths.Reaching[call].Only(paths.Held) || s.isReassigned() || s.hasGoto() {
+	if !s.paths.Reaching[call].Only(paths.Held) || s.isReassigned() || s.hasGoto() || s.changingLink(s.paths.Reaching[call]) != "" {
 		return nil
 	}
 	stmt := s.StatementOf(call)

@@ -97,6 +97,7 @@ func atExits(s *site) (string, []syntax.Edit) {
 	if s.isReassigned() {
 		return "", nil
 	}
+	s.defers = false
 	var edits []syntax.Edit
 	for _, e := range s.exits {
 		if s.pair.Owed == rules.OnSuccess && fails(s, e) {
@@ -131,7 +132,7 @@ func (s *site) releaseAt(e exit) (syntax.Edit, bool) {
 		return s.Inside(e.node.Pos(), onlyIf(condition, s.release.text)), true
 	case isEnd:
 		return s.After(stmts[len(stmts)-1], onlyIf(condition, s.release.text)), true
-	case !s.hasNeedOfHandle(e.node):
+	case !s.hasNeedOfHandle(e.node), retakes(s, e):
 		return s.Before(e.node, onlyIf(condition, s.release.text)), true
 	}
 	// The operands of a return are evaluated before what is deferred runs, and this is the first to.

@@ -8,8 +8,10 @@ import (
 	"slices"
 
 	"github.com/pairlint/pairlint/internal/cgo"
+	"github.com/pairlint/pairlint/internal/fix/holding"
 	"github.com/pairlint/pairlint/internal/fix/paths"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
+	"github.com/pairlint/pairlint/internal/summary"
 )
 
 // fails reports whether the code shows that an exit gives up. Nothing is meant to last there.
@@ -19,19 +21,68 @@ func fails(s *site, e exit) bool {
 	}
 	ret, ok := e.node.(*ast.ReturnStmt)
 	if !ok || len(ret.Results) == 0 {
-		return failureTest(s, e.node, false) != nil
+		return givesUp(s, e.node, false)
 	}
 	last := ret.Results[len(ret.Results)-1]
 	results := s.holders.Results()
 	if !syntax.IsError(results.At(results.Len() - 1).Type()) {
 		value := s.Info.Types[last].Value
 		saysYes := value != nil && value.Kind() == constant.Bool && constant.BoolVal(value)
-		return !saysYes && failureTest(s, ret, saysNo(s, ret)) != nil
+		return !saysYes && givesUp(s, ret, saysNo(s, ret))
 	}
 	// A function that ends with "return ctx.Err()" can succeed there.
 	call, isCall := last.(*ast.CallExpr)
 	isCancelled := isCall && s.Callee(call).Rule().Failure && !isMainExit(s, e)
-	return !s.Info.Types[last].IsNil() && (isCancelled || isErrorValue(s, last) || failureTest(s, ret, true) != nil)
+	return !s.Info.Types[last].IsNil() && (isCancelled || isErrorValue(s, last) || passesFailureOn(s, ret, last))
+}
+
+// givesUp reports whether n is in a branch that is taken on a failure, and tries nothing else with the handle.
+func givesUp(s *site, n ast.Node, loose bool) bool {
+	test := failureTest(s, n, loose)
+	if test == nil {
+		return false
+	}
+	for call := range syntax.All[*ast.CallExpr](s.Parent[test]) {
+		isInBranch := call.Pos() > test.End() && call.Pos() < n.End() && syntax.Within(n, s.Parent[s.StatementOf(call)])
+		if isInBranch && !s.isLock() && s.holders.IsGivenTo(call) && !s.IsConversion(call) && !s.Callee(call).C && !holding.IsIdle(s.Package, s.Callee(call)) {
+			return false
+		}
+	}
+	return true
+}
+
+// passesFailureOn reports whether the error that a return gives is that of a failure which has just been tested for.
+func passesFailureOn(s *site, ret *ast.ReturnStmt, result ast.Expr) bool {
+	test := failureTest(s, ret, false)
+	if test == nil {
+		return false
+	}
+	for _, v := range s.variablesOf(test) {
+		if syntax.IsError(v.Type()) && s.Mentions(result, v) {
+			return !isReplaced(s, v, test, ret)
+		}
+	}
+	// A C library's status is turned into an error by a call.
+	for e := range syntax.All[ast.Expr](test) {
+		if t := s.Info.TypeOf(e); t != nil && cgo.IsType(t) {
+			return true
+		}
+	}
+	return false
+}
+
+// isReplaced reports whether an error variable gets a value that may be nil between a test and a return.
+func isReplaced(s *site, v *types.Var, test ast.Expr, ret *ast.ReturnStmt) bool {
+	for assign := range syntax.All[*ast.AssignStmt](s.Parent[test]) {
+		i := slices.IndexFunc(assign.Lhs, func(e ast.Expr) bool { return s.Var(e) == v })
+		if i < 0 || assign.Pos() < test.End() || assign.Pos() > ret.Pos() {
+			continue
+		}
+		if value := assign.Rhs[min(i, len(assign.Rhs)-1)]; !isErrorValue(s, value) && !s.Mentions(value, v) {
+			return true
+		}
+	}
+	return false
 }
 
 // saysNo reports whether a statement returns false or nil as a last result that is no error.
@@ -53,10 +104,19 @@ func isErrorValue(s *site, e ast.Expr) bool {
 		return true
 	}
 	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
-		return slices.Contains([]string{"errors.New", "fmt.Errorf"}, s.Callee(call).Full)
+		return slices.Contains([]string{"errors.New", "fmt.Errorf"}, s.Callee(call).Full) || neverYieldsNil(s, s.Callee(call).Func)
 	}
 	v := s.Root(e)
 	return v != nil && v.Kind() == types.PackageVar && types.Identical(v.Type(), s.Info.TypeOf(e))
+}
+
+func neverYieldsNil(s *site, fn *types.Func) bool {
+	if fn == nil || s.Summary(fn) == nil || len(s.Summary(fn).Exits) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(s.Summary(fn).Exits, func(e summary.Exit) bool {
+		return e.Way == summary.Returns && e.Guard.Of(summary.Result, fn.Signature().Results().Len()-1).Has(0)
+	})
 }
 
 func isTuple(s *site, e ast.Expr) bool {

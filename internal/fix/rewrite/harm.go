@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,12 +17,6 @@ import (
 // that is written in one piece renames it into place, which a path that failed must not do.
 // The packs say what their releases do. For any other there must be a sign that it is mild,
 // and none that it is not. A name is such a sign, and is never enough to overrule a body.
-
-var (
-	givesBack = regexp.MustCompile(`(?i)close|free|release|unlock|destroy|dispose|leave|exit|put|return|recycle|un(ref|pin|map|register|subscribe|load)|` +
-		`dec_?ref|rollback|abort|discard|cancel|stop|done|end|clean`)
-	doesMore = regexp.MustCompile(`^(?i:commit|publish|flush|sync|write|save|rename|remove|unlink|truncate|wait|kill)|[_a-z](Commit|Flush|Remove|Wait)|_(commit|flush|remove|wait)`)
-)
 
 // nameOf returns the name of the function, method or function value that a call calls.
 func (s *site) nameOf(call *ast.CallExpr) string {
@@ -43,7 +36,7 @@ func (s *site) harmOfCall(call *ast.CallExpr) string {
 		isRuled = false // the method is the wrapper's
 	}
 	// What a function returns for its lock is the unlock.
-	return s.harmOf(callee, isRuled || callee.Name == "" && s.isLock() && givesBack.MatchString(s.nameOf(call)))
+	return s.harmOf(callee, isRuled || callee.Name == "" && s.isLock() && (givesBack.in(s.nameOf(call)) || s.nameOf(call) == "done"))
 }
 
 // harmOf says what a release may do besides, or returns "". isRuled says that it is one of the pair's own.
@@ -67,11 +60,11 @@ func (s *site) harmOf(callee syntax.Callee, isRuled bool) string {
 		return name + " " + effect.String() + " as it releases"
 	case isRuled && s.pair.Builtin:
 		return ""
-	case body == lasting || doesMore.MatchString(name):
+	case body == lasting || doesMore(name):
 		return name + " does more than release"
-	case body == onlyReleases:
+	case body == onlyReleases, body == quiet && givesBack.in(name), isRuled && s.isLock():
 		return ""
-	case !givesBack.MatchString(name):
+	case !givesBack.in(name):
 		return "nothing says that " + name + " only releases"
 	case isRuled && returnsError(callee.Func) && s.method(s.handleType(), "Write") != nil:
 		return name + " may complete what was written"
@@ -98,13 +91,14 @@ type effects uint8
 
 const (
 	unknown      effects = iota // there is no body
+	quiet                       // it only computes and stores, as putting a message in an outbox does
 	onlyReleases                // its calls are mild releases
 	opaque                      // it calls other code, takes a lock, or can panic
 	lasting                     // it seems to wait, write or delete
 )
 
 func (s *site) effectsOf(decl *ast.FuncDecl, seen map[*ast.FuncDecl]bool) effects {
-	most := onlyReleases
+	most := quiet
 	if seen[decl] {
 		return most
 	}
@@ -128,13 +122,13 @@ func (s *site) effectsOfCall(call *ast.CallExpr, seen map[*ast.FuncDecl]bool) ef
 	callee := s.Callee(call)
 	op := callee.Op(rules.Release, nil)
 	switch {
-	case s.IsConversion(call), syntax.Is[*ast.FuncLit](call.Fun), holding.IsIdle(s.Package, callee):
-		return onlyReleases
-	case op != nil && op.Effect != 0, op == nil && doesMore.MatchString(callee.Name):
+	case s.IsConversion(call), syntax.Is[*ast.FuncLit](call.Fun), op == nil && holding.IsIdle(s.Package, callee):
+		return quiet
+	case op != nil && op.Effect != 0, op == nil && doesMore(callee.Name):
 		return lasting
 	case s.Declaration(callee.Func) != nil && !s.Builds.Varies(callee.Func):
 		return s.effectsOf(s.Declaration(callee.Func), seen)
-	case op != nil && (op.Pair.Builtin || givesBack.MatchString(callee.Name)), callee.Full == "runtime.SetFinalizer":
+	case op != nil && (op.Pair.Builtin || givesBack.in(callee.Name)), callee.Full == "runtime.SetFinalizer":
 		return onlyReleases
 	}
 	return opaque

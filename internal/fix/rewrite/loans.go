@@ -3,6 +3,7 @@ package rewrite
 import (
 	"go/ast"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -71,10 +72,13 @@ func isOwnFailure(s *site, loan holding.Loan, e exit) bool {
 	return test != nil && tellsOf(s, test, call)
 }
 
-// tellsOf reports whether e has a call in it, or names a variable that has had no other value since that call's last result.
+// tellsOf reports whether e has a call in it, or names a variable that it has filled in or that still has its last result.
 func tellsOf(s *site, e ast.Expr, call *ast.CallExpr) bool {
 	if syntax.Within(call, e) {
 		return true
+	}
+	if slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return syntax.AddressOf(s.Bare(arg)) != nil && s.Mentions(e, s.Root(arg)) }) {
+		return call.End() <= e.Pos()
 	}
 	var status *types.Var
 	for n := range ast.Preorder(s.body) {
@@ -155,6 +159,9 @@ func mayEndLoan(s *site, step ast.Node) bool {
 // awaiting lists the pairs whose release waits for the device to be done with the handle.
 var awaiting = []string{"cuda.host", "cuda.memory", "hip.host", "hip.memory"}
 
+// rebinds matches the calls of those APIs that change what a handle or a graph refers to.
+var rebinds = regexp.MustCompile(`Attach|Bind|Capture|Destroy|Graph|[rR]egister|Set[A-Z]|Unbind`)
+
 // isAwaited reports whether a step is work for the device, or checks the status of some. The release makes up for its absence.
 func isAwaited(s *site, step ast.Node) bool {
 	if !slices.Contains(awaiting, s.pair.Name) || strings.HasSuffix(s.verdict.Origin, "Async") {
@@ -162,6 +169,9 @@ func isAwaited(s *site, step ast.Node) bool {
 	}
 	for call := range syntax.All[*ast.CallExpr](step) {
 		name := s.Callee(call).Full
+		if rebinds.MatchString(name) {
+			return false
+		}
 		if strings.HasPrefix(name, "C.cu") || strings.HasPrefix(name, "C.hip") || s.holders.IsGivenTo(call) {
 			return syntax.Is[*ast.CallExpr](step)
 		}
@@ -178,21 +188,43 @@ func hasSucceeded(s *site, step ast.Node, e exit) bool {
 	if s.DeferOf(step, s.function) != nil || syntax.Within(e.node, step) || !s.paths.HasRun(e.state[paths.Held], step) {
 		return false
 	}
-	for n := range s.Outwards(e.node) {
+	if loop := s.LoopAround(step); loop != s.LoopAround(s.call) && syntax.Within(e.node, loop) {
+		return false // it was to run again
+	}
+	return !isCall || isChecked(s, call, e)
+}
+
+// isChecked reports whether an exit cannot be taken for what a call has said. All that looks at that has been left behind.
+func isChecked(s *site, call *ast.CallExpr, e exit) bool {
+	if syntax.Is[*ast.ExprStmt](s.Parent[call]) && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return syntax.AddressOf(s.Bare(arg)) != nil }) {
+		return true
+	}
+	for n := range ast.Preorder(s.body) {
+		var tested ast.Expr
 		switch n := n.(type) {
 		case *ast.IfStmt:
-			if isCall && tellsOf(s, n.Cond, call) {
-				return false
-			}
-		case *ast.SwitchStmt:
-			if isCall && (n.Tag == nil || tellsOf(s, n.Tag, call)) {
-				return false
-			}
-		case *ast.CallExpr:
-			if isCall && tellsOf(s, n, call) {
-				return false
-			}
+			tested = n.Cond
+		case *ast.ExprStmt: // as in must(C.wait())
+			tested = n.X
+		}
+		if tested != nil && tested != call && n.End() <= e.node.Pos() && tellsOf(s, tested, call) && leaves(s, n) {
+			return !isTestedAgain(s, call, n, e)
 		}
 	}
-	return true
+	return false
+}
+
+// leaves reports whether a check of a status passes control on only after a success.
+func leaves(s *site, check ast.Node) bool {
+	choice, ok := check.(*ast.IfStmt)
+	return !ok || isFailure(s, choice.Cond, true, true) && s.paths.Closing[choice.Body].IsDead()
+}
+
+func isTestedAgain(s *site, call *ast.CallExpr, check ast.Node, e exit) bool {
+	for id := range syntax.All[*ast.Ident](s.body) {
+		if id.Pos() >= check.End() && id.End() <= e.node.End() && !slices.Contains(syntax.Assigned(s.Parent[id]), ast.Expr(id)) && tellsOf(s, id, call) {
+			return true
+		}
+	}
+	return false
 }

@@ -23,11 +23,36 @@ func doubtOfLock(s *site, exits []exit) string {
 		callsOut := e.unwinds && !syntax.Is[*ast.ExprStmt](e.node) || slices.ContainsFunc(s.paths.Steps(e.state[paths.Held]), func(step ast.Node) bool {
 			return !syntax.Is[*ast.AssignStmt](step) && mayEndLoan(s, step)
 		})
-		switch {
+		switch varying := varyingCallee(s, e); {
+		case retakes(s, e):
+			return "an exit calls code that locks " + lock.Name() + " itself"
+		case varying != "":
+			return varying + " is another function in other builds, and may unlock " + lock.Name() + " there"
 		case elsewhere && (callsOut || !fails(s, e)):
 			return "other code in the package unlocks " + lock.Name() + " without locking it"
 		case isPublic && !fails(s, e) && isAskedFor(s, e):
 			return "the caller chooses to return with " + lock.Name() + " held, and can unlock it"
+		}
+	}
+	return ""
+}
+
+// retakes reports whether the operands of an exit may wait for the lock that it leaves held. A defer would hide that.
+func retakes(s *site, e exit) bool {
+	return syntax.Is[*ast.ReturnStmt](e.node) && lockOf(s) != nil && holding.Takes(s.Package, lockOf(s), e.node)
+}
+
+// varyingCallee returns the name of a function of the package that has run by an exit, and has other bodies in other builds.
+func varyingCallee(s *site, e exit) string {
+	for _, step := range s.paths.Steps(e.state[paths.Held]) {
+		isRunByAll := slices.ContainsFunc(s.releases, func(r end) bool { return s.paths.HasRun(s.paths.Reaching[r.step][paths.Held], step) })
+		if !syntax.Is[*ast.CallExpr](step) || isRunByAll {
+			continue
+		}
+		for call := range s.Reached(step) {
+			if fn := s.Callee(call).Func; s.Declaration(fn) != nil && s.Builds.Varies(fn) {
+				return fn.Name()
+			}
 		}
 	}
 	return ""

@@ -19,13 +19,18 @@ import (
 type release struct {
 	text      string
 	variables []*types.Var // that it names
+	operands  []ast.Expr   // as the function has them
+	extra     ast.Expr     // an argument that the acquire does not account for, or nil
 	isPlain   bool         // it is C's or a pack's, and so takes none of the program's locks
 }
 
 func (s *site) copyRelease(call *ast.CallExpr) {
 	callee := s.Callee(call)
 	isPacks := s.pair.Builtin && (callee.Op(rules.Release, s.pair) != nil || callee.Name == "" && s.verdict.Op != nil)
-	s.release = release{s.Source(call), s.variablesOf(call), callee.C || isPacks}
+	s.release = release{s.Source(call), s.variablesOf(call), slices.Clone(call.Args), s.extraArgument(call), callee.C || isPacks}
+	if recv := s.Receiver(call); recv != nil {
+		s.release.operands = append(s.release.operands, recv)
+	}
 }
 
 // chooseRelease takes the release as the function writes it, or else writes the one that the rules prefer.
@@ -48,7 +53,7 @@ func (s *site) chooseRelease() bool {
 		return s.areNamesVisible(s.position())
 	}
 	for _, r := range s.releases {
-		if call, ok := r.node.(*ast.CallExpr); ok && doubtful == nil && s.canCopy(call) && givesBack.MatchString(s.nameOf(call)) {
+		if call, ok := r.node.(*ast.CallExpr); ok && doubtful == nil && s.canCopy(call) && givesBack.in(s.nameOf(call)) {
 			doubtful = call
 		}
 	}
@@ -104,7 +109,7 @@ func (s *site) areNamesVisible(pos token.Pos) bool {
 func (s *site) releaseName() string {
 	name := explain.Release(s.verdict.Obligation)
 	isMild := func(name string) bool {
-		return givesBack.MatchString(lastWord(name)) && !doesMore.MatchString(lastWord(name))
+		return givesBack.in(lastWord(name)) && !doesMore(lastWord(name))
 	}
 	if i := slices.IndexFunc(s.pair.Releases, isMild); i >= 0 && slices.Contains(s.pair.Releases, name) && !s.pair.Builtin && !isMild(name) {
 		return s.pair.Releases[i]
@@ -137,6 +142,9 @@ func (s *site) writeRelease() bool {
 	case name[0] == '.' || name[0] == '(' && o.ReleasesReceiver:
 		callee.Func = s.method(s.handleType(), callee.Name)
 		ctx := s.contextFor(callee.Func)
+		if ctx == nil && callee.Func != nil && callee.Func.Signature().Variadic() && s.isStandard() {
+			return false // it reads the handle, as Row.Scan does, and only its author knows into what
+		}
 		s.release.text, named = fmt.Sprintf("%s.%s(%s)", handle, callee.Name, s.sourceOrNothing(ctx)), append(named, ctx)
 	case name[0] == '(':
 		owner := s.Receiver(s.call)
@@ -153,7 +161,7 @@ func (s *site) writeRelease() bool {
 	}
 	for _, e := range named {
 		if e != nil {
-			s.release.variables = append(s.release.variables, s.variablesOf(e)...)
+			s.release.variables, s.release.operands = append(s.release.variables, s.variablesOf(e)...), append(s.release.operands, e)
 		}
 	}
 	isHandleItself := o.Holder == nil || o.Holder.Depth() == 0 || s.suffix != "" || o.On != nil
@@ -194,7 +202,7 @@ func isContext(t types.Type) bool { return types.TypeString(t, nil) == "context.
 
 // contextFor returns the context that the acquire was given, if a method wants one.
 func (s *site) contextFor(method *types.Func) ast.Expr {
-	if method == nil || method.Signature().Params().Len() != 1 {
+	if method == nil || method.Signature().Params().Len() != 1 || !isContext(method.Signature().Params().At(0).Type()) {
 		return nil
 	}
 	for _, arg := range s.call.Args {

@@ -90,6 +90,7 @@ func Propose(fn *Function, verdict flow.Verdict) []Proposal {
 		}
 		s.findExits()
 		for i, strategy := range strategies {
+			s.defers = true
 			if message, edits := strategy(&s); edits != nil {
 				proposals = append(proposals, Proposal{verdict.Obligation, message, append(edits, s.naming...), s.needs, doubtOf(&s), i})
 			}

@@ -39,6 +39,7 @@ type site struct {
 
 	anchor
 	release release // the call to add
+	defers  bool    // it also runs on any panic, be that part of the finding or not
 	exits   []exit
 	needs   Needs
 	doubted string // the first reason that came up on the way

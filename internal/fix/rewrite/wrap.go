@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/pairlint/pairlint/internal/fix/paths"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
@@ -70,6 +71,11 @@ func regionOf(s *site) []ast.Stmt {
 
 // canEnclose reports whether the statements mean the same inside a function literal, as far as they do not branch.
 func canEnclose(s *site, region []ast.Stmt) bool {
+	for call := range syntax.All[*ast.CallExpr](s.body) {
+		if callee := s.Callee(call); callee.Name == "Helper" && strings.Contains(callee.Full, "testing.") {
+			return false // a failure would be reported in the literal
+		}
+	}
 	from, to := region[0].Pos(), region[len(region)-1].End()
 	for n := range syntax.All[ast.Node](region...) {
 		call, isCall := n.(*ast.CallExpr)

@@ -92,9 +92,17 @@ func (f *Editor) lines(text, indent string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", Newline(f.Text)+indent)
 }
 
-// Before inserts statements in front of stmt.
+// Before inserts statements in front of stmt, and of the comment that stands over it.
 func (f *Editor) Before(stmt ast.Node, text string) Edit {
-	return f.Replace(stmt.Pos(), stmt.Pos(), f.lines(text+"\n", f.indent(stmt.Pos())))
+	pos := stmt.Pos()
+	for _, c := range f.File.Comments {
+		if c.End() < pos && strings.TrimSpace(f.lineBefore(c.Pos())) == "" {
+			if gap := f.between(c.End(), pos); strings.TrimSpace(gap) == "" && strings.Count(gap, "\n") == 1 {
+				pos = c.Pos()
+			}
+		}
+	}
+	return f.Replace(pos, pos, f.lines(text+"\n", f.indent(stmt.Pos())))
 }
 
 // After inserts statements behind stmt.
@@ -134,9 +142,10 @@ func (f *Editor) Remove(stmt ast.Node) Edit {
 	return f.Replace(from, to, "")
 }
 
-// HasComment reports whether there is a comment inside n.
+// HasComment reports whether there is a comment inside n, or right behind it.
 func (f *Editor) HasComment(n ast.Node) bool {
-	return slices.ContainsFunc(f.File.Comments, func(c *ast.CommentGroup) bool { return Within(c, n) })
+	return strings.HasPrefix(strings.TrimSpace(f.lineAfter(n.End())), "/") ||
+		slices.ContainsFunc(f.File.Comments, func(c *ast.CommentGroup) bool { return Within(c, n) })
 }
 
 // Block returns "head { body }" on several lines.

@@ -8,6 +8,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -52,6 +53,23 @@ func (p *Package) Declaration(fn *types.Func) *ast.FuncDecl {
 		}
 	}
 	return p.decls[fn]
+}
+
+// Reached yields the calls in n, and those in the functions of the package that they lead to.
+func (p *Package) Reached(n ast.Node) iter.Seq[*ast.CallExpr] {
+	return func(yield func(*ast.CallExpr) bool) {
+		seen := map[*ast.FuncDecl]bool{}
+		for todo := []ast.Node{n}; len(todo) > 0; todo = todo[1:] {
+			for call := range All[*ast.CallExpr](todo[0]) {
+				if !yield(call) {
+					return
+				}
+				if decl := p.Declaration(p.Callee(call).Func); decl != nil && !seen[decl] {
+					seen[decl], todo = true, append(todo, decl)
+				}
+			}
+		}
+	}
 }
 
 // A Callee is what the text of a call names. All of it is empty for a conversion or a function value.
@@ -210,6 +228,11 @@ func (p *Package) ResultType(e ast.Expr, i int) types.Type {
 
 // IsError reports whether t is the type error.
 func IsError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
+
+// ImplementsError reports whether a value of t can be used as an error.
+func ImplementsError(t types.Type) bool {
+	return types.Implements(t, types.Universe.Lookup("error").Type().Underlying().(*types.Interface))
+}
 
 // IsBasic reports whether t is a basic type with one of the properties.
 func IsBasic(t types.Type, info types.BasicInfo) bool {

@@ -81,3 +81,76 @@ func OnlyReleaseFinishes(step func() error) error {
 	tx.Finish()
 	return nil
 }
+
+func InsertsIfMissing(db *sql.DB, exists bool) error {
+	tx, err := db.Begin()
+	if err != nil {
+		return err
+	}
+	if !exists {
+		_, err = tx.Exec("insert into jobs values (1)")
+		return err
+	}
+	return tx.Commit()
+}
+
+func GetsOrCreates(db *sql.DB) (int, error) {
+	tx, err := db.Begin()
+	if err != nil {
+		return 0, err
+	}
+	var id int
+	if err := tx.QueryRow("select id from jobs").Scan(&id); err != nil {
+		_, err = tx.Exec("insert into jobs values (1)")
+		return 1, err
+	}
+	return id, tx.Commit()
+}
+
+func CreatesAfterAMiss(db *sql.DB) {
+	tx, err := db.Begin()
+	if err != nil {
+		return
+	}
+	if _, err := tx.Exec("update jobs set n = 1"); err != nil {
+		tx.Exec("insert into jobs values (1)")
+		return
+	}
+	tx.Commit()
+}
+
+func ReaderTakesCloseForTheEnd(src io.Reader, consume func(*os.File)) error {
+	r, w, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	go consume(r)
+	if _, err := io.Copy(w, src); err != nil {
+		return err
+	}
+	w.Close()
+	return nil
+}
+
+type mail struct{ body string }
+
+var outbox []string
+
+//pairlint:acquire mail
+func compose() *mail { return new(mail) }
+
+//pairlint:release mail
+func (m *mail) Send() { outbox = append(outbox, m.body) }
+
+func ReleaseSends(step func() error) error {
+	m := compose()
+	if err := step(); err != nil {
+		return err
+	}
+	m.Send()
+	return nil
+}
+
+func RowIsNeverRead(db *sql.DB) {
+	db.QueryRow("delete from jobs returning id")
+}

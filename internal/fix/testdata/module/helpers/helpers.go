@@ -13,25 +13,25 @@ func check(err error) {
 
 func mustClose(h *res.Handle) { check(h.Close()) }
 
-func QuietHelperIsDeferred(early bool) {
+func QuietHelperIsDeferred(err error) {
 	h := res.Get()
-	if early {
+	if err != nil {
 		return
 	}
 	closeQuietly(h)
 }
 
-func PanickingHelperStays(early bool) {
+func PanickingHelperStays(err error) {
 	h := res.Get()
-	if early {
+	if err != nil {
 		return
 	}
 	mustClose(h)
 }
 
-func ImportedPanickingHelperStays(early bool) {
+func ImportedPanickingHelperStays(err error) {
 	h := res.Get()
-	if early {
+	if err != nil {
 		return
 	}
 	res.MustClose(h)

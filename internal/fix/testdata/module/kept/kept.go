@@ -3,11 +3,14 @@ package kept
 
 import (
 	"bufio"
+	"bytes"
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"io"
 	"log"
+	"net/http"
 	"os"
 	"os/exec"
 	"runtime/pprof"
@@ -175,5 +178,45 @@ func ParentMayHaveTakenItAlong(c *res.TCPConn) error {
 		return errStop
 	}
 	cursor.Close()
+	return nil
+}
+
+type fileError struct{ f *os.File }
+
+func (fileError) Error() string { return "bad file" }
+
+func InsideAWrappedError(path string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	if f.Name() == "" {
+		return fmt.Errorf("open: %w", fileError{f})
+	}
+	f.Close()
+	return nil
+}
+
+func DriversBufferIsReturned(db *sql.DB) ([]byte, error) {
+	rows, err := db.Query("select name from jobs")
+	if err != nil {
+		return nil, err
+	}
+	var raw sql.RawBytes
+	if rows.Next() && rows.Scan(&raw) == nil {
+		return raw, nil
+	}
+	rows.Close()
+	return nil, nil
+}
+
+func BodyIsStillBeingSent(url string) error {
+	h := res.Get()
+	resp, err := http.Post(url, "", bytes.NewReader(h.Bytes()))
+	if err != nil {
+		return err
+	}
+	resp.Body.Close()
+	h.Close()
 	return nil
 }

@@ -2,6 +2,7 @@ package kept
 
 /*
 #include <stdlib.h>
+#include <string.h>
 static void *watched;
 static int watch(void *p) { watched = p; return 0; }
 static void unwatch(void) { watched = 0; }
@@ -45,4 +46,43 @@ func LeftToWorkerIfWaitFails() error {
 	}
 	C.free(p)
 	return nil
+}
+
+func PolledUntilItTimesOut() error {
+	p := C.malloc(64)
+	C.watch(p)
+	for i := 0; C.step() != 0; i++ {
+		if i > 10 {
+			return errStop
+		}
+	}
+	C.free(p)
+	return nil
+}
+
+func TimeoutIsKeptInAFlag() error {
+	p := C.malloc(64)
+	C.watch(p)
+	timedOut := C.step() == 110
+	if timedOut {
+		return errStop
+	}
+	C.free(p)
+	return nil
+}
+
+func RestIsReturned(text string) []byte {
+	p := C.CString(text)
+	var end *C.char
+	C.strtol(p, &end, 10)
+	if *end != 0 {
+		return unsafe.Slice((*byte)(unsafe.Pointer(end)), 1)
+	}
+	C.free(unsafe.Pointer(p))
+	return nil
+}
+
+func PointerIsCopiedOut(slot unsafe.Pointer) {
+	p := C.malloc(64)
+	C.memcpy(slot, unsafe.Pointer(&p), 8)
 }

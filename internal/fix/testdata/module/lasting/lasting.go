@@ -168,3 +168,66 @@ func (s *Store) LockedOnlySometimes(full bool) error {
 	}
 	return nil
 }
+
+func DetachedOnRequest(detach bool) error {
+	l, err := net.Listen("tcp", "127.0.0.1:4000")
+	if err != nil {
+		return err
+	}
+	if detach {
+		return nil
+	}
+	l.Close()
+	return nil
+}
+
+func AddressOfWhatLasts(ready func() error) string {
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return ""
+	}
+	if ready() == nil {
+		return l.Addr().String()
+	}
+	l.Close()
+	return ""
+}
+
+type Aliased struct {
+	mu     sync.Mutex
+	locker sync.Locker
+}
+
+func (a *Aliased) Init()  { a.locker = &a.mu }
+func (a *Aliased) abort() { a.locker.Unlock() }
+
+func (a *Aliased) UnlockedUnderAnotherName(bad bool) error {
+	a.mu.Lock()
+	if bad {
+		a.abort()
+		return errBusy
+	}
+	a.mu.Unlock()
+	return nil
+}
+
+type Statement struct {
+	mu     sync.Mutex
+	closed bool
+}
+
+func (s *Statement) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	return nil
+}
+
+func (s *Statement) ExitLocksAgain(last bool) error {
+	s.mu.Lock()
+	if last {
+		return s.Close()
+	}
+	s.mu.Unlock()
+	return nil
+}

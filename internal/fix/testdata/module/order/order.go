@@ -213,3 +213,42 @@ func UnlockedByReturnedFunction(empty bool) error {
 	unlock()
 	return nil
 }
+
+func PanicMustNotCloseAheadOfTheTransaction(ctx context.Context, db *sql.DB, ids []int) error {
+	c, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	tx, err := c.BeginTx(ctx, nil)
+	if err != nil {
+		// There is no transaction yet.
+		return err
+	}
+	tx.Exec("delete from jobs where id = ?", ids[0])
+	tx.Commit()
+	c.Close()
+	return nil
+}
+
+type holder struct{ mu *sync.Mutex }
+
+func (h *holder) LinkIsNeverStored(step func() error) error {
+	h.mu.Lock()
+	if err := step(); err != nil {
+		return err
+	}
+	h.mu.Unlock()
+	return nil
+}
+
+func CommentKeepsItsRelease(path string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	if f.Name() == "" {
+		return errNone
+	}
+	_ = f.Close() // best effort
+	return nil
+}

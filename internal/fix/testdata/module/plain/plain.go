@@ -12,7 +12,7 @@ func EarlyReturn() error {
 		return err
 	}
 
-	h.Close() // done with it
+	h.Close()
 	return nil
 }
 
@@ -75,9 +75,9 @@ func LoopThatPanics(visits []func() bool) {
 	}
 }
 
-func LateDefer(early bool) {
+func LateDefer(err error) {
 	h := res.Get()
-	if early {
+	if err != nil {
 		return
 	}
 	defer h.Close()
@@ -130,10 +130,10 @@ func (t *Table) DeferThatLocks(skip bool) {
 	t.mu.Unlock()
 }
 
-func Silenced(early bool) {
+func Silenced(err error) {
 	a := res.Get() //nolint:pairlint // on purpose
 	b := res.Get()
-	if early {
+	if err != nil {
 		return
 	}
 	a.Close()

@@ -7,3 +7,4 @@ import "os"
 func open(path string) (*os.File, error) { return os.Open(path) }
 func asFile(f *os.File) *os.File         { return f }
 func inspect(f *os.File)                 { f.Stat() }
+func abort()                             {}

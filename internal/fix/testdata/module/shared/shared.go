@@ -4,6 +4,7 @@ package shared
 import (
 	"errors"
 	"os"
+	"sync"
 )
 
 var kept *os.File
@@ -26,5 +27,17 @@ func HelperVaries(path string) error {
 		return err
 	}
 	inspect(f)
+	return nil
+}
+
+var mu sync.Mutex
+
+func HelperUnlocksElsewhere(bad bool) error {
+	mu.Lock()
+	if bad {
+		abort()
+		return errors.New("bad")
+	}
+	mu.Unlock()
 	return nil
 }
