@@ -29,6 +29,15 @@ func parse(output string) ([]finding, error) {
 	return findings, nil
 }
 
+// lines takes each line of pairlint-dump's output for a finding.
+func lines(output string) ([]finding, error) {
+	var all []finding
+	for line := range strings.Lines(output) {
+		all = append(all, finding{place: line, text: line})
+	}
+	return all, nil
+}
+
 // without returns those of findings that have no counterpart in others.
 func without(findings, others []finding, messages bool) []finding {
 	key := func(f finding) string {

@@ -32,6 +32,8 @@ func TestRun(t *testing.T) {
 		{name: "directory and arguments", before: "exit 0", after: `echo "a.go:1:1: leak: ${PWD##*/} $# $*"; exit 1`,
 			target: "src -tags x ./y", status: 1,
 			stdout: "src -tags x ./y: 0 -> 1 findings, 0 gone, 1 new\n+ a.go:1:1: leak: src 3 -tags x ./y\n"},
+		{name: "exact", before: "echo 'p: steps 7'; echo same", after: "echo 'p: steps 8'; echo same", flag: "-exact", target: "src", status: 1,
+			stdout: "src: 2 -> 2 lines, 1 gone, 1 new\n- p: steps 7\n+ p: steps 8\n"},
 		{name: "old fails", before: "echo type error >&2; exit 2", after: "exit 0", target: "src", status: 2, stderr: "type error"},
 		{name: "new fails part way", before: prints(leak), after: "printf '" + leak + "'; exit 2", target: "src", status: 2,
 			stderr: "./after on src: exit status 2"},
