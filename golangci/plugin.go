@@ -15,9 +15,9 @@ import (
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/pairlint/pairlint/internal/gaps"
+	"github.com/pairlint/pairlint/internal/code/headers"
+	"github.com/pairlint/pairlint/internal/driver/gaps"
 	"github.com/pairlint/pairlint/internal/gocmd"
-	"github.com/pairlint/pairlint/internal/headers"
 	"github.com/pairlint/pairlint/internal/lint"
 	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/settings"

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/pairlint/pairlint/handle"
-	"github.com/pairlint/pairlint/internal/sidebyside"
+	"github.com/pairlint/pairlint/internal/dev/sidebyside"
 )
 
 // A counter is the cheapest owner there can be: its release is one call.

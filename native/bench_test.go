@@ -9,7 +9,7 @@ import (
 
 	"github.com/ebitengine/purego"
 
-	"github.com/pairlint/pairlint/internal/sidebyside"
+	"github.com/pairlint/pairlint/internal/dev/sidebyside"
 	"github.com/pairlint/pairlint/native"
 	"github.com/pairlint/pairlint/native/internal/cgopeer"
 )

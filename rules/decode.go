@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pairlint/pairlint/internal/checkdoc"
+	"github.com/pairlint/pairlint/internal/report/checkdoc"
 )
 
 // The keys of each table of a rule file.

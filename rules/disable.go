@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pairlint/pairlint/internal/checkdoc"
+	"github.com/pairlint/pairlint/internal/report/checkdoc"
 )
 
 // maxSpellChecks bounds the names of one file that are compared with every valid one.

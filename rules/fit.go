@@ -5,7 +5,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/pairlint/pairlint/internal/cgo"
+	"github.com/pairlint/pairlint/internal/code/cgo"
 )
 
 // A Fit says whether a name in the rule file applies to one function that it stands for. It has no line number, and

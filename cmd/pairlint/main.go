@@ -13,8 +13,8 @@ import (
 	"os"
 
 	"github.com/pairlint/pairlint/internal/cli"
+	"github.com/pairlint/pairlint/internal/driver/vettool"
 	"github.com/pairlint/pairlint/internal/report"
-	"github.com/pairlint/pairlint/internal/vettool"
 )
 
 func main() {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pairlint/pairlint/internal/bench/shapes"
 	"github.com/pairlint/pairlint/internal/cli"
+	"github.com/pairlint/pairlint/internal/dev/shapes"
 )
 
 // TestShapes runs the benchmark's growth shapes at a tenth of their size.

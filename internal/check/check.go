@@ -10,12 +10,12 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/pairlint/pairlint/internal/directive"
-	"github.com/pairlint/pairlint/internal/explain"
-	"github.com/pairlint/pairlint/internal/finding"
+	"github.com/pairlint/pairlint/internal/check/explain"
+	"github.com/pairlint/pairlint/internal/code/directive"
+	"github.com/pairlint/pairlint/internal/code/source"
 	"github.com/pairlint/pairlint/internal/flow"
-	"github.com/pairlint/pairlint/internal/source"
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/report/finding"
 	"github.com/pairlint/pairlint/rules"
 )
 

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/pairlint/pairlint/internal/check"
+	"github.com/pairlint/pairlint/internal/code/source"
 	"github.com/pairlint/pairlint/internal/flow"
-	"github.com/pairlint/pairlint/internal/source"
 	"github.com/pairlint/pairlint/rules"
 )
 

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
 
-	"github.com/pairlint/pairlint/internal/finding"
+	"github.com/pairlint/pairlint/internal/report/finding"
 	"github.com/pairlint/pairlint/rules"
 )
 

@@ -11,9 +11,9 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/pairlint/pairlint/internal/baseline"
 	"github.com/pairlint/pairlint/internal/gocmd"
 	"github.com/pairlint/pairlint/internal/report"
+	"github.com/pairlint/pairlint/internal/report/baseline"
 	"github.com/pairlint/pairlint/internal/settings"
 )
 

@@ -10,9 +10,9 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"github.com/pairlint/pairlint/internal/gaps"
-	"github.com/pairlint/pairlint/internal/interrupt"
+	"github.com/pairlint/pairlint/internal/driver/gaps"
 	"github.com/pairlint/pairlint/internal/report"
+	"github.com/pairlint/pairlint/internal/sys/interrupt"
 )
 
 // The exit statuses.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pairlint/pairlint/internal/checkdoc"
+	"github.com/pairlint/pairlint/internal/report/checkdoc"
 	"github.com/pairlint/pairlint/rules"
 )
 

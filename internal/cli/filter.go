@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/pairlint/pairlint/internal/baseline"
+	"github.com/pairlint/pairlint/internal/cli/revision"
+	"github.com/pairlint/pairlint/internal/driver/vettool"
 	"github.com/pairlint/pairlint/internal/report"
-	"github.com/pairlint/pairlint/internal/revision"
+	"github.com/pairlint/pairlint/internal/report/baseline"
 	"github.com/pairlint/pairlint/internal/settings"
-	"github.com/pairlint/pairlint/internal/vettool"
 )
 
 // A harvest is all that was found in one target.

@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/pairlint/pairlint/internal/cli/patch"
+	"github.com/pairlint/pairlint/internal/driver/vettool"
 	"github.com/pairlint/pairlint/internal/gocmd"
-	"github.com/pairlint/pairlint/internal/patch"
 	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/settings"
-	"github.com/pairlint/pairlint/internal/vettool"
 	"github.com/pairlint/pairlint/rules"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pairlint/pairlint/internal/baseline"
-	"github.com/pairlint/pairlint/internal/changes"
+	"github.com/pairlint/pairlint/internal/cli/changes"
 	"github.com/pairlint/pairlint/internal/report"
+	"github.com/pairlint/pairlint/internal/report/baseline"
 	"github.com/pairlint/pairlint/internal/settings"
 	"github.com/pairlint/pairlint/rules"
 )

@@ -8,9 +8,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/pairlint/pairlint/internal/infer/starter"
 	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/settings"
-	"github.com/pairlint/pairlint/internal/starter"
 	"github.com/pairlint/pairlint/rules"
 )
 

@@ -8,13 +8,13 @@ import (
 	"io"
 	"os"
 
-	"github.com/pairlint/pairlint/internal/baseline"
-	"github.com/pairlint/pairlint/internal/format"
-	"github.com/pairlint/pairlint/internal/govet"
+	"github.com/pairlint/pairlint/internal/cli/format"
+	"github.com/pairlint/pairlint/internal/cli/revision"
+	"github.com/pairlint/pairlint/internal/driver/govet"
+	"github.com/pairlint/pairlint/internal/driver/vettool"
 	"github.com/pairlint/pairlint/internal/report"
-	"github.com/pairlint/pairlint/internal/revision"
+	"github.com/pairlint/pairlint/internal/report/baseline"
 	"github.com/pairlint/pairlint/internal/settings"
-	"github.com/pairlint/pairlint/internal/vettool"
 	"github.com/pairlint/pairlint/rules"
 )
 

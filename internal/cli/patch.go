@@ -5,7 +5,7 @@ import (
 	"crypto/rand"
 	"fmt"
 
-	"github.com/pairlint/pairlint/internal/patch"
+	"github.com/pairlint/pairlint/internal/cli/patch"
 	"github.com/pairlint/pairlint/internal/report"
 )
 

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/pairlint/pairlint/internal/gaps"
+	"github.com/pairlint/pairlint/internal/driver/gaps"
+	"github.com/pairlint/pairlint/internal/driver/vettool"
+	"github.com/pairlint/pairlint/internal/infer/survey"
 	"github.com/pairlint/pairlint/internal/report"
-	"github.com/pairlint/pairlint/internal/survey"
-	"github.com/pairlint/pairlint/internal/vettool"
 	"github.com/pairlint/pairlint/rules"
 )
 

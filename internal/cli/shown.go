@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/pairlint/pairlint/internal/driver/vettool"
 	"github.com/pairlint/pairlint/internal/report"
-	"github.com/pairlint/pairlint/internal/vettool"
 )
 
 // gatherWithFixes is [command.gather] with fixes that touch only the findings which are shown.

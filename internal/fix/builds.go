@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pairlint/pairlint/internal/cgo"
+	"github.com/pairlint/pairlint/internal/code/cgo"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/pairlint/pairlint/internal/code/source"
 	"github.com/pairlint/pairlint/internal/report"
-	"github.com/pairlint/pairlint/internal/source"
 	"github.com/pairlint/pairlint/rules"
 )
 

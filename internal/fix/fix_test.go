@@ -15,8 +15,8 @@ import (
 	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/pairlint/pairlint/internal/cli/patch"
 	"github.com/pairlint/pairlint/internal/lint"
-	"github.com/pairlint/pairlint/internal/patch"
 	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/settings"
 	"github.com/pairlint/pairlint/rules"

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pairlint/pairlint/internal/cgo"
+	"github.com/pairlint/pairlint/internal/code/cgo"
 	"github.com/pairlint/pairlint/internal/fix/rewrite"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 )

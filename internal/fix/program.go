@@ -14,9 +14,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/pairlint/pairlint/internal/cgo"
+	"github.com/pairlint/pairlint/internal/code/cgo"
+	"github.com/pairlint/pairlint/internal/code/source"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
-	"github.com/pairlint/pairlint/internal/source"
 	"github.com/pairlint/pairlint/rules"
 )
 

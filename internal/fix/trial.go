@@ -8,13 +8,13 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/cgo"
 	"github.com/pairlint/pairlint/internal/check"
+	"github.com/pairlint/pairlint/internal/code/cgo"
+	"github.com/pairlint/pairlint/internal/code/source"
 	"github.com/pairlint/pairlint/internal/fix/rewrite"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/internal/flow"
-	"github.com/pairlint/pairlint/internal/source"
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
 // An examination is what the analysis says of one version of a function.

@@ -7,10 +7,10 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/finding"
 	"github.com/pairlint/pairlint/internal/fix/rewrite"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/internal/flow"
+	"github.com/pairlint/pairlint/internal/report/finding"
 )
 
 // A function is a top-level declaration that has leaks.

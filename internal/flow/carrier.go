@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
 // A carrier is a value out of which the handle can be got again, as a span out of a context:

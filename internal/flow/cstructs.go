@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/cgo"
+	"github.com/pairlint/pairlint/internal/code/cgo"
 )
 
 // isCField reports whether v is a field of a C struct, under whatever name Go code gives that.

@@ -4,7 +4,7 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
 var (

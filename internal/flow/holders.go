@@ -3,7 +3,7 @@ package flow
 import (
 	"slices"
 
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
 // maxDepth bounds the fields and elements on a path that a summary names.

@@ -4,7 +4,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/rules"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/cgo"
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/code/cgo"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/rules"
 )
 

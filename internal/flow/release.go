@@ -3,8 +3,8 @@ package flow
 import (
 	"slices"
 
-	"github.com/pairlint/pairlint/internal/finding"
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/report/finding"
 	"github.com/pairlint/pairlint/rules"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/finding"
+	"github.com/pairlint/pairlint/internal/report/finding"
 )
 
 // A verdict needs one path, so a run merges the paths that lose a handle at

@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/rules"
 )
 

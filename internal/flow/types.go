@@ -4,7 +4,7 @@ import (
 	"go/types"
 	"strings"
 
-	"github.com/pairlint/pairlint/internal/cgo"
+	"github.com/pairlint/pairlint/internal/code/cgo"
 )
 
 var errorType = types.Universe.Lookup("error").Type()

@@ -3,7 +3,7 @@ package flow
 import (
 	"slices"
 
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
 // applyUnresolved applies a call whose body is not known.

@@ -10,7 +10,7 @@ import (
 	"os/exec"
 	"strings"
 
-	"github.com/pairlint/pairlint/internal/interrupt"
+	"github.com/pairlint/pairlint/internal/sys/interrupt"
 )
 
 // A Build says how the go command is to see the code.

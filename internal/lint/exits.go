@@ -3,7 +3,7 @@ package lint
 import (
 	"slices"
 
-	"github.com/pairlint/pairlint/internal/finding"
+	"github.com/pairlint/pairlint/internal/report/finding"
 )
 
 // dropPanics removes the panics from the exits of a leak, if a panic-leak is not wanted there.

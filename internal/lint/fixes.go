@@ -6,12 +6,12 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/pairlint/pairlint/internal/finding"
+	"github.com/pairlint/pairlint/internal/code/ignore"
+	"github.com/pairlint/pairlint/internal/code/source"
 	"github.com/pairlint/pairlint/internal/fix"
-	"github.com/pairlint/pairlint/internal/ignore"
 	"github.com/pairlint/pairlint/internal/report"
+	"github.com/pairlint/pairlint/internal/report/finding"
 	"github.com/pairlint/pairlint/internal/settings"
-	"github.com/pairlint/pairlint/internal/source"
 )
 
 // Fixes says which fixes to look for. The zero value asks for the safe ones of all findings.

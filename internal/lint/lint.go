@@ -14,11 +14,11 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/pairlint/pairlint/internal/check"
-	"github.com/pairlint/pairlint/internal/finding"
-	"github.com/pairlint/pairlint/internal/ignore"
+	"github.com/pairlint/pairlint/internal/code/ignore"
+	"github.com/pairlint/pairlint/internal/code/source"
 	"github.com/pairlint/pairlint/internal/report"
+	"github.com/pairlint/pairlint/internal/report/finding"
 	"github.com/pairlint/pairlint/internal/settings"
-	"github.com/pairlint/pairlint/internal/source"
 	"github.com/pairlint/pairlint/rules"
 )
 

@@ -9,8 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/pairlint/pairlint/internal/baseline"
 	"github.com/pairlint/pairlint/internal/report"
+	"github.com/pairlint/pairlint/internal/report/baseline"
 	"github.com/pairlint/pairlint/rules"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/pairlint/pairlint/internal/fix/syntax"
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/rules"
 )
 

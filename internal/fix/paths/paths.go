@@ -25,7 +25,7 @@ import (
 	"math/big"
 
 	"github.com/pairlint/pairlint/internal/fix/syntax"
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
 // A Standing is what has become of the handle on a path.

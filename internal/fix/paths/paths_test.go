@@ -8,7 +8,7 @@ import (
 	"github.com/pairlint/pairlint/internal/fix/fixtest"
 	"github.com/pairlint/pairlint/internal/fix/paths"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
 var names = map[paths.Standing]string{paths.Before: "before", paths.Failed: "failed", paths.Held: "held", paths.Gone: "gone"}

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/pairlint/pairlint/internal/fix/syntax"
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/rules"
 )
 

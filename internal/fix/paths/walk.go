@@ -7,7 +7,7 @@ import (
 	"math/big"
 
 	"github.com/pairlint/pairlint/internal/fix/syntax"
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
 // A walker goes through the statements of a function in the order of the text.

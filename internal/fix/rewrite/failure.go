@@ -7,11 +7,11 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/pairlint/pairlint/internal/cgo"
+	"github.com/pairlint/pairlint/internal/code/cgo"
 	"github.com/pairlint/pairlint/internal/fix/holding"
 	"github.com/pairlint/pairlint/internal/fix/paths"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
 // fails reports whether the code shows that an exit gives up. Nothing is meant to last there.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pairlint/pairlint/internal/explain"
+	"github.com/pairlint/pairlint/internal/check/explain"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/rules"
 )

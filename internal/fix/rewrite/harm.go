@@ -9,7 +9,7 @@ import (
 
 	"github.com/pairlint/pairlint/internal/fix/holding"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/rules"
 )
 

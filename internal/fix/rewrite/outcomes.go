@@ -6,10 +6,10 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/pairlint/pairlint/internal/cgo"
+	"github.com/pairlint/pairlint/internal/code/cgo"
 	"github.com/pairlint/pairlint/internal/fix/paths"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/rules"
 )
 

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pairlint/pairlint/internal/cgo"
-	"github.com/pairlint/pairlint/internal/explain"
+	"github.com/pairlint/pairlint/internal/check/explain"
+	"github.com/pairlint/pairlint/internal/code/cgo"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
-	"github.com/pairlint/pairlint/internal/summary"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/rules"
 )
 

@@ -9,12 +9,12 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/explain"
-	"github.com/pairlint/pairlint/internal/finding"
+	"github.com/pairlint/pairlint/internal/check/explain"
 	"github.com/pairlint/pairlint/internal/fix/holding"
 	"github.com/pairlint/pairlint/internal/fix/paths"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/internal/flow"
+	"github.com/pairlint/pairlint/internal/report/finding"
 	"github.com/pairlint/pairlint/rules"
 )
 

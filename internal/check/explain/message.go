@@ -1,0 +1,197 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/report/finding"
+)
+
+// finding words reports of one check on one statement. The path is the first one's.
+func (x *syntax) finding(group []flow.Report) finding.Finding {
+	r := group[0]
+	h := x.handleOf(r.Obligation)
+	f := finding.Finding{
+		Check: r.Check, Pair: r.Pair.Name, Pos: x.start(reportedAt(r)), Func: funcName(r.Func),
+		Subject: h.String(), Path: x.path(r, h),
+	}
+	if call := x.call(reportedAt(r)); call != nil {
+		f.End = call.End()
+	}
+	if r.Check != finding.Leak && r.Check != finding.PanicLeak {
+		f.Message = x.misuse(r, h)
+		return f
+	}
+	f.Message = x.leak(r, h)
+	var others []string
+	for _, more := range group[1:] {
+		other := x.handleOf(more.Obligation)
+		name := other.String()
+		if call := x.call(more.At); name == f.Subject && other.variable == "" && more.At != r.At && call != nil {
+			name = "the result of " + strings.TrimPrefix(text(call), "C.")
+		}
+		if (name != f.Subject || more.At != r.At) && !slices.Contains(others, name) {
+			others = append(others, name)
+		}
+	}
+	if len(others) > 0 {
+		f.Message += "; likewise " + strings.Join(others, ", ")
+	}
+	return f
+}
+
+func (x *syntax) leak(r flow.Report, h handle) string {
+	here, away := advisor{x, r, h, false}, advisor{x, r, h, true}
+	// calling words the advice to call the release, inside a phrase.
+	calling := func(a advisor, phrase string) string {
+		return a.advise(func(release string) string { return fmt.Sprintf(phrase, call(release)) })
+	}
+	line := x.line(x.start(r.End))
+	overwritten, wasOverwritten := last(r.Path, flow.Overwritten)
+	wasOverwritten = wasOverwritten && x.line(x.start(overwritten.Instr)) != line // not by the return itself
+	dropped, wasDropped := last(r.Path, flow.Dropped)
+	lent, wasLent := last(r.Path, flow.Lent)
+	_, repeats := last(r.Path, flow.Repeats)
+	switch {
+	case r.Panic != nil:
+		return fmt.Sprintf("%s is not released if %s (line %d); %s",
+			h, x.unwinding(*r.Panic), x.line(x.start(r.Panic.Instr)), here.advise(here.atPanic))
+	case wasLent:
+		return fmt.Sprintf("%s is not released, unless %s does that; if so, give it a rule that takes it, and if not, %s",
+			h, strings.TrimPrefix(lent.Name, "C."), calling(here, "%s"))
+	case wasDropped:
+		return fmt.Sprintf("%s is passed to %s (line %d), which releases it on only some of its paths; %s",
+			h, x.calleeText(dropped.Instr, dropped.Name), x.line(x.start(dropped.Instr)), calling(away, "%s on the others"))
+	case h.discarded && !h.keyed:
+		return fmt.Sprintf("%s is discarded; %s", h, calling(here, "keep it and %s"))
+	case r.Reason == flow.Stranded && r.Field != nil:
+		return fmt.Sprintf("%s is stored in %s, which nothing releases; %s",
+			h, fieldName(r), calling(away, "%s when its owner is done"))
+	case r.Reason == flow.Stranded:
+		return fmt.Sprintf("%s outlives the function (line %d) only inside a value that cannot release it; %s",
+			h, line, calling(here, "keep it too, to %s"))
+	case r.Reason == flow.BesideError:
+		return fmt.Sprintf("%s is returned with an error at line %d, so callers drop it; %s",
+			h, line, calling(here, "%s first"))
+	case r.NextCall:
+		return fmt.Sprintf("%s is not released before the function literal returns; %s", h, here.advise(here.atExit))
+	case r.Reason == flow.NextIteration, r.Reason == flow.AcquiredAgain, repeats && !h.keyed && wasOverwritten:
+		return fmt.Sprintf("%s is not released before the next iteration; %s", h, calling(here, "%s"))
+	case wasOverwritten:
+		return fmt.Sprintf("%s is overwritten at line %d before it is released; %s",
+			h, x.line(x.start(overwritten.Instr)), calling(here, "%s first"))
+	case h.variable == "" && !h.keyed:
+		return fmt.Sprintf("%s is not released before %s; %s", h, x.exit(r), calling(here, "keep it and %s"))
+	}
+	return fmt.Sprintf("%s is not released before %s; %s", h, x.exit(r), here.advise(here.atExit))
+}
+
+func (x *syntax) exit(r flow.Report) string {
+	if r.End.Pos().IsValid() {
+		return fmt.Sprintf("the return at line %d", x.line(x.start(r.End)))
+	}
+	return fmt.Sprintf("the function ends at line %d", x.line(x.start(r.End)))
+}
+
+// method words a release for a place where the handle's variable is out of scope.
+func method(release string) string {
+	if strings.HasPrefix(release, "the function") {
+		return "it"
+	}
+	return release[strings.LastIndexByte(release, '.')+1:] + " on it"
+}
+
+func fieldName(r flow.Report) string {
+	if named, ok := types.Unalias(r.Owner).(*types.Named); ok && !strings.HasPrefix(named.Obj().Name(), "_Ctype_") {
+		return named.Obj().Name() + "." + r.Field.Name()
+	}
+	return "the field " + r.Field.Name()
+}
+
+func (x *syntax) misuse(r flow.Report, h handle) string {
+	callee := x.calleeText(r.End, r.EndCallee)
+	if x.isDeferred(r.End) {
+		callee = "the deferred " + callee
+	}
+	when := ""
+	if r.Panic != nil {
+		when = fmt.Sprintf(" if %s (line %d)", x.unwinding(*r.Panic), x.line(x.start(r.Panic.Instr)))
+	}
+	switch r.Reason {
+	case flow.Borrowed:
+		return fmt.Sprintf("%s is only borrowed, but %s releases it; remove the release", h, callee)
+	case flow.NotAcquired:
+		return fmt.Sprintf("%s runs although %s (line %d) may have failed; check its result first", callee, h.callee, x.line(x.start(r.At)))
+	case flow.OtherPair:
+		return fmt.Sprintf("%s is released with %s; use %s", h, callee, cmp.Or(h.release(r.Obligation), "its own release"))
+	case flow.OtherOwner:
+		return fmt.Sprintf("%s is given to %s with another owner; name the one that acquired it (line %d)", h, callee, x.line(x.start(r.At)))
+	}
+	earlier := "it was released"
+	if e, ok := last(r.Path, flow.Released); ok {
+		earlier = fmt.Sprintf("%s released it at line %d", x.calleeText(e.Instr, e.Name), x.line(x.start(e.Instr)))
+		if e.Taken {
+			earlier = strings.Replace(earlier, " released it ", " took it over ", 1)
+		}
+	}
+	if r.Check == finding.UseAfterRelease {
+		if _, returns := r.End.(*ssa.Return); returns {
+			return fmt.Sprintf("%s is returned after %s; return a copy, or let the caller release it", h, earlier)
+		}
+		if x.call(r.End) == nil {
+			return fmt.Sprintf("%s is read or written after %s%s; release it later", h, earlier, when)
+		}
+		return fmt.Sprintf("%s is used by %s after %s%s; release it later", h, callee, earlier, when)
+	}
+	return fmt.Sprintf("%s is released again by %s%s, after %s; release it once", h, callee, when, earlier)
+}
+
+// unwinding says what starts a panic or Goexit, as the clause of an "if".
+func (x *syntax) unwinding(e flow.Event) string {
+	switch e.Instr.(type) {
+	case *ssa.Panic:
+		return "the function panics"
+	case *ssa.TypeAssert:
+		for _, n := range x.enclosing(x.src.Pos(e.Instr.Pos())) {
+			if assertion, ok := n.(*ast.TypeAssertExpr); ok {
+				return text(assertion) + " fails"
+			}
+		}
+		return "a type assertion fails"
+	}
+	switch {
+	case e.Panic.Cause == summary.Runtime && e.Panic.Depth == 0:
+		return "a run-time check fails"
+	case e.Goexit:
+		return x.unwinder(e) + " ends the goroutine"
+	}
+	return x.unwinder(e) + " panics"
+}
+
+func (x *syntax) unwinder(e flow.Event) string {
+	if c, ok := e.Instr.(*ssa.Call); ok && !c.Pos().IsValid() {
+		return "the iterator"
+	}
+	name := ""
+	if len(e.Panic.Chain) > 0 {
+		name = e.Panic.Chain[0]
+	}
+	return x.calleeText(e.Instr, name)
+}
+
+func last(path []flow.Event, kind flow.EventKind) (flow.Event, bool) {
+	for _, e := range slices.Backward(path) {
+		if e.Kind == kind {
+			return e, true
+		}
+	}
+	return flow.Event{}, false
+}

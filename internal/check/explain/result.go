@@ -1,0 +1,102 @@
+// Package explain turns the verdicts of the analysis into findings that are
+// worded in the source's own terms.
+package explain
+
+import (
+	"cmp"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/code/source"
+	"github.com/pairlint/pairlint/internal/flow"
+	"github.com/pairlint/pairlint/internal/report/finding"
+)
+
+// Result words the output of the analysis.
+func Result(src *source.Package, out flow.Output) *finding.Result {
+	x := newSyntax(src)
+	result := &finding.Result{Steps: out.Steps}
+	var reports []flow.Report
+	for _, v := range out.Verdicts {
+		pos := x.start(v.At)
+		switch {
+		case src.File(pos) == nil:
+		case len(v.Reports) > 0:
+			result.Reported = append(result.Reported, pos)
+			reports = append(reports, v.Reports...)
+		case v.Undecided != "":
+			result.Undecided = append(result.Undecided, finding.Undecided{Pos: pos, Func: funcName(v.Func), Pair: v.Pair.Name, Reason: v.Undecided})
+		default:
+			result.Released = append(result.Released, pos)
+		}
+	}
+	result.Findings = x.findings(reports)
+	for _, fault := range out.Faults {
+		result.Faults = append(result.Faults, finding.Fault{Pos: src.Pos(fault.Func.Pos()), Func: funcName(fault.Func), Message: fault.Message})
+	}
+	return result
+}
+
+// reportedAt returns the instruction that a report is about.
+func reportedAt(r flow.Report) ssa.Instruction {
+	if r.Check == finding.Leak || r.Check == finding.PanicLeak {
+		return r.At
+	}
+	return r.End
+}
+
+// outranks lists, for a check, the one that silences it at the same call.
+var outranks = map[string]string{finding.PanicLeak: finding.Leak, finding.DoubleRelease: finding.WrongRelease}
+
+// findings words the reports, and merges those of one check on one statement.
+func (x *syntax) findings(reports []flow.Report) []finding.Finding {
+	slices.SortStableFunc(reports, func(a, b flow.Report) int { return cmp.Compare(x.start(reportedAt(a)), x.start(reportedAt(b))) })
+	type key struct {
+		check string
+		at    ssa.Instruction
+	}
+	present := map[key]bool{}
+	for _, r := range reports {
+		present[key{r.Check, reportedAt(r)}] = true
+	}
+	var groups [][]flow.Report
+	type statementKey struct {
+		check string
+		at    [2]int
+	}
+	groupOf := map[statementKey]int{}
+	for _, r := range reports {
+		if present[key{outranks[r.Check], reportedAt(r)}] {
+			continue
+		}
+		k := statementKey{r.Check, x.statement(reportedAt(r))}
+		if i, ok := groupOf[k]; ok {
+			groups[i] = append(groups[i], r)
+		} else {
+			groupOf[k], groups = len(groups), append(groups, []flow.Report{r})
+		}
+	}
+	findings := make([]finding.Finding, len(groups))
+	exits := newExits(x)
+	for i, g := range groups {
+		findings[i] = x.finding(g)
+		findings[i].Exits = exits.of(g)
+	}
+	return findings
+}
+
+func funcName(fn *ssa.Function) string {
+	for fn.Parent() != nil {
+		fn = fn.Parent()
+	}
+	recv := fn.Signature.Recv()
+	if recv == nil {
+		if obj := fn.Object(); obj != nil {
+			return obj.Name()
+		}
+		return fn.Name()
+	}
+	return "(" + types.TypeString(recv.Type(), func(*types.Package) string { return "" }) + ")." + fn.Name()
+}

@@ -1,0 +1,66 @@
+// Package directive reads the //pairlint: comments that declare what a function
+// does to a handle, and carries them to the packages that import it.
+//
+//	//pairlint:acquire [pair] [key=value]... [flag]...
+//	//pairlint:takes value... [ok=condition]
+//
+// The verbs retain, release and borrow have the form of acquire. See docs/rules.md.
+package directive
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/pairlint/pairlint/internal/code/source"
+	"github.com/pairlint/pairlint/internal/report/finding"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// declared is the fact of a package that has declarations or depends on one
+// that has. It holds them all, since go vet hands a package fact only to direct importers.
+type declared struct {
+	List []rules.Declaration
+}
+
+func (*declared) AFact() {}
+
+func (d *declared) String() string { return fmt.Sprintf("%d declarations", len(d.List)) }
+
+// Fact returns the fact that an analyzer which calls [Collect] must declare.
+func Fact() analysis.Fact { return new(declared) }
+
+// Collect returns the declarations of the package and of all its dependencies,
+// and a finding for each of its own comments that is malformed. It exports a
+// fact, so call it once for a pass.
+func Collect(pass *analysis.Pass, src *source.Package) ([]rules.Declaration, []finding.Finding) {
+	all := imported(pass)
+	own, findings := read(pass.Pkg, src, all)
+	all = append(all, own...)
+	if len(all) > 0 {
+		pass.ExportPackageFact(&declared{all})
+	}
+	return all, findings
+}
+
+// imported returns the declarations of the dependencies, once each, in an
+// order that does not depend on the driver.
+func imported(pass *analysis.Pass) []rules.Declaration {
+	var all []rules.Declaration
+	seen := map[rules.Declaration]bool{}
+	for _, pkg := range pass.Pkg.Imports() {
+		var fact declared
+		if !pass.ImportPackageFact(pkg, &fact) {
+			continue
+		}
+		for _, d := range fact.List {
+			if !seen[d] {
+				seen[d], all = true, append(all, d)
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b rules.Declaration) int { return cmp.Compare(a.Pair, b.Pair) })
+	return all
+}

@@ -1,0 +1,142 @@
+// Pairlint-dump prints all that the analysis makes of some packages and of their dependencies:
+// the findings, the fixes, the answer for each obligation, the exported summaries, and the
+// number of steps. Two builds that print the same have run the same paths.
+//
+// Usage:
+//
+//	pairlint-dump [-tags list] [-panics level] [packages]
+//
+// It analyses everything in one process, and caches nothing. See pairlint-diff -exact.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"go/token"
+	"log"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/pairlint/pairlint/internal/check"
+	"github.com/pairlint/pairlint/internal/code/source"
+	"github.com/pairlint/pairlint/internal/fix"
+	"github.com/pairlint/pairlint/internal/lint"
+	"github.com/pairlint/pairlint/internal/report/finding"
+	"github.com/pairlint/pairlint/internal/settings"
+	"github.com/pairlint/pairlint/rules"
+)
+
+func main() {
+	var options settings.Options
+	tags := flag.String("tags", "", "build tags")
+	flag.StringVar(&options.Panics, "panics", "", "the panic level")
+	flag.Parse()
+	patterns := flag.Args()
+	if len(patterns) == 0 {
+		patterns = []string{"./..."}
+	}
+	lines, err := dump(options, *tags, patterns)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(strings.Join(lines, "\n"))
+}
+
+func dump(options settings.Options, tags string, patterns []string) ([]string, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	config, err := options.LoadRules(dir)
+	if err != nil {
+		return nil, err
+	}
+	load := &packages.Config{Mode: packages.LoadAllSyntax | packages.NeedModule, Tests: true, BuildFlags: []string{"-tags=" + tags}}
+	pkgs, err := packages.Load(load, patterns...)
+	if err != nil {
+		return nil, err
+	}
+	if packages.PrintErrors(pkgs) > 0 {
+		return nil, errors.New("the packages do not compile")
+	}
+	graph, err := checker.Analyze([]*analysis.Analyzer{{
+		Name: "dump", Doc: "describe a package", FactTypes: check.FactTypes(), ResultType: reflect.TypeFor[[]string](),
+		Run: func(pass *analysis.Pass) (any, error) { return describe(pass, config) },
+	}}, pkgs, nil)
+	if err != nil {
+		return nil, err
+	}
+	var lines []string
+	for action := range graph.All() {
+		if action.Err != nil {
+			return nil, action.Err
+		}
+		for _, line := range action.Result.([]string) {
+			lines = append(lines, action.Package.ID+": "+line)
+		}
+	}
+	slices.Sort(lines)
+	return lines, nil
+}
+
+// describe returns one line for each thing that the analysis says of a package.
+func describe(pass *analysis.Pass, config *rules.Config) ([]string, error) {
+	src, err := source.Load(pass.Fset, pass.Files)
+	if err != nil {
+		return nil, err
+	}
+	result, err := check.Run(pass, src, config)
+	if err != nil {
+		return nil, err
+	}
+	lines := []string{fmt.Sprint("steps ", result.Steps)}
+	add := func(kind string, pos token.Pos, details ...string) {
+		lines = append(lines, fmt.Sprintf("%s %s %q", kind, pass.Fset.Position(src.Pos(pos)), details))
+	}
+	var leaks []token.Pos
+	for _, f := range result.Findings {
+		details := []string{f.Check, f.Message}
+		for _, step := range f.Path {
+			details = append(details, fmt.Sprint(pass.Fset.Position(step.Pos).Line, " ", step.Text))
+		}
+		if add("finding", f.Pos, append(details, fmt.Sprint(len(f.Exits), " exits"))...); f.Check == finding.Leak || f.Check == finding.PanicLeak {
+			leaks = append(leaks, f.Pos)
+		}
+	}
+	for _, pos := range result.Released {
+		add("released", pos)
+	}
+	for _, u := range result.Undecided {
+		add("undecided", u.Pos, u.Reason)
+	}
+	for _, f := range result.Faults {
+		add("fault", f.Pos, f.Message)
+	}
+	for _, fact := range pass.AllObjectFacts() {
+		if fact.Object.Pkg() == pass.Pkg {
+			text, err := json.Marshal(fact.Fact)
+			if err != nil {
+				return nil, err
+			}
+			lines = append(lines, fmt.Sprintf("summary %s %s", fact.Object, text))
+		}
+	}
+	if lint.IsForeign(pass) {
+		return lines, nil
+	}
+	fixes, err := fix.Find(pass, src, config, leaks, fix.Options{Unsafe: true})
+	for i, found := range fixes {
+		if found.Any != nil {
+			add("fix", leaks[i], fmt.Sprint(found.Any.Edits), found.Any.Doubt)
+		}
+	}
+	return lines, err
+}
