@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"github.com/pairlint/pairlint/internal/code/cgo"
-	"github.com/pairlint/pairlint/internal/fix/rewrite"
+	"github.com/pairlint/pairlint/internal/fix/site"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 )
 
 // header returns the edits that add imports and includes to f. Each depends on
 // nothing but the file and what it adds, so that fixes with the same need merge.
-func (p *program) header(f *file, needs rewrite.Needs) []syntax.Edit {
+func (p *program) header(f *file, needs site.Needs) []syntax.Edit {
 	var edits []syntax.Edit
 	if needs.Stdlib {
 		edits = append(edits, f.include("<stdlib.h>")...)

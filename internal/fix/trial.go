@@ -11,7 +11,7 @@ import (
 	"github.com/pairlint/pairlint/internal/check"
 	"github.com/pairlint/pairlint/internal/code/cgo"
 	"github.com/pairlint/pairlint/internal/code/source"
-	"github.com/pairlint/pairlint/internal/fix/rewrite"
+	"github.com/pairlint/pairlint/internal/fix/site"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/internal/flow"
 	"github.com/pairlint/pairlint/internal/flow/summary"
@@ -19,7 +19,7 @@ import (
 
 // An examination is what the analysis says of one version of a function.
 type examination struct {
-	rewrite.Function
+	site.Function
 	decl     ast.Decl
 	verdicts []flow.Verdict
 }
@@ -141,7 +141,7 @@ func (p *program) assemble(versions map[*function]*version) ([]*ast.File, map[*f
 	for _, f := range p.files {
 		own := slices.DeleteFunc(slices.Clone(all), func(fn *function) bool { return fn.file != f })
 		var edits []syntax.Edit
-		var needs rewrite.Needs
+		var needs site.Needs
 		for _, fn := range own {
 			edits = append(edits, syntax.Edit{Start: fn.start, End: fn.end, Text: versions[fn].text})
 			needs = needs.And(versions[fn].needs)

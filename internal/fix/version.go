@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/fix/rewrite"
+	"github.com/pairlint/pairlint/internal/fix/site"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/internal/flow"
 	"github.com/pairlint/pairlint/internal/report/finding"
@@ -25,7 +26,7 @@ type function struct {
 // A version is a text of a function. Offsets in it count from its start.
 type version struct {
 	text     string
-	needs    rewrite.Needs
+	needs    site.Needs
 	messages []string
 	doubts   []string
 	targets  []target

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pairlint/pairlint/internal/fix/paths"
+	"github.com/pairlint/pairlint/internal/fix/site"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 )
 
@@ -17,18 +18,18 @@ import (
 //	return f, nil
 //
 // A path that was right clears the flag, and so makes no call that it did not make before.
-func guard(s *site) (string, []syntax.Edit) {
-	if !s.canDefer() || s.isReassigned() {
+func guard(s *site.Site) (string, []syntax.Edit) {
+	if !canDefer(s) || isReassigned(s) {
 		return "", nil
 	}
-	flag := s.fresh("release" + title(lastWord(s.name)))
-	if s.isLock() {
-		flag = s.fresh("locked")
+	flag := s.Fresh("release" + site.Title(site.LastWord(s.Name)))
+	if s.IsLock() {
+		flag = s.Fresh("locked")
 	}
 	var removals []syntax.Edit
-	ends := slices.Clone(s.departures)
-	for _, r := range s.releases {
-		if stmt := s.replaceable(r); stmt != nil && s.canWait(r, stmt) && !s.changesInPlace() && !s.canDepartAfter(stmt) {
+	ends := slices.Clone(s.Departures)
+	for _, r := range s.Releases {
+		if stmt := replaceable(s, r); stmt != nil && canWait(s, r, stmt) && !changesInPlace(s) && !canDepartAfter(s, stmt) {
 			removals = append(removals, s.Remove(stmt))
 		} else {
 			ends = append(ends, r)
@@ -39,34 +40,34 @@ func guard(s *site) (string, []syntax.Edit) {
 		return "", nil
 	}
 	initial := "true"
-	if s.condition != "" {
-		initial = s.condition
+	if s.Condition != "" {
+		initial = s.Condition
 	}
-	text := flag + " := " + initial + "\n" + syntax.Block("defer func()", syntax.Block("if "+flag, s.release.text)) + "()"
-	return "defer " + s.release.text + " unless the handle is gone by then", slices.Concat([]syntax.Edit{s.putAlways(text)}, clears, removals)
+	text := flag + " := " + initial + "\n" + syntax.Block("defer func()", syntax.Block("if "+flag, s.Release.Text)) + "()"
+	return "defer " + s.Release.Text + " unless the handle is gone by then", slices.Concat([]syntax.Edit{putAlways(s, text)}, clears, removals)
 }
 
 // canDepartAfter reports whether the flag may be cleared after stmt, so that the guard would not stand in for it.
-func (s *site) canDepartAfter(stmt ast.Stmt) bool {
-	return slices.ContainsFunc(slices.Concat(s.releases, s.departures), func(e end) bool {
-		return slices.ContainsFunc(s.paths.Steps(s.paths.Reaching[e.step][paths.Gone]), func(step ast.Node) bool { return syntax.Within(step, stmt) })
+func canDepartAfter(s *site.Site, stmt ast.Stmt) bool {
+	return slices.ContainsFunc(slices.Concat(s.Releases, s.Departures), func(e site.End) bool {
+		return slices.ContainsFunc(s.Paths.Steps(s.Paths.Reaching[e.Step][paths.Gone]), func(step ast.Node) bool { return syntax.Within(step, stmt) })
 	})
 }
 
 // clearings returns the edits that run a statement in front of each of the ends.
-func clearings(s *site, ends []end, clear string) ([]syntax.Edit, bool) {
+func clearings(s *site.Site, ends []site.End, clear string) ([]syntax.Edit, bool) {
 	// A literal clears the flag only when it runs, so what comes after it in the text must do so too.
-	anyInLiteral := slices.ContainsFunc(ends, func(e end) bool { return e.point != e.step })
-	slices.SortStableFunc(ends, func(a, b end) int { return int(a.point.Pos() - b.point.Pos()) })
+	anyInLiteral := slices.ContainsFunc(ends, func(e site.End) bool { return e.Point != e.Step })
+	slices.SortStableFunc(ends, func(a, b site.End) int { return int(a.Point.Pos() - b.Point.Pos()) })
 	var edits []syntax.Edit
 	var cleared []ast.Node
 	for _, e := range ends {
-		place := placeFor(s, e.point)
-		isClear := !anyInLiteral && s.paths.Reaching[e.step][paths.Held] == nil
+		place := placeFor(s, e.Point)
+		isClear := !anyInLiteral && s.Paths.Reaching[e.Step][paths.Held] == nil
 		switch {
-		case isClear, slices.Contains(cleared, place), e.step.End() < s.position():
+		case isClear, slices.Contains(cleared, place), e.Step.End() < s.Position():
 			continue
-		case !s.inScope(place):
+		case !s.InScope(place):
 			return nil, false
 		}
 		cleared = append(cleared, place)
@@ -76,17 +77,17 @@ func clearings(s *site, ends []end, clear string) ([]syntax.Edit, bool) {
 			edits = append(edits, s.Before(place, clear))
 		}
 	}
-	if s.keptAtEnd && s.paths.Closing[s.body][paths.Held] != nil {
-		if s.scope != s.body || len(s.rest) == 0 {
+	if s.KeptAtEnd && s.Paths.Closing[s.Body][paths.Held] != nil {
+		if s.Scope != s.Body || len(s.Rest) == 0 {
 			return nil, false
 		}
-		edits = append(edits, s.After(s.rest[len(s.rest)-1], clear))
+		edits = append(edits, s.After(s.Rest[len(s.Rest)-1], clear))
 	}
 	return edits, true
 }
 
 // placeFor returns the statement in front of which to note that n runs, or the clause of a select that n is the send of.
-func placeFor(s *site, n ast.Node) ast.Node {
+func placeFor(s *site.Site, n ast.Node) ast.Node {
 	for n := range s.Outwards(n) {
 		if clause, ok := s.Parent[n].(*ast.CommClause); ok && clause.Comm == n && syntax.Is[*ast.SendStmt](n) {
 			return clause
@@ -96,5 +97,5 @@ func placeFor(s *site, n ast.Node) ast.Node {
 			return n
 		}
 	}
-	return s.function
+	return s.Enclosing
 }

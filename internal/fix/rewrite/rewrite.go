@@ -8,40 +8,27 @@
 //	wrap.go      a function literal that ends where the release was
 //	guard.go     a deferred release that a flag calls off
 //
-// Whether the paths that leaked can bear a release is a second question, which doubt.go
-// asks. A proposal with a doubt is unsafe. Neither question trusts the analysis that found the
-// leak to have seen every path or every holder: they go to packages paths and holding.
+// Whether the paths that leaked can bear a release is a second question, which package doubt
+// asks. A proposal with a doubt is unsafe.
 //
 // A proposal need not compile or remove the leak. Its caller checks both.
 package rewrite
 
 import (
 	"cmp"
-	"go/token"
-	"go/types"
-	"slices"
 
+	"github.com/pairlint/pairlint/internal/fix/doubt"
+	"github.com/pairlint/pairlint/internal/fix/site"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/internal/flow"
 )
-
-// A Function is a top-level declaration, type-checked as the user wrote it.
-type Function struct {
-	*syntax.Tree
-	syntax.Editor
-	IsCgo    bool
-	Declared *types.Scope // of the package before any fix
-	Builds   Builds
-	// Leaking has the opening parenthesis of each acquire that leaks.
-	Leaking []token.Pos
-}
 
 // A Proposal is one way to remove a leak.
 type Proposal struct {
 	For     flow.Obligation
 	Message string
 	Edits   []syntax.Edit
-	Needs   Needs
+	Needs   site.Needs
 	// Doubt, if not empty, says why the release may do harm.
 	Doubt string
 
@@ -49,7 +36,7 @@ type Proposal struct {
 }
 
 // strategies come in the order in which a person would think of them.
-var strategies = []func(*site) (string, []syntax.Edit){deferral, atExits, wrapping, guard}
+var strategies = []func(*site.Site) (string, []syntax.Edit){deferral, atExits, wrapping, guard}
 
 // Compare orders the proposals for one function as they are to be tried.
 func Compare(a, b Proposal) int {
@@ -60,22 +47,9 @@ func Compare(a, b Proposal) int {
 	return cmp.Compare(b.For.At.Pos(), a.For.At.Pos())
 }
 
-// Needs lists what edits require outside their function.
-type Needs struct {
-	Imports []string
-	Stdlib  bool     // C's stdlib.h
-	Stubs   []string // the declarations that cgo will make for C functions that were not called before
-}
-
-// And returns the needs of both.
-func (n Needs) And(m Needs) Needs {
-	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
-	return Needs{union(n.Imports, m.Imports), n.Stdlib || m.Stdlib, union(n.Stubs, m.Stubs)}
-}
-
 // Propose returns ways to remove the leak of a verdict.
-func Propose(fn *Function, verdict flow.Verdict) []Proposal {
-	s := newSite(fn, verdict)
+func Propose(fn *site.Function, verdict flow.Verdict) []Proposal {
+	s := site.New(fn, verdict)
 	if s == nil {
 		return nil
 	}
@@ -83,16 +57,16 @@ func Propose(fn *Function, verdict flow.Verdict) []Proposal {
 		return []Proposal{*late}
 	}
 	var proposals []Proposal
-	for _, anchor := range s.anchors() {
+	for _, anchor := range s.Anchors() {
 		s := *s
-		if s.anchor = anchor; s.isNeededByEarlierDefer() || !s.chooseRelease() {
+		if s.Anchor = anchor; s.IsNeededByEarlierDefer() || !chooseRelease(&s) {
 			continue
 		}
-		s.findExits()
+		s.FindExits()
 		for i, strategy := range strategies {
-			s.defers = true
+			s.Defers = true
 			if message, edits := strategy(&s); edits != nil {
-				proposals = append(proposals, Proposal{verdict.Obligation, message, append(edits, s.naming...), s.needs, doubtOf(&s), i})
+				proposals = append(proposals, Proposal{verdict.Obligation, message, append(edits, s.Naming...), s.Needs, doubt.Of(&s), i})
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pairlint/pairlint/internal/fix/paths"
+	"github.com/pairlint/pairlint/internal/fix/site"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/rules"
 )
@@ -20,12 +21,12 @@ import (
 //	}()
 //
 // The order stays, since the literal ends wherever a release was, and defers nothing else.
-func wrapping(s *site) (string, []syntax.Edit) {
-	if s.condition != "" || s.hoisted != nil || s.keptAtEnd || s.pair.Owed == rules.OnSuccess {
+func wrapping(s *site.Site) (string, []syntax.Edit) {
+	if s.Condition != "" || s.Hoisted != nil || s.KeptAtEnd || s.Pair.Owed == rules.OnSuccess {
 		return "", nil
 	}
 	region := regionOf(s)
-	if len(region) == 0 || !canEnclose(s, region) || s.isReassigned() || s.changesInPlace() {
+	if len(region) == 0 || !canEnclose(s, region) || isReassigned(s) || changesInPlace(s) {
 		return "", nil
 	}
 	last := region[len(region)-1]
@@ -34,11 +35,11 @@ func wrapping(s *site) (string, []syntax.Edit) {
 		return "", nil
 	}
 	closing := s.After(last, "}()")
-	for _, e := range slices.Concat(s.releases, s.departures) {
-		if s.paths.Reaching[e.step][paths.Held] == nil {
+	for _, e := range slices.Concat(s.Releases, s.Departures) {
+		if s.Paths.Reaching[e.Step][paths.Held] == nil {
 			continue
 		}
-		stmt := s.replaceable(e)
+		stmt := replaceable(s, e)
 		next, _ := s.Following(stmt)
 		switch {
 		case stmt == last:
@@ -49,29 +50,29 @@ func wrapping(s *site) (string, []syntax.Edit) {
 			return "", nil
 		}
 	}
-	opening := []syntax.Edit{s.put("func() {\ndefer " + s.release.text)}
-	if syntax.Is[*ast.ExprStmt](s.stmt) && s.previous == s.stmt && len(s.naming) == 0 {
-		opening = []syntax.Edit{s.Before(s.stmt, "func() {"), s.put("defer " + s.release.text)}
+	opening := []syntax.Edit{put(s, "func() {\ndefer "+s.Release.Text)}
+	if syntax.Is[*ast.ExprStmt](s.Stmt) && s.Previous == s.Stmt && len(s.Naming) == 0 {
+		opening = []syntax.Edit{s.Before(s.Stmt, "func() {"), put(s, "defer "+s.Release.Text)}
 	}
-	return "defer " + s.release.text + " in a function literal", slices.Concat(opening, edits, []syntax.Edit{closing})
+	return "defer " + s.Release.Text + " in a function literal", slices.Concat(opening, edits, []syntax.Edit{closing})
 }
 
 // regionOf returns the statements from the anchor to the release that ends them, or else to the end of the scope.
-func regionOf(s *site) []ast.Stmt {
-	for i, stmt := range s.rest {
-		if slices.ContainsFunc(s.releases, func(r end) bool { return s.replaceable(r) == stmt }) {
-			return s.rest[:i+1]
+func regionOf(s *site.Site) []ast.Stmt {
+	for i, stmt := range s.Rest {
+		if slices.ContainsFunc(s.Releases, func(r site.End) bool { return replaceable(s, r) == stmt }) {
+			return s.Rest[:i+1]
 		}
 	}
-	if s.endsWithScope() && s.paths.Repeats {
-		return s.rest
+	if s.EndsWithScope() && s.Paths.Repeats {
+		return s.Rest
 	}
 	return nil
 }
 
 // canEnclose reports whether the statements mean the same inside a function literal, as far as they do not branch.
-func canEnclose(s *site, region []ast.Stmt) bool {
-	for call := range syntax.All[*ast.CallExpr](s.body) {
+func canEnclose(s *site.Site, region []ast.Stmt) bool {
+	for call := range syntax.All[*ast.CallExpr](s.Body) {
 		if callee := s.Callee(call); callee.Name == "Helper" && strings.Contains(callee.Full, "testing.") {
 			return false // a failure would be reported in the literal
 		}
@@ -80,14 +81,14 @@ func canEnclose(s *site, region []ast.Stmt) bool {
 	for n := range syntax.All[ast.Node](region...) {
 		call, isCall := n.(*ast.CallExpr)
 		belongsToFunction := syntax.Is[*ast.ReturnStmt](n) || syntax.Is[*ast.DeferStmt](n) || isCall && readsStack(s, call)
-		if belongsToFunction && !s.isInLiteral(n) {
+		if belongsToFunction && !s.IsInLiteral(n) {
 			return false
 		}
 		// In the literal, := would declare anew what it now only assigns.
-		if assign, ok := n.(*ast.AssignStmt); ok && assign.Tok == token.DEFINE && s.Parent[n] == s.scope {
+		if assign, ok := n.(*ast.AssignStmt); ok && assign.Tok == token.DEFINE && s.Parent[n] == s.Scope {
 			for _, left := range assign.Lhs {
 				v := s.Var(left)
-				if v != nil && v.Pos() < from && (!syntax.DeclaredIn(v, s.stmt) || isUsedFrom(s, to, v.Pos(), v.Pos()+1)) {
+				if v != nil && v.Pos() < from && (!syntax.DeclaredIn(v, s.Stmt) || isUsedFrom(s, to, v.Pos(), v.Pos()+1)) {
 					return false
 				}
 			}
@@ -97,13 +98,13 @@ func canEnclose(s *site, region []ast.Stmt) bool {
 }
 
 // readsStack reports whether it matters to a call which function makes it.
-func readsStack(s *site, call *ast.CallExpr) bool {
+func readsStack(s *site.Site, call *ast.CallExpr) bool {
 	return slices.Contains([]string{"recover", "runtime.Caller", "runtime.Callers", "(*log.Logger).Output", "log.Output"}, s.Callee(call).Full)
 }
 
 // isUsedFrom reports whether anything that is declared between two positions is used after a third.
-func isUsedFrom(s *site, pos, from, to token.Pos) bool {
-	for id := range syntax.All[*ast.Ident](s.body) {
+func isUsedFrom(s *site.Site, pos, from, to token.Pos) bool {
+	for id := range syntax.All[*ast.Ident](s.Body) {
 		if obj := s.Info.Uses[id]; obj != nil && id.Pos() >= pos && from <= obj.Pos() && obj.Pos() < to {
 			return true
 		}
@@ -111,19 +112,19 @@ func isUsedFrom(s *site, pos, from, to token.Pos) bool {
 	return false
 }
 
-func isContinue(s *site, stmt ast.Stmt) bool {
+func isContinue(s *site.Site, stmt ast.Stmt) bool {
 	branch, ok := stmt.(*ast.BranchStmt)
-	return ok && branch.Tok == token.CONTINUE && s.TargetOf(branch) == s.Parent[s.scope]
+	return ok && branch.Tok == token.CONTINUE && s.TargetOf(branch) == s.Parent[s.Scope]
 }
 
 // continuesAsReturns rewrites the branches that leave the region. Only those that skip nothing else can be.
-func continuesAsReturns(s *site, region []ast.Stmt) (edits []syntax.Edit, ok bool) {
+func continuesAsReturns(s *site.Site, region []ast.Stmt) (edits []syntax.Edit, ok bool) {
 	for branch := range syntax.All[*ast.BranchStmt](region...) {
 		switch {
 		case branch.Tok == token.GOTO:
 			return nil, false
-		case !s.leavesScope(branch):
-		case isContinue(s, branch) && len(region) == len(s.rest) && s.endsWithScope():
+		case !s.LeavesScope(branch):
+		case isContinue(s, branch) && len(region) == len(s.Rest) && s.EndsWithScope():
 			edits = append(edits, s.Replace(branch.Pos(), branch.End(), "return"))
 		default:
 			return nil, false

@@ -1,4 +1,4 @@
-package rewrite
+package site
 
 import (
 	"go/ast"
@@ -10,13 +10,13 @@ import (
 )
 
 // canHoist reports whether the acquire can move in front of its statement with no visible change of order.
-func (s *site) canHoist() bool {
-	if s.hasStatus() || syntax.Is[*ast.LabeledStmt](s.stmt) {
+func canHoist(s *Site) bool {
+	if s.hasStatus() || syntax.Is[*ast.LabeledStmt](s.Stmt) {
 		return false
 	}
 	first, always := true, true
-	for n := range s.Outwards(s.hoisted) {
-		if n == s.stmt {
+	for n := range s.Outwards(s.Hoisted) {
+		if n == s.Stmt {
 			break
 		}
 		switch parent := s.Parent[n].(type) {
@@ -35,36 +35,36 @@ func (s *site) canHoist() bool {
 			always = false
 		}
 	}
-	for n := range syntax.All[ast.Expr](s.stmt) {
-		if !syntax.Is[*ast.Ident](n) && n.End() <= s.hoisted.Pos() && !s.IsPlain(n) {
+	for n := range syntax.All[ast.Expr](s.Stmt) {
+		if !syntax.Is[*ast.Ident](n) && n.End() <= s.Hoisted.Pos() && !s.IsPlain(n) {
 			first = false
 		}
 	}
 	if !always {
-		s.doubt("the acquire would run where it does not now")
+		s.Doubt("the acquire would run where it does not now")
 	}
-	return first && always || s.copiesFixedString()
+	return first && always || copiesFixedString(s)
 }
 
 // copiesFixedString reports whether the acquire is a C.CString that gives the same copy wherever in its statement it runs.
-func (s *site) copiesFixedString() bool {
-	if s.Callee(s.call).Full != "C.CString" {
+func copiesFixedString(s *Site) bool {
+	if s.Callee(s.Call).Full != "C.CString" {
 		return false
 	}
-	arg := s.Bare(s.call.Args[0])
+	arg := s.Bare(s.Call.Args[0])
 	if s.Info.Types[arg].Value != nil {
 		return true
 	}
 	v := s.Root(arg)
-	return syntax.Is[*ast.Ident](arg) && v != nil && syntax.IsBasic(v.Type(), types.IsString) && syntax.DeclaredIn(v, s.function) && !syntax.DeclaredIn(v, s.stmt) && !s.mayChange(v)
+	return syntax.Is[*ast.Ident](arg) && v != nil && syntax.IsBasic(v.Type(), types.IsString) && syntax.DeclaredIn(v, s.Enclosing) && !syntax.DeclaredIn(v, s.Stmt) && !mayChange(s, v)
 }
 
 // mayChange reports whether anything in the acquire's statement, or called from it, can assign a local variable.
-func (s *site) mayChange(v *types.Var) bool {
-	for n := range ast.Preorder(s.body) {
+func mayChange(s *Site, v *types.Var) bool {
+	for n := range ast.Preorder(s.Body) {
 		left, _ := syntax.Assignment(n)
 		assigns := slices.ContainsFunc(left, func(e ast.Expr) bool { return s.Root(e) == v })
-		if assigns && (s.isInLiteral(n) || syntax.Within(n, s.stmt) && !syntax.Within(s.call, n)) {
+		if assigns && (s.IsInLiteral(n) || syntax.Within(n, s.Stmt) && !syntax.Within(s.Call, n)) {
 			return true
 		}
 		if address, ok := n.(*ast.UnaryExpr); ok && address.Op == token.AND && s.Root(address.X) == v {

@@ -1,4 +1,4 @@
-package rewrite
+package doubt
 
 import (
 	"regexp"
@@ -11,8 +11,9 @@ type vocabulary []string
 
 var (
 	// frees name the release of what is only memory.
-	frees     = vocabulary(strings.Fields(`decref free put recycle unref`))
-	givesBack = slices.Concat(frees, strings.Fields(`abort cancel clean cleanup close destroy discard dispose exit leave release return
+	frees = vocabulary(strings.Fields(`decref free put recycle unref`))
+	// GivesBack name a release that does nothing else.
+	GivesBack = slices.Concat(frees, strings.Fields(`abort cancel clean cleanup close destroy discard dispose exit leave release return
 		rollback stop unload unlock unmap unpin unregister unsubscribe`))
 	writes  = vocabulary(strings.Fields(`commit flush kill publish remove rename save sync truncate unlink wait write`))
 	endings = vocabulary(strings.Fields(`abort cancel close commit detach disconnect drain end finish join quit remove rollback
@@ -29,9 +30,9 @@ func wordsOf(name string) []string {
 	return words
 }
 
-// in reports whether a name has one of the words. They are whole, as in db_close and DecRef, or
+// In reports whether a name has one of the words. They are whole, as in db_close and DecRef, or
 // have at least four letters and begin or end another, as in freeaddrinfo and pclose.
-func (v vocabulary) in(name string) bool {
+func (v vocabulary) In(name string) bool {
 	words := wordsOf(name)
 	return slices.ContainsFunc(v, func(known string) bool {
 		for i, w := range words {
@@ -47,5 +48,5 @@ func (v vocabulary) in(name string) bool {
 // doesMore reports whether a name says that its function writes, waits or deletes. In CloseWrite, "write" is a noun.
 func doesMore(name string) bool {
 	words := wordsOf(name)
-	return len(words) > 0 && (writes.in(words[0]) || vocabulary{"commit", "flush", "remove", "wait"}.in(name))
+	return len(words) > 0 && (writes.In(words[0]) || vocabulary{"commit", "flush", "remove", "wait"}.In(name))
 }

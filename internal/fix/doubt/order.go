@@ -1,4 +1,4 @@
-package rewrite
+package doubt
 
 import (
 	"go/ast"
@@ -8,31 +8,32 @@ import (
 
 	"github.com/pairlint/pairlint/internal/fix/holding"
 	"github.com/pairlint/pairlint/internal/fix/paths"
+	"github.com/pairlint/pairlint/internal/fix/site"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/rules"
 )
 
 // This file asks whether something else has to end before the handle does, or has ended it.
 
-// doubtOfChildren holds a release back until what was acquired from the handle has its own.
+// ofChildren holds a release back until what was acquired from the handle has its own.
 // A connection's Close can wait for its transaction for ever.
-func doubtOfChildren(s *site, _ []exit) string {
-	for call := range syntax.All[*ast.CallExpr](s.body) {
+func ofChildren(s *site.Site, _ []site.Exit) string {
+	for call := range syntax.All[*ast.CallExpr](s.Body) {
 		switch {
-		case call == s.call, call.End() <= s.call.End(), s.isLock(), !s.holders.IsGivenTo(call):
+		case call == s.Call, call.End() <= s.Call.End(), s.IsLock(), !s.Holders.IsGivenTo(call):
 		case slices.Contains(s.Leaking, call.Lparen):
-			return "what " + s.nameOf(call) + " makes of it leaks too, and may have to end first"
-		case s.defers && !isInert(s) && s.Callee(call).Op(rules.Acquire, nil) != nil && !isEndedByDefer(s, call):
-			return "a panic would release it ahead of what " + s.nameOf(call) + " makes of it"
+			return "what " + NameOf(s, call) + " makes of it leaks too, and may have to end first"
+		case s.Defers && !isInert(s) && s.Callee(call).Op(rules.Acquire, nil) != nil && !isEndedByDefer(s, call):
+			return "a panic would release it ahead of what " + NameOf(s, call) + " makes of it"
 		}
 	}
 	return ""
 }
 
 // isEndedByDefer reports whether a defer statement names the first result of a call.
-func isEndedByDefer(s *site, call *ast.CallExpr) bool {
+func isEndedByDefer(s *site.Site, call *ast.CallExpr) bool {
 	results := s.Assignees(call)
-	for stmt := range syntax.All[*ast.DeferStmt](s.body) {
+	for stmt := range syntax.All[*ast.DeferStmt](s.Body) {
 		if len(results) > 0 && s.Mentions(stmt, s.Root(results[0])) {
 			return true
 		}
@@ -40,27 +41,27 @@ func isEndedByDefer(s *site, call *ast.CallExpr) bool {
 	return false
 }
 
-// doubtOfSkipped asks whether the function winds something down on its way to the release, which an exit leaves out:
+// ofSkipped asks whether the function winds something down on its way to the release, which an exit leaves out:
 //
 //	if err != nil {
 //		return err
 //	}
 //	close(stop)
 //	server.Close()
-func doubtOfSkipped(s *site, exits []exit) string {
-	if s.isLock() || isPassive(s) {
+func ofSkipped(s *site.Site, exits []site.Exit) string {
+	if s.IsLock() || isPassive(s) {
 		return ""
 	}
 	for _, r := range mainReleases(s) {
-		for _, step := range s.paths.Steps(s.paths.Reaching[r.step][paths.Held]) {
-			if step == r.step || s.DeferOf(step, s.function) != nil || !windsDown(s, step) {
+		for _, step := range s.Paths.Steps(s.Paths.Reaching[r.Step][paths.Held]) {
+			if step == r.Step || s.DeferOf(step, s.Enclosing) != nil || !windsDown(s, step) {
 				continue
 			}
 			// A defer runs at any panic, and so can come before any step.
-			if s.defers || slices.ContainsFunc(exits, func(e exit) bool { return !s.paths.HasRun(e.state[paths.Held], step) }) {
+			if s.Defers || slices.ContainsFunc(exits, func(e site.Exit) bool { return !s.Paths.HasRun(e.State[paths.Held], step) }) {
 				name := "a channel operation"
 				if call, ok := step.(*ast.CallExpr); ok {
-					name = "the call of " + s.nameOf(call)
+					name = "the call of " + NameOf(s, call)
 				}
 				return "it could be released without " + name + " that comes first elsewhere"
 			}
@@ -70,7 +71,7 @@ func doubtOfSkipped(s *site, exits []exit) string {
 }
 
 // windsDown reports whether a step signals, waits, or is named for an end. The release of another handle does not count.
-func windsDown(s *site, step ast.Node) bool {
+func windsDown(s *site.Site, step ast.Node) bool {
 	call, ok := step.(*ast.CallExpr)
 	if !ok {
 		return syntax.Is[*ast.SendStmt](step) || syntax.Is[*ast.UnaryExpr](step) || syntax.Is[*ast.SelectStmt](step)
@@ -79,44 +80,44 @@ func windsDown(s *site, step ast.Node) bool {
 		return false
 	}
 	// As in Exec("COMMIT").
-	return endings.in(s.nameOf(call)) || slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+	return endings.In(NameOf(s, call)) || slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
 		text := s.Info.Types[arg].Value
 		if text == nil || text.Kind() != constant.String {
 			return false
 		}
 		command, _, _ := strings.Cut(constant.StringVal(text), " ")
-		return s.holders.IsGivenTo(call) && endings.in(command)
+		return s.Holders.IsGivenTo(call) && endings.In(command)
 	})
 }
 
-// doubtOfParent asks whether what the handle was acquired from has ended by an exit. That may have taken the handle along:
+// ofParent asks whether what the handle was acquired from has ended by an exit. That may have taken the handle along:
 //
 //	stmt := C.prepare(db)
 //	if C.step(stmt) != 0 {
 //		C.close(db)
 //		return errStep
 //	}
-func doubtOfParent(s *site, exits []exit) string {
-	if s.isLock() || s.isStandard() || slices.Contains(s.pair.Releases, "C.free") {
+func ofParent(s *site.Site, exits []site.Exit) string {
+	if s.IsLock() || s.IsStandard() || slices.Contains(s.Pair.Releases, "C.free") {
 		return ""
 	}
 	isParent := func(e ast.Expr) bool {
 		v := s.Root(e)
-		return v != nil && v != s.variable && syntax.IsNilable(v.Type()) && s.Mentions(s.call, v) && !isContext(v.Type())
+		return v != nil && v != s.Variable && syntax.IsNilable(v.Type()) && s.Mentions(s.Call, v) && !site.IsContext(v.Type())
 	}
 	endsParent := func(call *ast.CallExpr) bool {
 		callee := s.Callee(call)
-		ends := givesBack.in(callee.Name)
+		ends := GivesBack.In(callee.Name)
 		if op := callee.Op(rules.Release, nil); op != nil {
 			ends = op.Pair.Kind != rules.Lock && callee.Full != "C.free"
 		}
-		return ends && !s.holders.IsGivenTo(call) && (isParent(s.Receiver(call)) || slices.ContainsFunc(call.Args, isParent))
+		return ends && !s.Holders.IsGivenTo(call) && (isParent(s.Receiver(call)) || slices.ContainsFunc(call.Args, isParent))
 	}
 	for _, e := range exits {
-		for _, step := range s.paths.Steps(e.state[paths.Held]) {
+		for _, step := range s.Paths.Steps(e.State[paths.Held]) {
 			for call := range syntax.All[*ast.CallExpr](step) {
-				if call.Pos() > s.call.End() && endsParent(call) {
-					return s.nameOf(call) + " may have ended it along with what it was acquired from"
+				if call.Pos() > s.Call.End() && endsParent(call) {
+					return NameOf(s, call) + " may have ended it along with what it was acquired from"
 				}
 			}
 		}

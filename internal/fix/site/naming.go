@@ -1,4 +1,4 @@
-package rewrite
+package site
 
 import (
 	"fmt"
@@ -15,62 +15,62 @@ import (
 )
 
 // nameResult gives a variable to a result that is discarded or used in place.
-func (s *site) nameResult(index int) bool {
-	value := s.Converted(s.call)
+func (s *Site) nameResult(index int) bool {
+	value := s.Converted(s.Call)
 	tuple, several := s.Info.TypeOf(value).(*types.Tuple)
 	count := 1
-	if s.typ = s.Info.TypeOf(value); several {
-		s.typ, count = tuple.At(index).Type(), tuple.Len()
+	if s.Type = s.Info.TypeOf(value); several {
+		s.Type, count = tuple.At(index).Type(), tuple.Len()
 	}
-	s.name = s.fresh(s.suggestName(index))
+	s.Name = s.Fresh(suggestName(s, index))
 	switch parent := s.Parent[value].(type) {
 	case *ast.ExprStmt:
 		names := slices.Repeat([]string{"_"}, count)
-		names[index] = s.name
-		s.naming = []syntax.Edit{s.Replace(value.Pos(), value.Pos(), strings.Join(names, ", ")+" := ")}
-		return parent == s.stmt
+		names[index] = s.Name
+		s.Naming = []syntax.Edit{s.Replace(value.Pos(), value.Pos(), strings.Join(names, ", ")+" := ")}
+		return parent == s.Stmt
 	case *ast.AssignStmt, *ast.ValueSpec:
 		if index < len(s.results) {
-			s.nameBlank(parent, s.results[index])
+			nameBlank(s, parent, s.results[index])
 			return true
 		}
 	}
-	s.hoisted, s.naming = value, []syntax.Edit{s.Replace(value.Pos(), value.End(), s.name)}
-	return !several && s.canHoist()
+	s.Hoisted, s.Naming = value, []syntax.Edit{s.Replace(value.Pos(), value.End(), s.Name)}
+	return !several && canHoist(s)
 }
 
-func (s *site) nameBlank(parent ast.Node, blank ast.Expr) {
-	s.naming = []syntax.Edit{s.Replace(blank.Pos(), blank.End(), s.name)}
+func nameBlank(s *Site, parent ast.Node, blank ast.Expr) {
+	s.Naming = []syntax.Edit{s.Replace(blank.Pos(), blank.End(), s.Name)}
 	assign, ok := parent.(*ast.AssignStmt)
 	if !ok || assign.Tok == token.DEFINE {
 		return
 	}
 	// With := a variable of an outer block would be declared anew.
 	scope := s.Types.Scope().Innermost(assign.Pos())
-	if assign == s.stmt && !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool {
+	if assign == s.Stmt && !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool {
 		id, ok := e.(*ast.Ident)
 		return !ok || !syntax.IsBlank(id) && s.Info.Uses[id].Parent() != scope
 	}) {
-		s.naming = append(s.naming, s.Replace(assign.TokPos, assign.TokPos, ":"))
+		s.Naming = append(s.Naming, s.Replace(assign.TokPos, assign.TokPos, ":"))
 		return
 	}
-	s.naming = append(s.naming, s.Before(s.stmt, "var "+s.name+" "+types.TypeString(s.typ, s.qualifier)))
+	s.Naming = append(s.Naming, s.Before(s.Stmt, "var "+s.Name+" "+types.TypeString(s.Type, s.Qualifier)))
 }
 
 // suggestName returns cKey for C.CString(key), and otherwise what the callee or the type suggests.
-func (s *site) suggestName(index int) string {
-	if s.Callee(s.call).C {
-		if len(s.call.Args) == 1 && s.Root(s.call.Args[0]) != nil {
-			return "c" + title(lastWord(s.Source(s.call.Args[0])))
+func suggestName(s *Site, index int) string {
+	if s.Callee(s.Call).C {
+		if len(s.Call.Args) == 1 && s.Root(s.Call.Args[0]) != nil {
+			return "c" + Title(LastWord(s.Source(s.Call.Args[0])))
 		}
 		return "cValue"
 	}
-	if sig, ok := s.Info.TypeOf(s.call.Fun).(*types.Signature); ok && len(sig.Results().At(index).Name()) > 1 {
+	if sig, ok := s.Info.TypeOf(s.Call.Fun).(*types.Signature); ok && len(sig.Results().At(index).Name()) > 1 {
 		return sig.Results().At(index).Name()
 	}
-	name := strings.TrimSuffix(lastWord(types.TypeString(s.typ, nil)), "Func")
+	name := strings.TrimSuffix(LastWord(types.TypeString(s.Type, nil)), "Func")
 	switch {
-	case s.verdict.Pair.ByCall && name != "Cancel":
+	case s.Verdict.Pair.ByCall && name != "Cancel":
 		return "release"
 	case !token.IsExported(name) || token.IsKeyword(strings.ToLower(name)):
 		return "handle"
@@ -90,8 +90,8 @@ func unexported(name string) string {
 	return strings.ToLower(name[:end]) + name[end:]
 }
 
-// fresh returns a name like base that neither hides nor is hidden by any other.
-func (s *site) fresh(base string) string {
+// Fresh returns a name like base that neither hides nor is hidden by any other.
+func (s *Site) Fresh(base string) string {
 	used := map[string]bool{}
 	for id := range syntax.All[*ast.Ident](s.Decl) {
 		if obj := s.Info.ObjectOf(id); obj == nil || obj.Parent() != nil {
@@ -105,8 +105,8 @@ func (s *site) fresh(base string) string {
 	}
 }
 
-// qualifier returns the file's name for a package, and asks for its import if there is none.
-func (s *site) qualifier(pkg *types.Package) string {
+// Qualifier returns the file's name for a package, and asks for its import if there is none.
+func (s *Site) Qualifier(pkg *types.Package) string {
 	if pkg.Path() == s.Types.Path() {
 		return ""
 	}
@@ -115,11 +115,12 @@ func (s *site) qualifier(pkg *types.Package) string {
 			return strings.TrimPrefix(name.Name(), ".")
 		}
 	}
-	s.needs.Imports = append(s.needs.Imports, pkg.Path())
+	s.Needs.Imports = append(s.Needs.Imports, pkg.Path())
 	return pkg.Name()
 }
 
-func lastWord(text string) string {
+// LastWord returns the last identifier in text.
+func LastWord(text string) string {
 	words := strings.FieldsFunc(text, func(r rune) bool { return !token.IsIdentifier("_" + string(r)) })
 	if len(words) == 0 {
 		return "value"
@@ -127,7 +128,8 @@ func lastWord(text string) string {
 	return words[len(words)-1]
 }
 
-func title(word string) string {
+// Title returns a word with a capital in front.
+func Title(word string) string {
 	letters := []rune(word)
 	return strings.ToUpper(string(letters[0])) + string(letters[1:])
 }

@@ -1,27 +1,20 @@
-package rewrite
+package doubt
 
 import (
 	"go/ast"
 	"go/types"
 
+	"github.com/pairlint/pairlint/internal/fix/site"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/rules"
 )
 
-// Builds says what a name means in the other builds that have the function's file.
-type Builds interface {
-	// Varies reports whether it can be declared in another way there.
-	Varies(types.Object) bool
-	// Accompanies reports whether obj is declared wherever other is. Other can be nil.
-	Accompanies(obj, other types.Object) bool
-}
-
-// doubtOfOtherBuilds says why a new call of release may not compile wherever the file does, or returns "".
+// OfOtherBuilds says why a new call of release may not compile wherever the file does, or returns "".
 // A copy of a call that the function has needs no such check, and neither does a flag or a literal.
-func doubtOfOtherBuilds(s *site, release *types.Func) string {
-	acquire := s.Callee(s.call).Func
+func OfOtherBuilds(s *site.Site, release *types.Func) string {
+	acquire := s.Callee(s.Call).Func
 	// A pack's functions come and go together.
-	isPacks := s.verdict.Op != nil && s.pair.Builtin
+	isPacks := s.Verdict.Op != nil && s.Pair.Builtin
 	var deciding []types.Object
 	if acquire != nil && !isPacks {
 		deciding = append(deciding, acquire)
@@ -30,9 +23,9 @@ func doubtOfOtherBuilds(s *site, release *types.Func) string {
 		}
 	}
 	// The type of a receiver or variable can come from any name before it.
-	if s.Receiver(s.call) != nil || acquire == nil || s.selector.Root != rules.Result {
+	if s.Receiver(s.Call) != nil || acquire == nil || s.Selector.Root != rules.Result {
 		for id := range syntax.All[*ast.Ident](s.Decl) {
-			if obj := s.Info.Uses[id]; id.Pos() < s.call.End() && obj != nil && obj != acquire {
+			if obj := s.Info.Uses[id]; id.Pos() < s.Call.End() && obj != nil && obj != acquire {
 				deciding = append(deciding, obj)
 			}
 		}

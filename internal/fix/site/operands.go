@@ -1,4 +1,4 @@
-package rewrite
+package site
 
 import (
 	"go/ast"
@@ -11,47 +11,11 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-// This file asks whether the text of a release means the same wherever it is evaluated.
-// A defer evaluates it early, and a release at an exit late:
-//
-//	t.current.mu.Lock()
-//	t.reset() // t.current.mu is now another lock
-
-// doubtOfOperands asks whether a copy of the release is given what it should be.
-func doubtOfOperands(s *site, exits []exit) string {
-	if extra := s.release.extra; extra != nil {
-		return "the release's argument " + s.Source(extra) + " may not fit every path"
-	}
-	for _, e := range exits {
-		if link := s.changingLink(e.state); link != "" && s.keyed {
-			return link + " may be something else by the time of the release"
-		}
-	}
-	return ""
-}
-
-// extraArgument returns one of a release that is neither the handle, nor a context, nor an operand of the acquire.
-// It may say how the work went, as in pool.Put(conn, broken).
-func (s *site) extraArgument(release *ast.CallExpr) ast.Expr {
-	for _, arg := range release.Args {
-		bare := s.Bare(arg)
-		if address := syntax.AddressOf(bare); address != nil {
-			bare = address
-		}
-		isSame := func(e ast.Expr) bool { return e != nil && s.Source(s.Bare(e)) == s.Source(s.Bare(arg)) }
-		isHandle := s.Source(bare) == s.name || s.Source(bare) == s.name+s.suffix
-		if !isHandle && !isContext(s.ResultType(arg, 0)) && !isSame(s.Receiver(s.call)) && !slices.ContainsFunc(s.call.Args, isSame) {
-			return arg
-		}
-	}
-	return nil
-}
-
-// changingLink returns the text of something that the release reads, and that a step of a path may have changed, or "".
-func (s *site) changingLink(state paths.State) string {
-	steps := s.paths.Steps(state[paths.Held])
-	for link := range syntax.All[ast.Expr](s.release.operands...) {
-		if s.isLoaded(link) && slices.ContainsFunc(steps, func(step ast.Node) bool { return s.mayStore(step, link) }) {
+// ChangingLink returns the text of something that the release reads, and that a step of a path may have changed, or "".
+func (s *Site) ChangingLink(state paths.State) string {
+	steps := s.Paths.Steps(state[paths.Held])
+	for link := range syntax.All[ast.Expr](s.Release.Operands...) {
+		if isLoaded(s, link) && slices.ContainsFunc(steps, func(step ast.Node) bool { return mayStore(s, step, link) }) {
 			return s.Source(link)
 		}
 	}
@@ -59,8 +23,8 @@ func (s *site) changingLink(state paths.State) string {
 }
 
 // isLoaded reports whether e is a field, element or global whose value, and not just its address, goes into the release.
-func (s *site) isLoaded(e ast.Expr) bool {
-	v := s.stored(e)
+func isLoaded(s *Site, e ast.Expr) bool {
+	v := stored(s, e)
 	if !syntax.Is[*ast.IndexExpr](e) && (v == nil || syntax.Is[*ast.Ident](e) && v.Kind() != types.PackageVar) {
 		return false
 	}
@@ -72,12 +36,12 @@ func (s *site) isLoaded(e ast.Expr) bool {
 }
 
 // stored returns the field or variable that e selects, or whose element it is.
-func (s *site) stored(e ast.Expr) *types.Var {
+func stored(s *Site, e ast.Expr) *types.Var {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.SelectorExpr:
-		return s.stored(e.Sel)
+		return stored(s, e.Sel)
 	case *ast.IndexExpr:
-		return s.stored(e.X)
+		return stored(s, e.X)
 	}
 	if v := s.Var(e); v != nil {
 		return v.Origin()
@@ -86,13 +50,13 @@ func (s *site) stored(e ast.Expr) *types.Var {
 }
 
 // mayStore reports whether a step may give a link a new value.
-func (s *site) mayStore(step ast.Node, link ast.Expr) bool {
+func mayStore(s *Site, step ast.Node, link ast.Expr) bool {
 	call, isCall := step.(*ast.CallExpr)
 	if !isCall || s.Callee(call).Builtin {
-		return s.isStore(step, link)
+		return isStore(s, step, link)
 	}
-	callee, v := s.Callee(call), s.stored(link)
-	if holding.IsIdle(s.Package, callee) || callee.Op(rules.Release, s.pair) != nil {
+	callee, v := s.Callee(call), stored(s, link)
+	if holding.IsIdle(s.Package, callee) || callee.Op(rules.Release, s.Pair) != nil {
 		return false
 	}
 	// Another package can set what is exported or is an element, if it is given what has that.
@@ -108,13 +72,13 @@ func (s *site) mayStore(step ast.Node, link ast.Expr) bool {
 		var scope []ast.Node
 		if decl := s.Declaration(callee.Func); decl != nil {
 			scope = append(scope, decl)
-		} else if s.isDynamic(call) {
+		} else if isDynamic(s, call) {
 			for _, file := range s.Files {
 				scope = append(scope, file)
 			}
-			return s.storesIn(scope, link)
+			return storesIn(s, scope, link)
 		}
-		if s.storesIn(scope, link) {
+		if storesIn(s, scope, link) {
 			return true
 		}
 	}
@@ -122,7 +86,7 @@ func (s *site) mayStore(step ast.Node, link ast.Expr) bool {
 }
 
 // isDynamic reports whether a call can lead to any function of the package.
-func (s *site) isDynamic(call *ast.CallExpr) bool {
+func isDynamic(s *Site, call *ast.CallExpr) bool {
 	callee := s.Callee(call)
 	if callee.Func == nil {
 		return !callee.Builtin && !s.IsConversion(call) && !syntax.Is[*ast.FuncLit](call.Fun)
@@ -131,9 +95,9 @@ func (s *site) isDynamic(call *ast.CallExpr) bool {
 	return recv != nil && types.IsInterface(recv.Type()) && callee.Func.Pkg() == s.Types
 }
 
-func (s *site) storesIn(scope []ast.Node, link ast.Expr) bool {
+func storesIn(s *Site, scope []ast.Node, link ast.Expr) bool {
 	for n := range syntax.All[ast.Node](scope...) {
-		if s.isStore(n, link) {
+		if isStore(s, n, link) {
 			return true
 		}
 	}
@@ -141,12 +105,12 @@ func (s *site) storesIn(scope []ast.Node, link ast.Expr) bool {
 }
 
 // isStore reports whether n itself assigns the field or variable of a link, or one of its elements if the link is one.
-func (s *site) isStore(n ast.Node, link ast.Expr) bool {
+func isStore(s *Site, n ast.Node, link ast.Expr) bool {
 	isElement := syntax.Is[*ast.IndexExpr](link)
 	if call, ok := n.(*ast.CallExpr); ok && isElement && slices.Contains([]string{"clear", "copy", "delete"}, s.Callee(call).Full) {
-		return s.stored(call.Args[0]) == s.stored(link)
+		return stored(s, call.Args[0]) == stored(s, link)
 	}
 	return !syntax.Is[*ast.ValueSpec](n) && slices.ContainsFunc(syntax.Assigned(n), func(e ast.Expr) bool {
-		return s.stored(e) != nil && s.stored(e) == s.stored(link) && (isElement || !syntax.Is[*ast.IndexExpr](e))
+		return stored(s, e) != nil && stored(s, e) == stored(s, link) && (isElement || !syntax.Is[*ast.IndexExpr](e))
 	})
 }

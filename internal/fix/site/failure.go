@@ -1,4 +1,4 @@
-package rewrite
+package site
 
 import (
 	"go/ast"
@@ -14,37 +14,37 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
-// fails reports whether the code shows that an exit gives up. Nothing is meant to last there.
-func fails(s *site, e exit) bool {
-	if e.unwinds {
+// Fails reports whether the code shows that an exit gives up. Nothing is meant to last there.
+func Fails(s *Site, e Exit) bool {
+	if e.Unwinds {
 		return true
 	}
-	ret, ok := e.node.(*ast.ReturnStmt)
+	ret, ok := e.Node.(*ast.ReturnStmt)
 	if !ok || len(ret.Results) == 0 {
-		return givesUp(s, e.node, false)
+		return givesUp(s, e.Node, false)
 	}
 	last := ret.Results[len(ret.Results)-1]
-	results := s.holders.Results()
+	results := s.Holders.Results()
 	if !syntax.IsError(results.At(results.Len() - 1).Type()) {
 		value := s.Info.Types[last].Value
 		saysYes := value != nil && value.Kind() == constant.Bool && constant.BoolVal(value)
-		return !saysYes && givesUp(s, ret, saysNo(s, ret))
+		return !saysYes && givesUp(s, ret, SaysNo(s, ret))
 	}
 	// A function that ends with "return ctx.Err()" can succeed there.
 	call, isCall := last.(*ast.CallExpr)
-	isCancelled := isCall && s.Callee(call).Rule().Failure && !isMainExit(s, e)
+	isCancelled := isCall && s.Callee(call).Rule().Failure && !IsMainExit(s, e)
 	return !s.Info.Types[last].IsNil() && (isCancelled || isErrorValue(s, last) || passesFailureOn(s, ret, last))
 }
 
 // givesUp reports whether n is in a branch that is taken on a failure, and tries nothing else with the handle.
-func givesUp(s *site, n ast.Node, loose bool) bool {
-	test := failureTest(s, n, loose)
+func givesUp(s *Site, n ast.Node, loose bool) bool {
+	test := FailureTest(s, n, loose)
 	if test == nil {
 		return false
 	}
 	for call := range syntax.All[*ast.CallExpr](s.Parent[test]) {
 		isInBranch := call.Pos() > test.End() && call.Pos() < n.End() && syntax.Within(n, s.Parent[s.StatementOf(call)])
-		if isInBranch && !s.isLock() && s.holders.IsGivenTo(call) && !s.IsConversion(call) && !s.Callee(call).C && !holding.IsIdle(s.Package, s.Callee(call)) {
+		if isInBranch && !s.IsLock() && s.Holders.IsGivenTo(call) && !s.IsConversion(call) && !s.Callee(call).C && !holding.IsIdle(s.Package, s.Callee(call)) {
 			return false
 		}
 	}
@@ -52,12 +52,12 @@ func givesUp(s *site, n ast.Node, loose bool) bool {
 }
 
 // passesFailureOn reports whether the error that a return gives is that of a failure which has just been tested for.
-func passesFailureOn(s *site, ret *ast.ReturnStmt, result ast.Expr) bool {
-	test := failureTest(s, ret, false)
+func passesFailureOn(s *Site, ret *ast.ReturnStmt, result ast.Expr) bool {
+	test := FailureTest(s, ret, false)
 	if test == nil {
 		return false
 	}
-	for _, v := range s.variablesOf(test) {
+	for _, v := range s.VariablesOf(test) {
 		if syntax.IsError(v.Type()) && s.Mentions(result, v) {
 			return !isReplaced(s, v, test, ret)
 		}
@@ -72,7 +72,7 @@ func passesFailureOn(s *site, ret *ast.ReturnStmt, result ast.Expr) bool {
 }
 
 // isReplaced reports whether an error variable gets a value that may be nil between a test and a return.
-func isReplaced(s *site, v *types.Var, test ast.Expr, ret *ast.ReturnStmt) bool {
+func isReplaced(s *Site, v *types.Var, test ast.Expr, ret *ast.ReturnStmt) bool {
 	for assign := range syntax.All[*ast.AssignStmt](s.Parent[test]) {
 		i := slices.IndexFunc(assign.Lhs, func(e ast.Expr) bool { return s.Var(e) == v })
 		if i < 0 || assign.Pos() < test.End() || assign.Pos() > ret.Pos() {
@@ -85,13 +85,13 @@ func isReplaced(s *site, v *types.Var, test ast.Expr, ret *ast.ReturnStmt) bool 
 	return false
 }
 
-// saysNo reports whether a statement returns false or nil as a last result that is no error.
-func saysNo(s *site, stmt ast.Stmt) bool {
+// SaysNo reports whether a statement returns false or nil as a last result that is no error.
+func SaysNo(s *Site, stmt ast.Stmt) bool {
 	ret, ok := stmt.(*ast.ReturnStmt)
 	if !ok || len(ret.Results) == 0 {
 		return false
 	}
-	last, results := s.Info.Types[ret.Results[len(ret.Results)-1]], s.holders.Results()
+	last, results := s.Info.Types[ret.Results[len(ret.Results)-1]], s.Holders.Results()
 	if last.IsNil() {
 		return !syntax.IsError(results.At(results.Len() - 1).Type())
 	}
@@ -99,7 +99,7 @@ func saysNo(s *site, stmt ast.Stmt) bool {
 }
 
 // isErrorValue reports whether e is an error that is not nil.
-func isErrorValue(s *site, e ast.Expr) bool {
+func isErrorValue(s *Site, e ast.Expr) bool {
 	if !types.IsInterface(s.ResultType(e, 0)) && !isTuple(s, e) {
 		return true
 	}
@@ -110,7 +110,7 @@ func isErrorValue(s *site, e ast.Expr) bool {
 	return v != nil && v.Kind() == types.PackageVar && types.Identical(v.Type(), s.Info.TypeOf(e))
 }
 
-func neverYieldsNil(s *site, fn *types.Func) bool {
+func neverYieldsNil(s *Site, fn *types.Func) bool {
 	if fn == nil || s.Summary(fn) == nil || len(s.Summary(fn).Exits) == 0 {
 		return false
 	}
@@ -119,24 +119,24 @@ func neverYieldsNil(s *site, fn *types.Func) bool {
 	})
 }
 
-func isTuple(s *site, e ast.Expr) bool {
+func isTuple(s *Site, e ast.Expr) bool {
 	_, ok := s.Info.TypeOf(e).(*types.Tuple)
 	return ok
 }
 
-// failureTest returns the condition of the innermost branch after the acquire which n
+// FailureTest returns the condition of the innermost branch after the acquire which n
 // is in and which is taken on a failure, or nil. If loose, a false, a zero or a nil counts as one.
-func failureTest(s *site, n ast.Node, loose bool) ast.Expr {
+func FailureTest(s *Site, n ast.Node, loose bool) ast.Expr {
 	for inner := range s.Outwards(n) {
 		switch outer := s.Parent[inner].(type) {
 		case *ast.IfStmt:
 			isBranch := inner == outer.Body || inner == outer.Else
-			if isBranch && outer.Cond.End() > s.call.Pos() && !syntax.Within(s.call, inner) && isFailure(s, outer.Cond, inner == outer.Body, loose) {
+			if isBranch && outer.Cond.End() > s.Call.Pos() && !syntax.Within(s.Call, inner) && IsFailure(s, outer.Cond, inner == outer.Body, loose) {
 				return outer.Cond
 			}
 		case *ast.CaseClause:
 			choice, isSwitch := s.Parent[s.Parent[outer]].(*ast.SwitchStmt)
-			if isSwitch && choice.Tag == nil && len(outer.List) == 1 && outer.Pos() > s.call.Pos() && isFailure(s, outer.List[0], true, loose) {
+			if isSwitch && choice.Tag == nil && len(outer.List) == 1 && outer.Pos() > s.Call.Pos() && IsFailure(s, outer.List[0], true, loose) {
 				return outer.List[0]
 			}
 		}
@@ -144,11 +144,11 @@ func failureTest(s *site, n ast.Node, loose bool) ast.Expr {
 	return nil
 }
 
-// isFailure reports whether something has failed if cond has a value.
-func isFailure(s *site, cond ast.Expr, value, loose bool) bool {
+// IsFailure reports whether something has failed if cond has a value.
+func IsFailure(s *Site, cond ast.Expr, value, loose bool) bool {
 	switch e := ast.Unparen(cond).(type) {
 	case *ast.UnaryExpr:
-		return e.Op == token.NOT && isFailure(s, e.X, !value, loose)
+		return e.Op == token.NOT && IsFailure(s, e.X, !value, loose)
 	case *ast.BinaryExpr:
 		if e.Op != token.LAND && e.Op != token.LOR {
 			op := e.Op
@@ -157,7 +157,7 @@ func isFailure(s *site, cond ast.Expr, value, loose bool) bool {
 			}
 			return isFailedStatus(s, e.X, op, e.Y, loose)
 		}
-		x, y := isFailure(s, e.X, value, loose), isFailure(s, e.Y, value, loose)
+		x, y := IsFailure(s, e.X, value, loose), IsFailure(s, e.Y, value, loose)
 		if bothHold := (e.Op == token.LAND) == value; bothHold {
 			return x || y
 		}
@@ -166,7 +166,7 @@ func isFailure(s *site, cond ast.Expr, value, loose bool) bool {
 	return loose && !value
 }
 
-func isFailedStatus(s *site, x ast.Expr, op token.Token, y ast.Expr, loose bool) bool {
+func isFailedStatus(s *Site, x ast.Expr, op token.Token, y ast.Expr, loose bool) bool {
 	t, other := s.Info.TypeOf(x), s.Info.Types[y]
 	switch {
 	case other.IsNil() && (syntax.IsError(t) || isRecovered(s, x)):
@@ -189,7 +189,7 @@ func isFailedStatus(s *site, x ast.Expr, op token.Token, y ast.Expr, loose bool)
 }
 
 // isRecovered reports whether x is of the type that recover returns.
-func isRecovered(s *site, x ast.Expr) bool {
+func isRecovered(s *Site, x ast.Expr) bool {
 	empty, ok := s.Info.TypeOf(x).Underlying().(*types.Interface)
-	return ok && empty.Empty() && s.DeferOf(x, s.function) != nil
+	return ok && empty.Empty() && s.DeferOf(x, s.Enclosing) != nil
 }
