@@ -17,9 +17,9 @@ import (
 	"go/token"
 	"log"
 	"os"
-	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/checker"
@@ -67,20 +67,27 @@ func dump(options settings.Options, tags string, patterns []string) ([]string, e
 	if packages.PrintErrors(pkgs) > 0 {
 		return nil, errors.New("the packages do not compile")
 	}
-	graph, err := checker.Analyze([]*analysis.Analyzer{{
-		Name: "dump", Doc: "describe a package", FactTypes: check.FactTypes(), ResultType: reflect.TypeFor[[]string](),
-		Run: func(pass *analysis.Pass) (any, error) { return describe(pass, config) },
-	}}, pkgs, nil)
+	// The checker keeps only the results of the packages that were asked for.
+	var mu sync.Mutex
+	var lines []string
+	collect := func(pass *analysis.Pass) (any, error) {
+		described, err := describe(pass, config)
+		mu.Lock()
+		defer mu.Unlock()
+		for _, line := range described {
+			// A package and its test variant have one path.
+			lines = append(lines, fmt.Sprintf("%s (%d files): %s", pass.Pkg.Path(), len(pass.Files), line))
+		}
+		return nil, err
+	}
+	analyzer := &analysis.Analyzer{Name: "dump", Doc: "describe a package", FactTypes: check.FactTypes(), Run: collect}
+	graph, err := checker.Analyze([]*analysis.Analyzer{analyzer}, pkgs, nil)
 	if err != nil {
 		return nil, err
 	}
-	var lines []string
 	for action := range graph.All() {
 		if action.Err != nil {
 			return nil, action.Err
-		}
-		for _, line := range action.Result.([]string) {
-			lines = append(lines, action.Package.ID+": "+line)
 		}
 	}
 	slices.Sort(lines)
