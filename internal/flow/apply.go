@@ -50,11 +50,11 @@ func (r *run) isFullyRuled(c *call) bool {
 
 // holdsInside reports whether the receiver of a call holds the handle, as a tls.Conn holds its connection.
 func (r *run) holdsInside(s *state, c *call) bool {
-	if !c.isMethod() || r.isLock() || !c.callee.has(rules.Release) {
+	if !c.isMethod() || r.goal.isLock() || !c.callee.has(rules.Release) {
 		return false
 	}
 	recv := c.args[0].unbox()
-	return recv.kind == wrap || recv.object().local && s.content(recv.object()) != nil && (r.log != nil || s.reaches(recv))
+	return recv.kind == wrap || recv.object().local && s.content(recv.object()) != nil && (r.goal.everything || s.reaches(recv))
 }
 
 // A ruled branch has had the rules for its callee applied.
@@ -120,7 +120,7 @@ func (r *run) applyRules(b branch, c *call) []ruled {
 func (r *run) mayBeRelease(c *call) bool {
 	if r.pkg.rules.IsReleaseMethod(c.callee.method) {
 		// A concrete Close may be that of a handle which is known by its interface.
-		return c.callee.abstract || r.site != nil && !r.isLock() || errorIndex(c.callee.sig) >= 0
+		return c.callee.abstract || r.goal.isOwed() && !r.goal.isLock() || errorIndex(c.callee.sig) >= 0
 	}
 	return c.callee.abstract && len(c.callee.Ops) == 0 && closesByShape(c.callee.sig)
 }
@@ -129,7 +129,7 @@ func (r *run) applyRelease(b branch, c *call, op *rules.Op, key string) bool {
 	s, v := b.s, r.operand(b, c, op)
 	if op.Owner != nil && s.ob.owner != nil && s.ob.count > 0 && r.designates(s, v, key) == surely {
 		if owner := r.selected(b, c, *op.Owner).identity(); differ(owner, s.ob.owner) {
-			r.misuse(s, c, finding.WrongRelease, OtherOwner)
+			r.client.Misuse(s, c, finding.WrongRelease, OtherOwner)
 		}
 	}
 	return r.releaseValue(s, c, v, key, op, !r.movesOne(b, c, op))

@@ -16,7 +16,7 @@ func (r *run) assertionPanic(s *state, instr *ssa.TypeAssert, x, ok *term) {
 		cause := r.cause(instr, summary.Assertion)
 		cause.Asserts = inputPlace(x)
 		// What an acquire yields has the type that its arguments asked for.
-		if r.pkg.fromContainer(x) || r.pkg.fromAcquire(x) || r.pkg.isLibraryIdiom(instr) || r.site != nil && x.kind == wrap && s.reaches(x) || isDiscriminated(instr) {
+		if r.pkg.fromContainer(x) || r.pkg.fromAcquire(x) || r.pkg.isLibraryIdiom(instr) || r.goal.isOwed() && x.kind == wrap && s.reaches(x) || isDiscriminated(instr) {
 			cause.Level = rules.Dynamic
 		}
 		if cause.Level <= r.level {
@@ -65,10 +65,9 @@ func (p *Package) isLibraryIdiom(instr *ssa.TypeAssert) bool {
 func (r *run) assert(s *state, v *ssa.TypeAssert) *term {
 	x := r.value(s, v.X)
 	ok := r.hasType(s, x, v.AssertedType)
-	if r.pkg.hasRelease(v.AssertedType) && s.ob.handle != nil && x.identity() == s.ob.handle {
-		r.asserts = true
+	if r.pkg.hasRelease(v.AssertedType) {
+		r.client.Asserted(s, x)
 	}
-	r.log.asserted(x, v.AssertedType)
 	if !v.CommaOk {
 		r.assertionPanic(s, v, x, ok)
 	}

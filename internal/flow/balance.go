@@ -2,7 +2,7 @@ package flow
 
 // adjust changes the balance of a handle that is not the tracked one.
 func (r *run) adjust(s *state, handle *term, pair string, by int) {
-	if r.site != nil {
+	if r.goal.isOwed() {
 		s.adjust(handle, pair, by)
 	}
 }

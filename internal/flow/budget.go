@@ -1,5 +1,7 @@
 package flow
 
+import "golang.org/x/tools/go/ssa"
+
 // The budgets. They count steps, so that results are repeatable.
 const (
 	baseSteps     = 2000 // for one run, and:
@@ -25,9 +27,9 @@ const (
 	largeFunction = 200 // from here on a summary is less exact
 )
 
-func (p *Package) budgetFor(q question) int {
-	budget := baseSteps + stepsPerInstr*p.family(q.fn).size
-	if q.site != nil {
+func (p *Package) budgetFor(fn *ssa.Function, goal goal) int {
+	budget := baseSteps + stepsPerInstr*p.family(fn).size
+	if goal.isOwed() {
 		return min(budget*siteFactor, stepsPerFunction/2)
 	}
 	return budget

@@ -141,13 +141,9 @@ func (r *run) perform(s *state, c *call) bool {
 		r.enter(s, c, c.callee.fn, c.free, c.args)
 		return true
 	}
-	r.checkUses(s, c)
-	var branches []branch
-	if r.site != nil && r.site.isAt(c) {
-		var goesOn bool
-		if branches, goesOn = r.reachSite(s, c); !goesOn {
-			return r.resume(s, c, branches)
-		}
+	branches, goesOn := r.client.Intercept(s, c)
+	if !goesOn {
+		return r.resume(s, c, branches)
 	}
 	succeeds := s.combinesSuccesses(c)
 	for _, b := range r.exits(s, c) {
@@ -156,9 +152,7 @@ func (r *run) perform(s *state, c *call) bool {
 		}
 		for _, b := range r.applyCall(b, c) {
 			if b.unwind == nil {
-				r.passStatus(b, c)
-				r.assumeFound(b, c)
-				r.passCarrier(b, c)
+				r.client.Returned(b, c)
 				r.unwrap(b, c)
 			}
 			branches = append(branches, b)
@@ -203,7 +197,7 @@ func (r *run) canEnter(s *state, c *call) bool {
 		return false
 	}
 	fn := c.callee.fn
-	if r.site != nil && r.site.isAt(c) && s.ob.handle == nil {
+	if r.client.Claims(s, c) {
 		return false
 	}
 	return !slices.ContainsFunc(s.frames, func(f frame) bool { return f.body.fn == fn })
@@ -246,7 +240,7 @@ func (r *run) iterate(s *state, c *call) {
 // the spot, to find the paths on which it does not.
 func (r *run) spawn(s *state, c *call) bool {
 	c.role = goroutine
-	if r.site != nil && s.ob.count > 0 && r.canEnter(s, c) && r.releasesHandle(s, c) {
+	if r.goal.isOwed() && s.ob.count > 0 && r.canEnter(s, c) && r.releasesHandle(s, c) {
 		r.enter(s, c, c.callee.fn, c.free, c.args)
 		return true
 	}
@@ -268,4 +262,10 @@ func (r *run) loosen(s *state, fn *ssa.Function, free []*term) {
 			s.volatile = append(s.volatile, free[i])
 		}
 	}
+}
+
+// needsLive reports whether a call uses what argument i refers to: it is the receiver, or goes to C,
+// or has a bit in the uses of the callee's summary.
+func (c *call) needsLive(i int, uses uint64) bool {
+	return i == 0 && c.isMethod() || c.callee.c != "" || i < 64 && uses&(1<<i) != 0
 }

@@ -116,10 +116,10 @@ func callsAtOnce(sum *summary.Function, i int) bool {
 // acquireInCallback returns the branch on which the literal has acquired the
 // handle. The callee is taken to fail when the literal does, and a status that
 // the literal stores in a variable to say that all went well.
-func (r *run) acquireInCallback(s *state, c *call, variant int) (branch, bool) {
-	yield, literal := r.site.acquire.Cases[variant], r.site.callback.Fn.(*ssa.Function)
-	inner := &call{instr: c.instr, callee: r.pkg.calleeOf(literal), free: r.values(s, r.site.callback.Bindings)}
-	b := branch{s: s, results: r.unknownResults(c)}
+func (f *Follower) acquireInCallback(s *state, c *call, variant int) (branch, bool) {
+	yield, literal := f.site.acquire.Cases[variant], f.site.callback.Fn.(*ssa.Function)
+	inner := &call{instr: c.instr, callee: f.pkg.calleeOf(literal), free: f.values(s, f.site.callback.Bindings)}
+	b := branch{s: s, results: f.unknownResults(c)}
 	if i := errorIndex(c.signature()); i >= 0 {
 		status := isFalse
 		if n := literal.Signature.Results().Len(); n > 0 && !isBool(literal.Signature.Results().At(n-1).Type()) {
@@ -128,25 +128,25 @@ func (r *run) acquireInCallback(s *state, c *call, variant int) (branch, bool) {
 		s.assume(b.results[i], status)
 		b.results[i].pinned = true
 	}
-	r.forget(s, c.args, r.pkg.writesOf(c.callee))
-	if !r.begin(s, c, r.newHandle(s, c)) {
+	f.forget(s, c.args, f.pkg.writesOf(c.callee))
+	if !f.begin(s, c, f.newHandle(s, c)) {
 		return b, false
 	}
 	s.ob.variant = variant
-	for _, i := range r.pkg.family(literal).assigned[literal] {
+	for _, i := range f.pkg.family(literal).assigned[literal] {
 		switch t := pointee(literal.FreeVars[i].Type()); {
 		case isError(t) || isInteger(t):
-			r.write(s, inner.free[i], r.constant(0))
+			f.write(s, inner.free[i], f.constant(0))
 		case isBool(t):
 			s.ob.unknown = "a flag that a function literal sets may say whether it was acquired"
 			fallthrough
 		default:
-			r.forgetAt(s, inner.free[i], nil)
+			f.forgetAt(s, inner.free[i], nil)
 		}
 	}
 	if n := len(b.results); n > 0 && errorIndex(c.signature()) < 0 {
 		s.ob.unknown = "the result of " + c.name() + " may say whether it was acquired"
 	}
-	r.keep(b, inner, yield.Holders[0], s.ob.handle)
+	f.keep(b, inner, yield.Holders[0], s.ob.handle)
 	return b, true
 }

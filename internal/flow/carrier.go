@@ -25,14 +25,14 @@ func (s *state) carries(t *term) bool {
 
 // makeCarriers makes a carrier of each result of c that is of the pair's carrier
 // type or, like a request, has a field of it. A result that existed before is left alone.
-func (r *run) makeCarriers(b branch, c *call) {
-	if r.site.pair.Carrier == "" {
+func (f *Follower) makeCarriers(b branch, c *call) {
+	if f.site.pair.Carrier == "" {
 		return
 	}
 	for i, result := range b.results {
 		result = result.identity()
 		isNew := result.kind == symbol && !result.rooted() && !slices.Contains(c.args, result)
-		if isNew && canCarry(c.signature().Results().At(i).Type(), r.site.pair.Carrier) {
+		if isNew && canCarry(c.signature().Results().At(i).Type(), f.site.pair.Carrier) {
 			result.carried = b.s.ob.handle
 		}
 	}
@@ -52,18 +52,18 @@ func canCarry(t types.Type, carrier string) bool {
 
 // passCarrier follows the handle into the results of a call that is given it or a
 // carrier, as context.WithTimeout is. A call that acquires puts its own handle there.
-func (r *run) passCarrier(b branch, c *call) {
-	if r.site == nil || r.site.pair.Carrier == "" || b.s.ob.count == 0 || r.acquiresSamePair(c) {
+func (f *Follower) passCarrier(b branch, c *call) {
+	if f.site.pair.Carrier == "" || b.s.ob.count == 0 || f.acquiresSamePair(c) {
 		return
 	}
 	if slices.ContainsFunc(c.args, func(arg *term) bool { return b.s.carries(arg) || b.s.isHandle(arg) }) {
-		r.makeCarriers(b, c)
+		f.makeCarriers(b, c)
 	}
 }
 
-func (r *run) acquiresSamePair(c *call) bool {
+func (f *Follower) acquiresSamePair(c *call) bool {
 	instr, ok := c.instr.(ssa.CallInstruction)
-	return ok && slices.ContainsFunc(r.pkg.callSites(instr), func(st *site) bool { return st.pair == r.site.pair })
+	return ok && slices.ContainsFunc(f.pkg.callSites(instr), func(st *site) bool { return st.pair == f.site.pair })
 }
 
 // unwrap makes the result of a call such as SpanFromContext the carrier that it is
@@ -78,19 +78,19 @@ func (r *run) unwrap(b branch, c *call) {
 	}
 }
 
-// returnCarriers hands the handle over if a carrier outlives the function.
+// Returning hands the handle over if a carrier outlives the function.
 // Callers drop the results that come with an error.
-func (r *run) returnCarriers(s *state, results []*term) {
-	if r.site == nil || r.site.pair.Carrier == "" || s.ob.count == 0 {
+func (f *Follower) Returning(s *state, results []*term) {
+	if f.site.pair.Carrier == "" || s.ob.count == 0 {
 		return
 	}
-	if i := errorIndex(r.fn.Signature); i >= 0 && !s.admits(results[i], isFalse) {
+	if i := errorIndex(f.fn.Signature); i >= 0 && !s.admits(results[i], isFalse) {
 		results = nil
 	}
 	// If the handle itself goes to the callers, they are told that they owe it.
 	isResult := func(h holding) bool { return h.at.Root == summary.Result && len(h.at.Path) == 0 }
-	if len(r.holdings(s, results, s.carries)) > 0 && !slices.ContainsFunc(r.holdings(s, results, s.isHandle), isResult) {
-		r.handOver(s, false)
+	if len(f.holdings(s, results, s.carries)) > 0 && !slices.ContainsFunc(f.holdings(s, results, s.isHandle), isResult) {
+		f.HandOver(s, false)
 	}
 }
 

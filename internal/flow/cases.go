@@ -80,7 +80,7 @@ func (p *Package) casesOf(fn *ssa.Function, rec *record, key string, allowance *
 	if !decisive || rec.place.Has(summary.Element) {
 		return anyWay
 	}
-	r := p.explore(question{fn: fn, subject: &rec.place, release: key}, nil)
+	r := followInput(p, fn, rec.place, key)
 	if *allowance -= r.spent; r.over {
 		return anyWay
 	}

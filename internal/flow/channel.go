@@ -71,7 +71,7 @@ func (r *run) receive(s *state, instr ssa.Instruction, ch ssa.Value) {
 		if source := r.peek(s, getter.Call.Value); source != nil {
 			s.assume(signalled(source), isTrue)
 			if source.unbox() == s.ob.companion && s.ob.count > 0 {
-				r.decrement(s, &call{instr: instr}, "", true) // it has ended by itself
+				r.client.ReleaseAll(s, &call{instr: instr}, s.ob.handle) // it has ended by itself
 			}
 		}
 	}

@@ -51,7 +51,7 @@ func (r *run) collect(s *state) {
 	s.memory = slices.DeleteFunc(s.memory, func(c cell) bool { return dead(c.object) })
 	s.facts = slices.DeleteFunc(s.facts, func(f fact) bool { return !r.isLive(f.of) })
 	excess := len(s.facts) - maxFacts
-	if r.sketch != nil {
+	if r.goal.rough {
 		excess = len(s.facts) - maxSketched
 	}
 	if excess > 0 {
@@ -63,7 +63,7 @@ func (r *run) collect(s *state) {
 		})
 	}
 	s.balances = slices.DeleteFunc(s.balances, func(b balance) bool {
-		return b.count == 0 && (r.site == nil || !r.site.keyed || b.name != r.site.name || !r.isLive(b.handle))
+		return b.count == 0 && (!r.goal.keyed || b.name != r.goal.name || !r.isLive(b.handle))
 	})
 	if slices.ContainsFunc(s.shared, dead) {
 		s.shared = slices.DeleteFunc(slices.Clone(s.shared), dead)
@@ -111,9 +111,9 @@ func (r *run) isLive(t *term) bool {
 func (r *run) lighten(s *state) {
 	f := s.top()
 	excess := len(f.registers) - maxRegisters
-	if r.sketch != nil && s.ob.handle != nil && !r.site.keyed {
+	if r.goal.rough && s.ob.handle != nil && !r.goal.keyed {
 		excess = len(f.registers) - maxSketched
-	} else if r.log == nil {
+	} else if !r.goal.everything {
 		return
 	}
 	if excess <= 0 || len(s.frames) > 1 {
@@ -122,7 +122,7 @@ func (r *run) lighten(s *state) {
 	f.registers = slices.DeleteFunc(f.registers, func(reg register) bool {
 		t := reg.term
 		drop := excess > 0 && (t.kind == constant || t.kind == symbol && t.place == nil && !t.pinned && !t.decisive && s.content(t) == nil) &&
-			(r.log == nil || !t.local) && r.tracked.values[reg.info.value] == untracked
+			(!r.goal.everything || !t.local) && r.tracked.values[reg.info.value] == untracked
 		excess -= int(bit(drop))
 		return drop
 	})

@@ -62,10 +62,6 @@ func (r *run) noteDestructor(s *state, c *call) {
 		return
 	}
 	for _, arg := range c.args {
-		if r.log != nil {
-			r.pkg.fields.note(arg, fate{})
-		} else if s.ob.count > 0 && arg.identity() == s.ob.handle {
-			s.note(Event{Kind: Lent, Instr: s.written(c.instr), Name: c.name()})
-		}
+		r.client.MayDestroy(s, c, arg)
 	}
 }

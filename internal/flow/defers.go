@@ -29,21 +29,21 @@ func (r *run) deferCall(s *state, instr *ssa.Defer) bool {
 	}
 	f := &s.frames[owner]
 	if len(r.pkg.family(r.fn).defers) > manyDefers && r.isIdle(s, d) {
-		if r.log != nil {
+		if r.goal.everything {
 			r.mayPerform(s, d)
 		}
 		return true
 	}
 	// Of the calls that a loop piles up, two of each kind are as good as all.
-	bears := r.bearsOn(s, d)
+	bears := r.BearsOn(s, d)
 	var alike []int
 	for i, other := range f.defers {
-		if other.instr == d.instr && other.early == d.early && r.bearsOn(s, other) == bears {
+		if other.instr == d.instr && other.early == d.early && r.BearsOn(s, other) == bears {
 			alike = append(alike, i)
 		}
 	}
 	enough := 2
-	if bears && r.site != nil && r.site.pair.Kind == rules.Refcount {
+	if bears && r.goal.isOwed() && r.goal.pair.Kind == rules.Refcount {
 		enough = 3 // a count may have some to spare
 	}
 	if len(alike) >= enough {
@@ -77,7 +77,7 @@ func (r *run) deferMatters(s *state, d *call) bool {
 			}
 		}
 	}
-	if !r.bearsOn(s, d) {
+	if !r.BearsOn(s, d) {
 		return false
 	}
 	if d.early {
@@ -88,9 +88,9 @@ func (r *run) deferMatters(s *state, d *call) bool {
 	return true
 }
 
-// bearsOn reports whether a call can do more than borrow the handle.
-func (r *run) bearsOn(s *state, c *call) bool {
-	if s.ob.handle == nil || r.site != nil && !s.ob.follows() {
+// BearsOn reports whether a call can do more than borrow the handle.
+func (r *run) BearsOn(s *state, c *call) bool {
+	if s.ob.handle == nil || r.goal.isOwed() && !s.ob.follows() {
 		return false
 	}
 	if _, isBuiltin := c.common.Value.(*ssa.Builtin); isBuiltin {
@@ -110,8 +110,8 @@ func (r *run) bearsOn(s *state, c *call) bool {
 // isIdle reports whether it cannot matter when a deferred call runs: it returns,
 // assigns no variable, and is given only values that will never hold the handle.
 func (r *run) isIdle(s *state, d *call) bool {
-	if r.site != nil && r.site.keyed {
-		return r.pkg.concernsAnother(r.site, d.instr.(*ssa.Defer))
+	if r.goal.keyed {
+		return r.pkg.concernsAnother(r.goal.name, d.instr.(*ssa.Defer))
 	}
 	sum, rule := r.pkg.summaryOf(d.callee), d.callee.rule()
 	if !d.isResolved() || len(sum.Exits) > 0 || sum.Recovers || rule.Exits || rule.Goexits || rule.FailsTest || rule.Panics != rules.PanicsUnstated ||
@@ -145,12 +145,12 @@ func (r *run) capturesConstants(s *state, c *call) bool {
 	return true
 }
 
-// concernsAnother reports whether a deferred call only releases a lock with another name than the site's.
-func (p *Package) concernsAnother(st *site, d *ssa.Defer) bool {
+// concernsAnother reports whether a deferred call only releases a lock with another name.
+func (p *Package) concernsAnother(lock string, d *ssa.Defer) bool {
 	c := p.staticCallee(&d.Call)
 	if c == nil || len(c.Ops) != 1 || c.Ops[0].Role != rules.Release || c.Ops[0].Pair.Kind != rules.Lock {
 		return false
 	}
 	name := keyedName(&d.Call, c, &c.Ops[0])
-	return name != st.name && name != "" && st.name != ""
+	return name != lock && name != "" && lock != ""
 }

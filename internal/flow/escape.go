@@ -14,8 +14,8 @@ func (s *state) share(object *term) {
 func (r *run) escape(s *state, t *term, global bool) {
 	r.giveAway(s, t, cover{}, func(leaf *term, under cover) { r.escapeLeaf(s, leaf, under, global) })
 	// A literal that only uses the handle keeps it for good, too, if it is kept for good.
-	if global && s.ob.count > 0 && !s.ob.escaped && !r.isLock() && s.reaches(t) {
-		r.handOver(s, true)
+	if global && s.ob.count > 0 && !s.ob.escaped && !r.goal.isLock() && s.reaches(t) {
+		r.client.HandOver(s, true)
 	}
 }
 
@@ -30,9 +30,9 @@ func (r *run) escapeUnsealed(s *state, t *term) {
 }
 
 func (r *run) escapeLeaf(s *state, leaf *term, under cover, global bool) {
-	r.log.escaped(leaf, global)
-	if s.ob.handle != nil && s.isHandle(leaf) && (under.wrapped || !r.isLock()) || s.publishesCarrier(leaf) {
-		r.handOver(s, global)
+	r.client.Escaped(leaf, global)
+	if s.ob.handle != nil && s.isHandle(leaf) && (under.wrapped || !r.goal.isLock()) || s.publishesCarrier(leaf) {
+		r.client.HandOver(s, global)
 	}
 }
 
@@ -42,8 +42,8 @@ func (r *run) lend(s *state, t *term, l loan) {
 		if under.sealed {
 			return
 		}
-		r.log.lent(leaf)
-		if s.ob.count > 0 && s.isHandle(leaf) && (under.wrapped || !r.isLock()) && !slices.Contains(s.ob.loans, l) {
+		r.client.Lent(leaf)
+		if s.ob.count > 0 && s.isHandle(leaf) && (under.wrapped || !r.goal.isLock()) && !slices.Contains(s.ob.loans, l) {
 			s.ob.loans = append(slices.Clip(s.ob.loans), l)
 		}
 	})
@@ -86,7 +86,7 @@ func (r *run) giveAway(s *state, t *term, under cover, visit func(leaf *term, un
 			s.share(t.object())
 		}
 		// What is stored in the caller's memory is accounted for at the exit.
-		if content := s.stored(t); content != nil && (r.site != nil || !t.rooted()) {
+		if content := s.stored(t); content != nil && (r.goal.isOwed() || !t.rooted()) {
 			r.giveAway(s, content, under, visit)
 		}
 	}

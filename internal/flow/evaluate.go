@@ -23,8 +23,8 @@ func (r *run) value(s *state, v ssa.Value) *term {
 	if t := s.top().lookup(v); t != nil {
 		return t
 	}
-	if r.sketch != nil {
-		return r.earlier(s, v)
+	if t := r.client.Earlier(s, v); t != nil {
+		return t
 	}
 	return r.fresh(s, v)
 }
@@ -79,7 +79,7 @@ func (r *run) evaluate(s *state, v ssa.Value) *term {
 		if isTypeParam(v.X.Type()) {
 			return x
 		}
-		if x.kind == closure && r.site != nil && s.ob.count > 0 && r.pkg.onlyBorrows(v.Type()) && r.mayRelease(s, x) {
+		if x.kind == closure && r.goal.isOwed() && s.ob.count > 0 && r.pkg.onlyBorrows(v.Type()) && r.MayRelease(s, x) {
 			s.ob.unknown = "a function that releases it is used as an interface value"
 		}
 		return &term{kind: box, base: x, dynamic: v.X.Type(), shape: s.top().body.info(v).id}
@@ -212,7 +212,7 @@ func (r *run) unary(s *state, v *ssa.UnOp) *term {
 		if x.kind == constant {
 			break
 		}
-		r.access(s, v, x)
+		r.client.Accessed(s, v, x)
 		t := r.load(s, x)
 		if _, ok := v.X.(*ssa.Global); ok && isError(v.Type()) && t.kind == deref && !r.pkg.reassigned[v.X] {
 			s.assume(t, summary.NonZero()) // a sentinel

@@ -142,7 +142,7 @@ func (p *Package) reachesRelease(block *ssa.BasicBlock, next int, use *lockUse, 
 
 // recordsHolding reports whether the function sets a field that some releaser tests before it releases.
 func (j *judgement) recordsHolding(lock lockID) bool {
-	if lock.name == "" || !j.isLock() {
+	if lock.name == "" || !j.goal.isLock() {
 		return false
 	}
 	written := j.pkg.family(j.fn).named

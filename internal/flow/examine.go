@@ -23,39 +23,16 @@ type Evidence struct {
 	Unsure bool
 }
 
-func (p *Package) newEvidence(q question) *Evidence {
-	if p.in.Examine == nil || q.site == nil || q.site.callback != nil {
+// newEvidence returns what a site itself tells a fix, or nil if there can be none.
+func newEvidence(st *site) *Evidence {
+	if st.callback != nil {
 		return nil
 	}
-	e := &Evidence{Unsure: q.site.presumed}
-	if a := q.site.acquire; a != nil {
+	e := &Evidence{Unsure: st.presumed}
+	if a := st.acquire; a != nil {
 		e.Yields, e.Unsure = a.Cases, e.Unsure || a.Maybe
 	}
 	return e
-}
-
-func (e *Evidence) released(ob *obligation, at ssa.Instruction, key string) {
-	switch {
-	case e == nil || ob.reacquired:
-	case key == summary.Take:
-		e.HandOvers = with(e.HandOvers, at)
-	default:
-		e.Releases = with(e.Releases, at)
-	}
-}
-
-func (e *Evidence) handedOver(s *state) {
-	if f := s.top(); e != nil {
-		e.HandOvers = with(e.HandOvers, s.written(f.block.Instrs[max(f.next-1, 0)]))
-	}
-}
-
-// exitKey keeps apart the outcomes of different exits, which are otherwise merged.
-func (e *Evidence) exitKey(at ssa.Instruction) uint64 {
-	if e == nil {
-		return 0
-	}
-	return uint64(at.Pos())
 }
 
 // weighExits notes the panics that are among the debts, and the returns that are meant to keep the handle.
@@ -78,7 +55,7 @@ func (j *judgement) weighExits(debts []debt) {
 			if len(o.holdings) > 0 && !j.site.keyed {
 				e.Keeps = with(e.Keeps, o.at)
 			}
-		case len(o.holdings) > 0 && !j.isLock(), len(o.doubts) == 0 && j.isOwed(o):
+		case len(o.holdings) > 0 && !j.goal.isLock(), len(o.doubts) == 0 && j.isOwed(o):
 			e.Keeps = with(e.Keeps, o.at)
 		}
 	}

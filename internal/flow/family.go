@@ -10,7 +10,6 @@ import (
 // A family indexes a function together with the literals inside it.
 type family struct {
 	size      int                       // instructions
-	spent     int                       // steps, on runs from the entry for its sites
 	bindings  map[ssa.Value]ssa.Value   // what each FreeVar captures
 	stores    map[ssa.Value][]ssa.Value // what is stored in each variable
 	named     map[string][]ssa.Value    // what is stored in each field or global
@@ -20,7 +19,6 @@ type family struct {
 	jumps     []*ssa.Alloc            // the variables that say how a range-over-func body was left
 	assigned  map[*ssa.Function][]int // the captured variables that a literal assigns
 
-	spentOnExits int // steps, on listing the exits of its leaks
 }
 
 func outermost(fn *ssa.Function) *ssa.Function {

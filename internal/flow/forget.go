@@ -115,7 +115,7 @@ func (r *run) forgetThrough(s *state, t *term, writes *writeSet, hops int) {
 		return
 	}
 	if writes == nil {
-		r.log.passedOn(t)
+		r.client.PassedOn(t)
 	}
 	if s.content(t.object()) == nil || hops < maxHops && !t.object().local {
 		return

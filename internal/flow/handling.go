@@ -8,7 +8,6 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/code/cgo"
-	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/rules"
 )
 
@@ -25,21 +24,6 @@ type Handling struct {
 	LeaksOnSuccess bool
 	// InLoop says that the acquire can run again before the function returns.
 	InLoop bool
-}
-
-// noteRelease adds a release by key to what is known of the handle.
-func (r *run) noteRelease(at ssa.Instruction, key string) {
-	switch h := &r.handling; {
-	case r.site == nil:
-	case key == summary.Take:
-		h.HandsOver = true
-	default:
-		if !slices.Contains(h.Releases, at) {
-			h.Releases = append(slices.Clip(h.Releases), at)
-		}
-		isUnnamed := key == "" || key == pairKey(r.site.pair)
-		h.Commits = h.Commits || isUnnamed || effectOfKey(r.site.pair, key) == rules.Commits
-	}
 }
 
 // effectOfKey returns the effect of the release of pair that a summary lists under key.

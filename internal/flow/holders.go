@@ -109,7 +109,7 @@ func (s *state) holdsInElement(t *term, depth int) bool {
 }
 
 // isHeldAnywhere reports whether the rest of the path can come by the handle.
-func (r *run) isHeldAnywhere(s *state) bool {
+func (f *Follower) isHeldAnywhere(s *state) bool {
 	root := s.ob.handle.root
 	if root == nil || root.place != nil || s.ob.loose {
 		return true
@@ -117,8 +117,8 @@ func (r *run) isHeldAnywhere(s *state) bool {
 	c := s.clone()
 	c.top().next = max(c.top().next-1, 0)
 	c.ob.handle = nil
-	r.collect(c)
-	return root.live == r.epoch
+	f.collect(c)
+	return root.live == f.epoch
 }
 
 // isSealed reports whether the wrap t can neither release nor give out what it holds.

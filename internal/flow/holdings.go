@@ -108,7 +108,7 @@ func (w *walker) walkBox(t *term, at summary.Place, opaque bool) {
 			}
 		}
 		h.opaque = h.opaque || len(step.Methods) == 0 && w.r.pkg.isOption(t.dynamic, inside)
-		if w.r.site == nil || len(step.Methods) == 0 {
+		if !w.r.goal.isOwed() || len(step.Methods) == 0 {
 			continue
 		}
 		// Now that every summary is done, the other methods can be asked too.
@@ -126,11 +126,11 @@ func (w *walker) walkClosure(t *term, at summary.Place, opaque bool) {
 	c := &call{instr: s.current(), role: goroutine}
 	r.bind(c, t)
 	releasing := at.Then(summary.Step{Kind: summary.Wrap, Methods: []string{summary.Call}})
-	if r.site != nil {
+	if r.goal.isOwed() {
 		switch does := r.foresee(s, c); {
 		case does.releases:
 			w.found = append(w.found, holding{s.ob.handle, releasing, opaque})
-		case does.keeps && !r.isLock():
+		case does.keeps && !r.goal.isLock():
 			w.found = append(w.found, holding{s.ob.handle, releasing, true})
 		}
 		return

@@ -65,7 +65,7 @@ func (j *judgement) lessIntended(debts []debt) []debt {
 	}
 	intended := j.intended(held)
 	switch {
-	case len(intended) == 0 || j.isSignal():
+	case len(intended) == 0 || j.goal.isSignal():
 	case !handle.rooted() && intended[0].inResult == nil:
 		j.undecided("the function returns holding it, and callers cannot name it")
 	default:
@@ -93,7 +93,7 @@ func (j *judgement) intended(held []*outcome) []*outcome {
 	var settled []*outcome
 	for _, o := range j.outcomes {
 		if o.check == "" && o.reason == Exit && o.way == summary.Returns && o.panicked == nil && !o.ob.failed && len(o.doubts) == 0 &&
-			(o.ob.count == 0 || len(o.holdings) > 0 && !j.isLock()) {
+			(o.ob.count == 0 || len(o.holdings) > 0 && !j.goal.isLock()) {
 			settled = append(settled, o)
 		}
 	}
@@ -117,7 +117,7 @@ func (j *judgement) hasOtherEvidence(o *outcome) bool {
 	switch {
 	case o.ob.lock.name != "" && j.pkg.hasReleaser(o.ob.lock, pair, j.fn):
 		return true
-	case j.isLock() && j.pkg.returnsGuard(j.fn, pair):
+	case j.goal.isLock() && j.pkg.returnsGuard(j.fn, pair):
 		return true
 	case j.releases:
 		return false

@@ -11,7 +11,7 @@ import (
 // worthKeeping reports whether it matters where a callee puts v.
 func (r *run) worthKeeping(s *state, v *term) bool {
 	inner := v.unbox()
-	if r.log != nil {
+	if r.goal.everything {
 		return inner.kind != symbol || inner.local || inner.place != nil
 	}
 	return inner.kind == closure || inner.object().local || s.reaches(v) || s.ob.handle != nil && s.ob.handle.derivesFrom(inner)
@@ -35,12 +35,12 @@ func (r *run) keep(b branch, c *call, holder summary.Place, v *term) {
 	}
 	if len(holder.Path) == 0 && !s.reaches(v) && result != v {
 		// The result is v only sometimes, or the summary would have said so.
-		if r.log != nil {
+		if r.goal.everything {
 			b.results[holder.Index] = oneOf([]*term{result, v})
 		}
 		return
 	}
-	s.ob.vague = s.ob.vague || len(holder.Path) == 0 && result != v && r.site != nil
+	s.ob.vague = s.ob.vague || len(holder.Path) == 0 && result != v && r.goal.isOwed()
 	b.results[holder.Index] = r.plant(s, result, holder.Path, v, !result.rooted())
 }
 
@@ -99,7 +99,7 @@ func cannotBe(v *term, t types.Type) bool {
 // is not known to take over this argument: it retains it, or cannot be followed.
 func (r *run) retainsWhatItKeeps(c *call, subject *summary.Subject) bool {
 	if !slices.ContainsFunc(c.callee.Ops, func(op rules.Op) bool { return op.Role == rules.Acquire && op.Pair.Kind == rules.Refcount }) ||
-		r.site != nil && r.site.pair.Kind != rules.Refcount {
+		r.goal.isOwed() && r.goal.pair.Kind != rules.Refcount {
 		return false
 	}
 	if e := unite(subject.Cases); e.Lent && !e.Escapes && len(e.Holders) == 0 {
@@ -125,9 +125,9 @@ func isInReceiver(c *call, place summary.Place) bool {
 // isInnerWorking reports whether a method of another package's wrapper passes
 // on the handle that its constructor put in it. Its release stays the caller's job.
 func (r *run) isInnerWorking(c *call, subject *summary.Subject, e summary.Effect) bool {
-	if r.site == nil || r.site.acquire == nil || r.site.acquire.Release == "" || e.Clears || e.Global || c.callee.fn != nil {
+	if r.goal.wrapper == nil || e.Clears || e.Global || c.callee.fn != nil {
 		return false
 	}
 	place := subject.Place
-	return isInReceiver(c, place) && place.Depth() > 0 && c.callee.pkg() == r.site.callee.pkg() && r.pkg.hasRelease(c.callee.sig.Recv().Type())
+	return isInReceiver(c, place) && place.Depth() > 0 && c.callee.pkg() == r.goal.wrapper.pkg() && r.pkg.hasRelease(c.callee.sig.Recv().Type())
 }

@@ -73,7 +73,7 @@ func (r *run) key(s *state) uint64 {
 		}
 	}
 	for _, b := range s.balances {
-		if r.site != nil && r.site.keyed && b.name == r.site.name && b.count != 0 {
+		if r.goal.keyed && b.name == r.goal.name && b.count != 0 {
 			add(mix(b.handle.shape, uint64(b.count)+hashString(b.pair)))
 		}
 	}
@@ -85,7 +85,7 @@ func (r *run) frameKey(s *state, f *frame) uint64 {
 	h := bit(f.recovered) | bit(f.entering && s.ob.count > 0)<<1
 	if u := f.unwinding; u != nil {
 		h = mix(h, uint64(u.way))
-		if r.log != nil {
+		if r.goal.everything {
 			h = mix(h, hashString(u.cause.Class()))
 		}
 	}
@@ -105,7 +105,7 @@ func (r *run) frameKey(s *state, f *frame) uint64 {
 			continue
 		}
 		id := d.id
-		if r.site != nil && r.site.pair.Repeat && d.callee != nil && d.callee.has(rules.Release) {
+		if r.goal.isOwed() && r.goal.pair.Repeat && d.callee != nil && d.callee.has(rules.Release) {
 			id = hashString(d.callee.full) // a repeat is harmless, so one is as good as several
 		}
 		if key := id + r.operandsKey(s, d) + panics; key != last || id == d.id {
@@ -147,9 +147,9 @@ func (r *run) valueKey(s *state, t *term, how precision) uint64 {
 		h = t.shape
 	case s.ob.follows() && (s.reaches(t) || s.ob.handle.derivesFrom(t.unbox())):
 		h = t.shape + uint64(t.kind) + 1
-	case t.kind == closure && len(t.parts) > 0 && r.site != nil && r.site.keyed && r.mayRelease(s, t):
+	case t.kind == closure && len(t.parts) > 0 && r.goal.keyed && r.MayRelease(s, t):
 		h = t.shape
-	case t.kind == closure && len(t.parts) > 0 && s.ob.handle == nil && r.site != nil && !r.site.keyed:
+	case t.kind == closure && len(t.parts) > 0 && s.ob.handle == nil && r.goal.isOwed() && !r.goal.keyed:
 		h = t.shape // it may capture the variable that gets the handle
 	}
 	if how != untracked {

@@ -41,7 +41,7 @@ func (r *run) mayPerform(s *state, c *call) {
 	}
 	subjects := r.pkg.summaryOf(c.callee).Subjects
 	for i := range subjects {
-		if root := r.rootOf(c, subjects[i].Place); root == nil || !r.spend() || !r.isRelevant(s, root) && !r.counts(subjects[i].Release) && !r.isLock() {
+		if root := r.rootOf(c, subjects[i].Place); root == nil || !r.spend() || !r.isRelevant(s, root) && !r.counts(subjects[i].Release) && !r.goal.isLock() {
 			continue
 		}
 		if v := r.subjectValue(s, c, &subjects[i]); v != nil {
@@ -74,7 +74,7 @@ func (r *run) foresee(s *state, c *call) forecast {
 	if len(subjects)+len(c.callee.Ops) == 0 && c.callee.Func == nil && (!c.isMethod() || !r.mayBeRelease(c)) {
 		return does
 	}
-	if len(c.callee.Ops) == 0 && c.callee.Func == nil && r.isLock() && !c.callee.abstract && !slices.ContainsFunc(subjects, func(subject summary.Subject) bool {
+	if len(c.callee.Ops) == 0 && c.callee.Func == nil && r.goal.isLock() && !c.callee.abstract && !slices.ContainsFunc(subjects, func(subject summary.Subject) bool {
 		return subject.Release != "" && (r.counts(subject.Release) || subject.Release == summary.Call || subject.Release[0] == '.' && subject.Place.Depth() < 2)
 	}) {
 		return does
@@ -82,10 +82,7 @@ func (r *run) foresee(s *state, c *call) forecast {
 	r.steps++
 	trial := s.clone()
 	trial.ob.count, trial.ob.vague, trial.ob.escaped, trial.ob.loans = 1, true, false, nil
-	seen, sketch := r.seenOnSomePath, r.sketch
-	r.evidence, r.sketch = nil, nil
-	r.mayPerform(trial, c)
-	r.seenOnSomePath, r.sketch = seen, sketch
+	r.client.Try(func() { r.mayPerform(trial, c) })
 	does.releases = trial.ob.count < 1 && !trial.ob.escaped
 	does.keeps = trial.ob.escaped || len(trial.ob.loans) > 0 || len(c.callee.rule().Takes) > 0 && slices.ContainsFunc(c.args, s.reaches)
 	for i := range c.callee.Ops {
@@ -103,14 +100,26 @@ func (r *run) foresee(s *state, c *call) forecast {
 
 func (r *run) releasesHandle(s *state, c *call) bool { return r.foresee(s, c).releases }
 
-// mayRelease reports whether calling the closure fn could release the handle.
-func (r *run) mayRelease(s *state, fn *term) bool {
-	if r.isLock() && fn.asked == s.ob.handle {
-		return fn.releases // a lock is named by a path, which does not change
+// A releaser is the answer to whether a closure releases a lock.
+type releaser struct {
+	lock     *term
+	releases bool
+}
+
+// MayRelease reports whether calling the closure fn could release the handle.
+func (r *run) MayRelease(s *state, fn *term) bool {
+	known := r.releasers[fn]
+	if r.goal.isLock() && known.lock == s.ob.handle {
+		return known.releases // a lock is named by a path, which does not change
 	}
 	c := &call{instr: s.ob.at, role: goroutine}
 	r.bind(c, fn)
 	releases := r.releasesHandle(s, c)
-	fn.asked, fn.releases = s.ob.handle, releases
+	if r.goal.isLock() {
+		if r.releasers == nil {
+			r.releasers = map[*term]releaser{}
+		}
+		r.releasers[fn] = releaser{s.ob.handle, releases}
+	}
 	return releases
 }

@@ -8,20 +8,22 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/flow/summary"
-	"github.com/pairlint/pairlint/rules"
 )
 
 // A log collects what any path of a function does to values that it did not
 // make. It finds the subjects that are worth a run of their own, and feeds the
-// package's record of what becomes of each field. A nil log ignores everything.
+// package's record of what becomes of each field.
 type log struct {
-	pkg     *Package
-	fn      *ssa.Function
+	Defaults
+	*run
 	records []*record
-	byPlace map[string]*record
 	uses    uint64
 	writes  writeSet
 	locks   map[lockID]*lockUse // by the field or global that names the lock
+
+	byPlace map[string]*record
+	byTerm  map[*term]*record
+	noted   map[*term]bool // the package's record knows that it is handed on
 }
 
 // A record is what happens to the value at one place.
@@ -44,16 +46,25 @@ type lockUse struct {
 	releasesFirst bool
 }
 
-func (p *Package) newLog(fn *ssa.Function) *log {
-	return &log{pkg: p, fn: fn, byPlace: map[string]*record{}, locks: map[lockID]*lockUse{}}
+// scanOf runs fn with no handle. The machine of the result is that of the round which counts.
+func scanOf(p *Package, fn *ssa.Function) *log {
+	l := &log{byPlace: map[string]*record{}, locks: map[lockID]*lockUse{}}
+	l.run = p.refineFrom(nil, newTracking(p, fn, true), summaryRounds, func(tracked *tracking, _ *run) *run {
+		l.run = p.newRun(fn, goal{everything: true}, p.summaryLevel(), tracked)
+		l.byTerm, l.noted = map[*term]*record{}, map[*term]bool{}
+		l.start(l, fn.Blocks[0], 0)
+		return l.run
+	})
+	return l
 }
 
-// record returns the record for t, or nil if a caller cannot reach t. If t lies
+// recordOf returns the record for t, or nil if a caller cannot reach t. If t lies
 // too deep, it is that of a value on the way, and exact is false.
-func (l *log) record(t *term) (rec *record, exact bool) {
-	if t = t.unbox(); t.record != nil {
-		t.record.typ = cmp.Or(t.record.typ, t.typ)
-		return t.record, true
+func (l *log) recordOf(t *term) (rec *record, exact bool) {
+	if t = t.unbox(); l.byTerm[t] != nil {
+		rec = l.byTerm[t]
+		rec.typ = cmp.Or(rec.typ, t.typ)
+		return rec, true
 	}
 	place, ok := t.toPlace()
 	if !ok {
@@ -73,7 +84,7 @@ func (l *log) record(t *term) (rec *record, exact bool) {
 		l.records = append(l.records, rec)
 	}
 	if exact {
-		t.record, rec.typ = rec, cmp.Or(rec.typ, t.typ)
+		l.byTerm[t], rec.typ = rec, cmp.Or(rec.typ, t.typ)
 	}
 	return rec, exact
 }
@@ -86,10 +97,8 @@ func (l *log) lock(t *term) *lockUse {
 	return l.locks[name]
 }
 
-func (l *log) released(s *state, c *call, t *term, key string) {
-	if l == nil {
-		return
-	}
+// Released implements [observer].
+func (l *log) Released(s *state, c *call, t *term, key string) {
 	if stored := s.stored(t); key[0] == '.' && isVariable(t) && stored != nil {
 		t = stored.identity() // a method of a parameter that is passed by value
 	}
@@ -98,7 +107,7 @@ func (l *log) released(s *state, c *call, t *term, key string) {
 	}
 	l.pkg.fields.note(t, fate{release: key})
 	l.lock(t).releases[c.instr] = key
-	rec, exact := l.record(t)
+	rec, exact := l.recordOf(t)
 	switch {
 	case rec == nil:
 	case !l.pkg.isRealRelease(key) && (rec.place.Root == summary.Global || !canHold(t.typ, false)):
@@ -117,35 +126,22 @@ func (l *log) released(s *state, c *call, t *term, key string) {
 	}
 }
 
-// returned notes the counts that a path leaves behind.
-func (l *log) returned(s *state) {
+// noteBalances notes the counts that a path leaves behind.
+func (l *log) noteBalances(s *state) {
 	for _, b := range s.balances {
 		if b.count == 0 {
 			continue
 		}
-		if rec, _ := l.record(b.named); rec != nil {
+		if rec, _ := l.recordOf(b.named); rec != nil {
 			rec.uneven = true
 		}
 	}
 }
 
-// releasedUnseen notes that what t holds is released by a call that hides how.
-func (l *log) releasedUnseen(r *run, s *state, t *term) {
-	r.giveAway(s, t, cover{}, func(leaf *term, _ cover) { l.pkg.fields.note(leaf, fate{release: summary.Take}) })
-}
-
-func (l *log) retained(s *state, c *call, t *term, pair *rules.Pair) {
-	if l != nil {
-		l.retainedByKey(s, c, t, pairKey(pair))
-	}
-}
-
-func (l *log) retainedByKey(s *state, c *call, t *term, key string) {
-	if l == nil {
-		return
-	}
+// Retained implements [observer].
+func (l *log) Retained(s *state, c *call, t *term, key string) {
 	l.lock(t).acquires[c.instr] = true
-	if rec, exact := l.record(t); exact {
+	if rec, exact := l.recordOf(t); exact {
 		s.adjust(t, "", 1)
 		if !slices.Contains(rec.retains, key) {
 			rec.retains = append(rec.retains, key)
@@ -167,30 +163,32 @@ func pointeeOf(t types.Type) types.Type {
 
 // kept notes that t goes somewhere, and returns its record if a caller must know.
 func (l *log) kept(t *term) *record {
-	if l == nil || !matters(t) {
+	if !matters(t) {
 		return nil
 	}
-	if !t.noted && !l.pkg.onlyBorrows(t.typ) {
-		t.noted = true
+	if !l.noted[t] && !l.pkg.onlyBorrows(t.typ) {
+		l.noted[t] = true
 		l.pkg.fields.note(t, fate{})
 	}
 	if t.rooted() && t.root.place.Root == summary.Global {
 		return nil
 	}
-	rec, exact := l.record(t)
+	rec, exact := l.recordOf(t)
 	if !exact {
 		return nil
 	}
 	return rec
 }
 
-func (l *log) escaped(t *term, global bool) {
+// Escaped implements [observer].
+func (l *log) Escaped(t *term, global bool) {
 	if rec := l.kept(t); rec != nil {
 		rec.effect.Escapes, rec.effect.Global = true, rec.effect.Global || global
 	}
 }
 
-func (l *log) lent(t *term) {
+// Lent implements [observer].
+func (l *log) Lent(t *term) {
 	if rec := l.kept(t); rec != nil {
 		rec.effect.Lent = true
 	}
@@ -207,38 +205,24 @@ func (l *log) held(h holding) {
 	}
 }
 
-// asserted notes a type assertion, which may be made in order to release.
-func (l *log) asserted(t *term, to types.Type) {
-	if l != nil && l.pkg.hasRelease(to) {
-		l.handedOn(t)
-	}
-}
-
-func (l *log) handedOn(t *term) {
-	if l == nil {
-		return
-	}
+// Asserted notes a type assertion, which may be made in order to release.
+func (l *log) Asserted(_ *state, t *term) {
 	if l.pkg.onlyBorrows(t.unbox().typ) {
 		l.pkg.fields.note(t, fate{asserted: true})
 	}
-	if rec, exact := l.record(t); exact {
+	if rec, exact := l.recordOf(t); exact {
 		rec.asserts = true
 	}
 }
 
 func (l *log) used(t *term) {
-	if l == nil {
-		return
-	}
 	if place := t.object().place; place != nil && place.Root == summary.Param && place.Index < 64 {
 		l.uses |= 1 << place.Index
 	}
 }
 
-func (l *log) wrote(address, value *term) {
-	if l == nil {
-		return
-	}
+// Wrote implements [observer].
+func (l *log) Wrote(_ *state, address, value *term) {
 	if address = address.unbox(); address.kind == fieldAddr && value.isZero() {
 		l.pkg.fields.note(address, fate{cleared: true})
 	}
@@ -252,9 +236,9 @@ func (l *log) wrote(address, value *term) {
 	}
 }
 
-// passedOn notes that code out of sight can assign what t points to, if it is a parameter or an element of one.
-func (l *log) passedOn(t *term) {
-	if l == nil || !t.rooted() || t.depth > 1 {
+// PassedOn notes that code out of sight can assign what t points to, if it is a parameter or an element of one.
+func (l *log) PassedOn(t *term) {
+	if !t.rooted() || t.depth > 1 {
 		return
 	}
 	if place := inputPlace(t); place != nil && place.Root == summary.Param {
@@ -262,8 +246,9 @@ func (l *log) passedOn(t *term) {
 	}
 }
 
-func (l *log) called(writes *writeSet) {
-	if l != nil && writes != nil {
+// Inherits implements [observer].
+func (l *log) Inherits(writes *writeSet) {
+	if writes != nil {
 		l.writes.addAll(writes)
 	}
 }

@@ -91,7 +91,7 @@ func (r *run) skipsElements(s *state, block *ssa.BasicBlock) bool {
 			continue
 		}
 		for _, instr := range b.Instrs {
-			if container := r.peek(s, indexed(instr)); container != nil && (s.hasHandleAsElement(container) || r.site != nil && container.identity() == s.ob.handle) {
+			if container := r.peek(s, indexed(instr)); container != nil && (s.hasHandleAsElement(container) || r.goal.isOwed() && container.identity() == s.ob.handle) {
 				return true
 			}
 			// The element may be read in a literal, such as those that cgo makes.

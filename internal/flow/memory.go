@@ -65,10 +65,7 @@ func (r *run) store(s *state, address, value *term) {
 	if object.kind == constant || object.local && !slices.Contains(s.shared, object) {
 		return
 	}
-	r.log.wrote(address, value)
-	if r.sketch != nil && s.reaches(value) {
-		r.giveUp() // a call that was deferred earlier may find it there
-	}
+	r.client.Wrote(s, address, value)
 	switch {
 	case !object.rooted():
 		r.escape(s, value, false)
@@ -94,7 +91,7 @@ func (r *run) project(s *state, whole *term, step *summary.Step, index *term) *t
 		switch {
 		case e.step.Kind != step.Kind || e.step.Name != step.Name:
 		case e.index == index:
-			if index == nil || index.kind != constant || r.site == nil || !slices.ContainsFunc(whole.entries[i+1:], entry.isAtUnknownIndex) {
+			if index == nil || index.kind != constant || !r.goal.isOwed() || !slices.ContainsFunc(whole.entries[i+1:], entry.isAtUnknownIndex) {
 				return e.value
 			}
 			candidates = append(candidates, e.value) // it may have been replaced since
@@ -112,7 +109,7 @@ func (r *run) project(s *state, whole *term, step *summary.Step, index *term) *t
 // candidates. It is taken to be the one that matters, since a loop that visits
 // one element visits them all.
 func (r *run) someElement(s *state, whole *term, candidates []*term, index *term) *term {
-	if r.log != nil {
+	if r.goal.everything {
 		// A loop would multiply them.
 		candidates = candidates[max(0, len(candidates)-2*maxParts):]
 		if whole.base.kind != constant {
@@ -122,7 +119,7 @@ func (r *run) someElement(s *state, whole *term, candidates []*term, index *term
 	}
 	var chosen *term
 	for _, c := range candidates {
-		if c.unbox().kind == closure && r.mayRelease(s, c) {
+		if c.unbox().kind == closure && r.MayRelease(s, c) {
 			chosen = c
 			break
 		}
@@ -249,7 +246,7 @@ func (r *run) plant(s *state, t *term, path []summary.Step, value *term, fresh b
 			// A literal can capture several values, and only the one with the handle matters.
 			if len(rest) == 0 && s.reaches(t.base) && !s.reaches(value) {
 				value = t.base
-			} else if len(rest) == 0 && r.log != nil && t.base != value && !t.base.isAddress() && !value.isAddress() {
+			} else if len(rest) == 0 && r.goal.everything && t.base != value && !t.base.isAddress() && !value.isAddress() {
 				value = oneOf([]*term{t.base, value})
 			}
 		}

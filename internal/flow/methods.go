@@ -33,7 +33,7 @@ func (p *Package) methodReleases(t types.Type, key string, path []summary.Step) 
 			return true
 		}
 	}
-	return method.fn != nil && p.isPending(method.fn) && p.rules.IsReleaseMethod(key[1:])
+	return method.fn != nil && p.local(method.fn).pending && p.rules.IsReleaseMethod(key[1:])
 }
 
 // methodSurelyReleases reports whether a method of t releases what is at path whenever it returns.
@@ -130,7 +130,7 @@ func (p *Package) releaserOf(fn *ssa.Function, at summary.Place, pair *rules.Pai
 		return ""
 	}
 	name := ""
-	for _, other := range p.in.Funcs {
+	for _, other := range p.funcs {
 		if len(other.Blocks) == 0 || name != "" && !token.IsExported(other.Name()) || len(other.Params) != 1 || !types.Identical(other.Params[0].Type(), t) {
 			continue
 		}

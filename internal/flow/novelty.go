@@ -20,7 +20,7 @@ func (r *run) novel(s *state, point uint64) bool {
 		for _, d := range f.defers {
 			see(d.id + bit(s.ob.handle != nil))
 		}
-		if r.log == nil {
+		if !r.goal.everything {
 			continue
 		}
 		for _, reg := range f.registers {
@@ -29,7 +29,7 @@ func (r *run) novel(s *state, point uint64) bool {
 			}
 		}
 	}
-	if r.log != nil {
+	if r.goal.everything {
 		for _, c := range s.memory {
 			r.features(s, c.content, c.object.shape, see)
 		}

@@ -1,12 +1,9 @@
 package flow
 
 import (
-	"slices"
-
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/flow/summary"
-	"github.com/pairlint/pairlint/internal/report/finding"
 	"github.com/pairlint/pairlint/rules"
 )
 
@@ -73,14 +70,6 @@ func (o *obligation) hash() uint64 {
 	return h
 }
 
-func (r *run) startSubject(s *state) {
-	handle := r.resolve(s, &call{args: r.params, free: r.free}, *r.subject)
-	s.ob = obligation{handle: handle.identity(), name: handle.lastField(), count: 1}
-	// A caller asks only about a handle that it holds.
-	s.assume(handle, summary.AtLeast(1))
-	s.assumeReachable(handle)
-}
-
 // assumeReachable records that no pointer on the way to t is nil.
 func (s *state) assumeReachable(t *term) {
 	for ; t.isPath(); t = t.base {
@@ -90,139 +79,25 @@ func (s *state) assumeReachable(t *term) {
 	}
 }
 
-func (r *run) isLock() bool { return r.site != nil && r.site.pair.Kind == rules.Lock }
-
 // counts reports whether key names a release of the handle.
 func (r *run) counts(key string) bool {
-	if r.site != nil {
-		return r.pkg.isReleaseOf(r.site.pair, key)
+	if r.goal.isOwed() {
+		return r.pkg.isReleaseOf(r.goal.pair, key)
 	}
-	return key == r.release
+	return key == r.goal.release
 }
 
 // addsTo reports whether an acquire or retain of pair adds to the handle's count.
 func (r *run) addsTo(pair *rules.Pair) bool {
-	if r.site != nil {
-		return pair == r.site.pair
+	if r.goal.isOwed() {
+		return pair == r.goal.pair
 	}
-	return r.pkg.isReleaseOf(pair, r.release)
-}
-
-// decrement releases the handle.
-func (r *run) decrement(s *state, c *call, key string, vague bool) {
-	ob := &s.ob
-	at := s.written(c.instr)
-	if vague = vague || c.role == goroutine; vague {
-		r.giveUp()
-	}
-	ob.vague = ob.vague || vague
-	r.evidence.released(ob, at, key)
-	r.noteRelease(at, key)
-	switch {
-	case r.site == nil:
-		r.releasesFirst = r.releasesFirst || !ob.reacquired && len(s.doubts) == 0
-		ob.count = max(ob.count-1, -1)
-		return
-	case r.site.keyed && r.pkg.inTwinLoops(ob.at, at):
-		r.twinLoops = true // one loop acquires and another releases, perhaps as often
-	case r.site.borrows():
-		r.misuse(s, c, finding.WrongRelease, Borrowed)
-	case ob.failed && ob.count == 0 && !ob.reacquired:
-		r.misuse(s, c, finding.WrongRelease, NotAcquired)
-	case ob.count == 0 && r.site.countsFromZero() && !r.mayRepeat(c):
-		r.misuse(s, c, finding.DoubleRelease, AlreadyReleased)
-	}
-	if ob.count == 0 {
-		return
-	}
-	if ob.count--; r.site.pair.Shared {
-		ob.count = 0
-	}
-	ob.released, ob.taken = at, key == summary.Take
-	if pair := r.site.pair; ob.count == 0 && pair.Repeat && (pair.ByCall || pair.Uses != nil && len(pair.Uses) == 0) {
-		ob.vague = true // nothing can misuse it
-	}
-	_, isGo := c.instr.(*ssa.Go)
-	r.releases, r.owns = true, r.owns || !vague
-	r.makesUp = r.makesUp || ob.dropped
-	r.byGoroutine = r.byGoroutine || isGo || slices.ContainsFunc(s.frames, func(f frame) bool { return f.role == goroutine })
-	for _, l := range ob.loans {
-		r.vouched[l], r.vouched[loan{l.call, true}] = true, true
-	}
-	s.note(Event{Kind: Released, Instr: at, Name: c.name(), Taken: ob.taken})
-}
-
-// increment retains the handle, or locks it again.
-func (r *run) increment(s *state, c *call, vague bool) {
-	ob := &s.ob
-	ob.vague = ob.vague || vague
-	if r.site == nil {
-		ob.reacquired = true
-	} else {
-		if ob.count == 0 {
-			ob.reacquired = true
-		} else if r.site.pair.Kind == rules.Resource {
-			return
-		}
-		if at := s.written(c.instr); ob.count > 0 && (at == ob.at || slices.Contains(ob.joined, at)) && (r.isLock() || r.pkg.countedLoop(at) != nil) {
-			ob.vague = true // how often the loop runs is not followed
-			return
-		}
-		ob.joined = append(slices.Clip(ob.joined), s.written(c.instr))
-		s.note(Event{Kind: Retained, Instr: s.written(c.instr), Name: c.name()})
-	}
-	if ob.count == maxCount {
-		ob.vague, ob.unknown = true, "its count depends on a loop"
-		return
-	}
-	ob.count++
+	return r.pkg.isReleaseOf(pair, r.goal.release)
 }
 
 // delegate notes that the path has set something going that may release the handle for it.
 func (r *run) delegate(s *state) {
-	s.ob.delegated = s.ob.handle != nil && r.site != nil && r.site.pair.Owed == rules.IfPaired
-}
-
-// isLeftUndone reports whether a goroutine that is there to give back a count or
-// slot has ended without doing so. One that does it in a loop serves many.
-func (r *run) isLeftUndone(s *state, literal *ssa.Function) bool {
-	if !r.isSignal() || s.ob.count != 1 || len(s.ob.joined) > 0 || s.ob.vague || s.ob.delegated {
-		return false
-	}
-	for _, use := range r.pkg.local(literal).locks {
-		for at, key := range use.releases {
-			if r.counts(key) && (at.Parent() != literal || r.pkg.loopAround(at, anyLoop) != nil) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// handOver passes one count to something out of sight.
-func (r *run) handOver(s *state, global bool) {
-	r.evidence.handedOver(s)
-	r.giveUp()
-	ob := &s.ob
-	ob.vague, ob.escaped, ob.global = true, true, ob.global || global
-	if r.site != nil && ob.count > 0 {
-		ob.count--
-		r.releases, r.handling.HandsOver = true, true
-	}
-}
-
-// moveAcquire makes the call of a named literal the acquire, when the literal
-// acquired the handle and returns with it.
-func (r *run) moveAcquire(s *state, done frame, results []*term) {
-	if s.ob.count == 0 || s.ob.at == nil || !isWithin(s.ob.at.Parent(), done.body.fn) {
-		return
-	}
-	if !slices.ContainsFunc(results, s.reaches) && (!r.isLock() || r.releases) {
-		return
-	}
-	if call, ok := done.caller.(*ssa.Call); ok && call.Pos() > done.body.fn.Syntax().End() {
-		s.ob.at = call
-	}
+	s.ob.delegated = s.ob.handle != nil && r.goal.isOwed() && r.goal.pair.Owed == rules.IfPaired
 }
 
 func isWithin(fn, outer *ssa.Function) bool {
@@ -232,4 +107,18 @@ func isWithin(fn, outer *ssa.Function) bool {
 		}
 	}
 	return false
+}
+
+// addCount adds one to the count, as far as that is followed.
+func (o *obligation) addCount() {
+	if o.count == maxCount {
+		o.vague, o.unknown = true, "its count depends on a loop"
+		return
+	}
+	o.count++
+}
+
+// markEscaped notes that something out of sight has the handle, and may release it at any time.
+func (o *obligation) markEscaped(global bool) {
+	o.vague, o.escaped, o.global = true, true, o.global || global
 }

@@ -89,7 +89,7 @@ func (p *Package) wrapperOf(t types.Type, at summary.Place, pair *rules.Pair) st
 		return ""
 	}
 	var found []*ssa.Function
-	for _, fn := range p.in.Funcs {
+	for _, fn := range p.funcs {
 		if takesOnly(fn, t) && (len(at.Path) > 0 || !usesBeforeRelease(fn)) && p.alwaysReleases(fn, at, pair) {
 			found = append(found, fn)
 		}

@@ -55,11 +55,17 @@ type Fault struct {
 
 // A Package is the state of the analysis of one package.
 type Package struct {
-	in    Input
-	out   Output
-	ssa   *ssa.Package
-	rules *rules.Set
-	steps int
+	in                   Input
+	out                  Output
+	ssa                  *ssa.Package
+	rules                *rules.Set
+	steps                int
+	explorer             *Explorer
+	funcs                []*ssa.Function
+	standard, otherRules func(*types.Package) bool
+	importedSummary      func(*types.Func) *summary.Function
+	maxLevel             rules.Level
+	listsExits           bool
 
 	functions map[*ssa.Function]*function
 	reader    *function                           // the one whose summary is being computed
@@ -113,6 +119,7 @@ func Analyze(in Input) Output {
 
 func newPackage(in Input) *Package {
 	p := &Package{
+		funcs: in.Funcs, standard: in.Standard, otherRules: in.OtherRules, importedSummary: in.Imported, maxLevel: in.MaxLevel, listsExits: in.Examine == nil && !in.SummariesOnly,
 		in: in, ssa: in.SSA, rules: in.Rules,
 		out:       Output{Summaries: map[*types.Func]*summary.Function{}},
 		functions: map[*ssa.Function]*function{}, acquires: map[*ssa.Function][]summary.Acquire{},
@@ -125,6 +132,7 @@ func newPackage(in Input) *Package {
 		fieldSteps: map[*types.Var]*summary.Step{}, fieldOwners: map[*types.Var]types.Type{},
 		releasable: map[types.Type]bool{}, handleTypes: map[types.Type]*rules.Pair{},
 	}
+	p.explorer = newExplorer(p, in.Level, in.Examine != nil)
 	p.send, p.receive = p.channelCallee("chan.send"), p.channelCallee("chan.recv")
 	return p
 }
@@ -152,7 +160,7 @@ func innermostFrames(stack []byte) string {
 	return strings.Join(frames, "\n")
 }
 
-func (p *Package) isStandard(pkg *types.Package) bool { return pkg == nil || p.in.Standard(pkg) }
+func (p *Package) isStandard(pkg *types.Package) bool { return pkg == nil || p.standard(pkg) }
 
 // panicsKnown reports whether a callee's summary lists all its panics. Those of the standard library list none.
 func (p *Package) panicsKnown(c *callee) bool {
@@ -163,17 +171,15 @@ func (p *Package) panicsKnown(c *callee) bool {
 }
 
 func (p *Package) hadOtherRules(c *callee) bool {
-	return c.obj != nil && c.obj.Pkg() != p.ssa.Pkg && !p.isStandard(c.obj.Pkg()) && p.in.OtherRules(c.obj.Pkg())
+	return c.obj != nil && c.obj.Pkg() != p.ssa.Pkg && !p.isStandard(c.obj.Pkg()) && p.otherRules(c.obj.Pkg())
 }
 
-func (p *Package) levelFor(q question) rules.Level {
-	switch {
-	case q.site != nil:
-		return p.in.Level(q.site.instr.Pos())
-	case p.isStandard(p.ssa.Pkg):
+// summaryLevel returns the level up to which summaries list panics. Those of the standard library list none.
+func (p *Package) summaryLevel() rules.Level {
+	if p.isStandard(p.ssa.Pkg) {
 		return rules.None
 	}
-	return p.in.MaxLevel
+	return p.maxLevel
 }
 
 func (p *Package) inTest(fn *ssa.Function) bool {

@@ -98,7 +98,7 @@ func (r *run) panicking(s *state, c *call, sum *summary.Function) []branch {
 // a method of one of its parameters: its author counts on that to panic.
 func (r *run) expectsPanics(s *state, c *call) bool {
 	recv := c.args[0].unbox()
-	return r.site != nil && recv.place != nil && recv.place.Root == summary.Param && !r.pkg.isStandard(c.callee.obj.Pkg()) &&
+	return r.goal.isOwed() && recv.place != nil && recv.place.Root == summary.Param && !r.pkg.isStandard(c.callee.obj.Pkg()) &&
 		slices.ContainsFunc(s.frames[0].defers, func(d *call) bool { return d.recovers && !d.panics })
 }
 
@@ -167,7 +167,7 @@ func inputPlace(t *term) *summary.Place {
 func (r *run) canPanic(s *state, at ssa.Instruction, fn *term, nesting int) (summary.Panic, bool) {
 	fn = fn.unbox()
 	switch {
-	case fn.kind == constant, fn == s.ob.handle && r.site != nil, fn.kind == wrap, nesting > 3,
+	case fn.kind == constant, fn == s.ob.handle && r.goal.isOwed(), fn.kind == wrap, nesting > 3,
 		fn.typ != nil && isNamed(fn.typ, "context", "Cancel"):
 		return summary.Panic{}, false
 	case fn.kind == closure:
@@ -200,7 +200,7 @@ func (r *run) isSupplied(fn *term) bool {
 	for t := fn; t.isPath(); t = t.base.unbox() {
 		if t.kind == field {
 			// A function's callers answer only for what they can reach.
-			return token.IsExported(t.step.Name) && (r.site != nil || fn.rooted() && !r.pkg.isOfPrivateType(t.step.Var()))
+			return token.IsExported(t.step.Name) && (r.goal.isOwed() || fn.rooted() && !r.pkg.isOfPrivateType(t.step.Var()))
 		}
 	}
 	if !fn.rooted() {
@@ -208,7 +208,7 @@ func (r *run) isSupplied(fn *term) bool {
 	}
 	root := fn.root.place
 	return root.Root == summary.Param ||
-		root.Root == summary.Free && (r.site == nil || r.pkg.family(r.fn).isParameter(r.fn.FreeVars[root.Index]))
+		root.Root == summary.Free && (!r.goal.isOwed() || r.pkg.family(r.fn).isParameter(r.fn.FreeVars[root.Index]))
 }
 
 // isOfPrivateType reports whether a field is known to belong to an unexported type.

@@ -70,13 +70,6 @@ func returnsHandle(o *outcome) bool {
 	return len(o.holdings) == 1 && o.holdings[0].at.Root == summary.Result && len(o.holdings[0].at.Path) == 0 && o.guard.Of(summary.Result, last).Has(0)
 }
 
-// isAbandoning reports whether a call on a handle that no rule describes looks
-// like another way to end it, as "_ = sink.Cancel()" does: nobody reads its result.
-func (r *run) isAbandoning(c *call) bool {
-	instr, ok := c.instr.(ssa.CallInstruction)
-	return ok && r.site != nil && r.site.presumed && c.isMethod() && closesByShape(c.callee.sig) && (instr.Value() == nil || len(referrers(instr.Value())) == 0)
-}
-
 // opsStoodFor returns the rules for the methods that an interface's method stands
 // for, as "Do(*http.Request) (*http.Response, error)" does for the client's. They
 // are in the package of its result, have its name and type, and all acquire that result.

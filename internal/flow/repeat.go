@@ -9,8 +9,8 @@ import (
 )
 
 // mayRepeat reports whether c does no harm as a second release.
-func (r *run) mayRepeat(c *call) bool {
-	if r.site.pair.RepeatsFrom(r.site.origin()) {
+func (f *Follower) mayRepeat(c *call) bool {
+	if f.site.pair.RepeatsFrom(f.site.origin()) {
 		return true
 	}
 	// A writer that is closed again repeats its trailer. That is lost on a local buffer as the function returns:
@@ -20,7 +20,7 @@ func (r *run) mayRepeat(c *call) bool {
 	//	z.Close()
 	//	return buf.Bytes()
 	_, isDeferred := c.instr.(*ssa.Defer)
-	return isDeferred && r.site.pair.Owed == rules.OnSuccess && writesToLocal(r.site.instr)
+	return isDeferred && f.site.pair.Owed == rules.OnSuccess && writesToLocal(f.site.instr)
 }
 
 // writesToLocal reports whether an acquire is given a variable that ends with the function.

@@ -36,7 +36,7 @@ func (r *run) results(s *state, c *call, sum *summary.Function) []*term {
 	if c.callee == nil {
 		return results
 	}
-	if sum.Pure && r.site != nil && (len(sum.Results) == 0 || sum.Results[0].Same == nil) && len(c.callee.Ops) == 0 {
+	if sum.Pure && r.goal.isOwed() && (len(sum.Results) == 0 || sum.Results[0].Same == nil) && len(c.callee.Ops) == 0 {
 		results[0] = s.answerTo(c, sum, results[0])
 	}
 	for _, op := range c.callee.Ops {

@@ -24,13 +24,10 @@ func isLeak(r Report) bool { return r.Check == finding.Leak || r.Check == findin
 // listExits gives each leak that j reports all its exits. The second run has a
 // budget of its own, so that no verdict depends on it. Past that, leaks have none.
 func (p *Package) listExits(j *judgement) {
-	if p.in.Examine != nil || p.in.SummariesOnly || !slices.ContainsFunc(j.verdict.Reports, isLeak) {
+	if !p.listsExits || !slices.ContainsFunc(j.verdict.Reports, isLeak) {
 		return
 	}
-	family := p.family(j.fn)
-	family.spent, family.spentOnExits = family.spentOnExits, family.spent
 	apart := p.judge(question{fn: j.fn, site: j.site, apart: true})
-	family.spent, family.spentOnExits = family.spentOnExits, family.spent
 	if apart.over {
 		return // a part of the list would change with any edit
 	}
@@ -46,7 +43,7 @@ func (p *Package) listExits(j *judgement) {
 
 // routeKey keeps apart the states and outcomes that lose the handle at different places.
 func (r *run) routeKey(s *state) uint64 {
-	if !r.apart || s.ob.count == 0 {
+	if !r.goal.apart || s.ob.count == 0 {
 		return 0
 	}
 	if s.panicked != nil {
@@ -68,12 +65,12 @@ func placeKey(instr ssa.Instruction) uint64 {
 }
 
 // noteJump records the block that s leaves, if the jump ends an iteration of a loop around the acquire.
-func (r *run) noteJump(s *state, to *ssa.BasicBlock) {
+func (f *Follower) noteJump(s *state, to *ssa.BasicBlock) {
 	from := s.top().block
-	if !r.apart || s.ob.count == 0 || s.route.lap != nil || from.Parent() != s.ob.at.Parent() {
+	if !f.goal.apart || s.ob.count == 0 || s.route.lap != nil || from.Parent() != s.ob.at.Parent() {
 		return
 	}
-	if r.pkg.endsIteration(from, to, s.ob.at.Block()) {
+	if f.pkg.endsIteration(from, to, s.ob.at.Block()) {
 		s.route.lap = from
 	}
 }
@@ -97,15 +94,15 @@ func (p *Package) endsIteration(from, to, inside *ssa.BasicBlock) bool {
 }
 
 // noteReturn records that s has left a literal that is run in place, if the handle is lost there.
-func (r *run) noteReturn(s *state, at ssa.Instruction) {
+func (f *Follower) noteReturn(s *state, at ssa.Instruction) {
 	ret, ok := at.(*ssa.Return)
-	if !r.apart || !ok || s.ob.count == 0 || s.route.left != nil || ret.Parent() != s.ob.at.Parent() {
+	if !f.goal.apart || !ok || s.ob.count == 0 || s.route.left != nil || ret.Parent() != s.ob.at.Parent() {
 		return
 	}
 	switch {
 	case isLoopBody(ret.Parent()) && !ret.Pos().IsValid():
 		s.route.lap = cmp.Or(s.route.lap, ret.Block())
-	case r.site.keyed || !r.isHeldAnywhere(s):
+	case f.site.keyed || !f.isHeldAnywhere(s):
 		s.route.left = ret
 	}
 }

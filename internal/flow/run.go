@@ -9,83 +9,9 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-// A question says what a run is to find out about a function. With neither a
-// site nor a subject, it asks for the ways out and logs what is done to parameters.
-type question struct {
-	fn      *ssa.Function
-	site    *site          // follow the handle that this acquires
-	subject *summary.Place // follow the value that the caller has here
-	release string         // count this release of the subject
-	apart   bool           // keep apart the paths that lose the handle at different places
-}
-
-// A run explores the paths of one function once, with a fixed set of tracked values.
-type run struct {
-	question
-	pkg     *Package
-	level   rules.Level
-	tracked *tracking
-	log     *log    // nil if a handle is followed
-	sketch  *sketch // nil if the run starts at the function's entry
-
-	params    []*term
-	free      []*term
-	recovered *term
-	constants map[int64]*term
-	indices   map[int64]*term
-	globals   map[string]*term
-
-	queues   [][]*state // by the number of doubts
-	seen     map[uint64]bool
-	crowding map[uint64]int
-	merged   bool // some state was dropped in favour of another
-	epoch    uint32
-	spent    int // steps, with those of the other rounds
-	budget   int
-	work     int // visits of terms, which count as fractions of a step
-	steps    int
-	last     bool // no round follows
-	over     bool // a budget ran out
-	cutShort bool // some path was not followed to its end after the release
-
-	outcomes []*outcome
-	byKey    map[uint64]*outcome
-	seenOnSomePath
-	again   bool // the tracking changed during the run
-	nesting int  // of closures whose summaries are being applied
-	scratch []uint64
-	walking []*term
-}
-
-// seenOnSomePath holds what other paths tell of the function's intent.
-type seenOnSomePath struct {
-	evidence      *Evidence // nil unless the function is examined
-	handling      Handling
-	vouched       map[loan]bool // the calls after which the handle was released
-	arrives       bool          // the acquire was reached
-	releases      bool          // the handle was released or handed over
-	owns          bool          // the function released it itself
-	byGoroutine   bool          // a goroutine that the function starts released it
-	makesUp       bool          // it was released after a callee that releases it only sometimes
-	twinLoops     bool          // a later loop releases what a loop acquires
-	loopReleases  bool          // it was released before its acquire ran again
-	releasesFirst bool          // a subject was released before any acquire
-	asserts       bool          // it was converted to a type with a release
-}
-
-func (p *Package) newRun(q question, tracked *tracking, log *log) *run {
-	r := &run{
-		question: q, pkg: p, tracked: tracked, log: log, level: p.levelFor(q),
-		constants: map[int64]*term{}, indices: map[int64]*term{}, globals: map[string]*term{},
-		seen: map[uint64]bool{}, crowding: map[uint64]int{}, byKey: map[uint64]*outcome{},
-	}
-	r.budget = p.budgetFor(q)
-	r.vouched, r.evidence = map[loan]bool{}, p.newEvidence(q)
-	return r
-}
-
 // start queues the first states, at an instruction of a block.
-func (r *run) start(block *ssa.BasicBlock, next int) {
+func (r *run) start(client client, block *ssa.BasicBlock, next int) {
+	r.client = client
 	s := &state{frames: []frame{{body: r.pkg.body(r.fn), block: block, next: next}}, searches: new(uint32)}
 	input := func(v ssa.Value, root summary.Root, i int) *term {
 		t := r.fresh(s, v)
@@ -99,30 +25,9 @@ func (r *run) start(block *ssa.BasicBlock, next int) {
 	for i, v := range r.fn.FreeVars {
 		r.free = append(r.free, input(v, summary.Free, i))
 	}
-	if r.subject != nil {
-		r.startSubject(s)
-	}
-	for _, start := range r.splitErrors(s) {
+	for _, start := range client.Start(s) {
 		r.enqueue(start)
 	}
-}
-
-// splitErrors returns s once for each way in which the error parameters can be
-// nil, so that a summary says what a function such as errors.Is makes of nil.
-func (r *run) splitErrors(s *state) []*state {
-	states := []*state{s}
-	for _, i := range r.tracked.guards {
-		if r.log == nil || !isError(r.fn.Params[i].Type()) {
-			continue
-		}
-		for _, isNil := range states {
-			notNil := isNil.clone()
-			isNil.assume(r.params[i], isFalse)
-			notNil.assume(r.params[i], summary.NonZero())
-			states = append(states, notNil)
-		}
-	}
-	return states
 }
 
 // fresh returns a new unknown value for v, which belongs to the top frame.
@@ -152,21 +57,17 @@ func (r *run) enqueue(s *state) {
 // drain runs the states breadth first, so that paths are short, and those with
 // fewer doubts first, so that a doubtful state never displaces a sure one.
 func (r *run) drain() {
-	for doubts := 0; doubts < len(r.queues); doubts++ {
+	defer func() { r.pkg.steps += r.steps }()
+	for doubts := 0; doubts < r.queueCount(); doubts++ {
 		if doubts > 0 && !r.merged {
 			return // every path was followed
 		}
-		if doubts > 1 && r.site != nil && !r.last && slices.ContainsFunc(r.outcomes, func(o *outcome) bool { return o.matters(r) && !r.tracked.coversAll(o.doubts) }) {
-			return // another round is due
+		if doubts > 1 && r.isRoundDue() {
+			return
 		}
-		for len(r.queues[doubts]) > 0 {
-			s := r.queues[doubts][0]
-			r.queues[doubts][0] = nil
-			r.queues[doubts] = r.queues[doubts][1:]
-			if s.pending {
-				if s.pending = false; !r.admit(s) {
-					continue
-				}
+		for s := r.dequeue(doubts); s != nil; s = r.dequeue(doubts) {
+			if s.pending && !r.meet(s) {
+				continue
 			}
 			for r.step(s) && !r.over {
 				r.steps++
@@ -179,6 +80,37 @@ func (r *run) drain() {
 	}
 }
 
+// isRoundDue reports whether a doubtful fault has been found that another round will settle.
+func (r *run) isRoundDue() bool {
+	return r.goal.isOwed() && !r.last && slices.ContainsFunc(r.outcomes, func(o *outcome) bool {
+		return len(o.doubts) > 0 && r.client.Matters(o) && !r.tracked.coversAll(o.doubts)
+	})
+}
+
+// meet reports whether s goes on from a point where paths can meet.
+func (r *run) meet(s *state) bool {
+	s.pending, s.forked = false, false
+	if r.goal.isOwed() && !r.goal.keyed && s.ob.handle != nil && !s.ob.follows() {
+		return false // nothing more can go wrong
+	}
+	r.collect(s)
+	return r.client.Admit(s) && r.admit(s)
+}
+
+// queueCount returns one more than the most doubts that a queued state has had.
+func (r *run) queueCount() int { return len(r.queues) }
+
+// dequeue returns the oldest state with that many doubts, or nil.
+func (r *run) dequeue(doubts int) *state {
+	queue := r.queues[doubts]
+	if len(queue) == 0 {
+		return nil
+	}
+	s := queue[0]
+	queue[0], r.queues[doubts] = nil, queue[1:]
+	return s
+}
+
 // merge queues s at a point where paths can meet.
 func (r *run) merge(s *state) {
 	s.pending = true
@@ -187,13 +119,6 @@ func (r *run) merge(s *state) {
 
 // admit reports whether s differs in a way that matters from the states that were at its point before.
 func (r *run) admit(s *state) bool {
-	if r.site != nil && !r.site.keyed && s.ob.handle != nil && !s.ob.follows() {
-		return false // nothing more can go wrong
-	}
-	s.forked = false
-	if r.collect(s); r.isPastRelease(s) {
-		return false
-	}
 	r.lighten(s)
 	s.collected = s.size()
 	r.steps += s.collected / 8
@@ -205,7 +130,7 @@ func (r *run) admit(s *state) bool {
 	}
 	r.seen[key] = true
 	limit := statesPerPoint
-	if r.tracked.seeded || r.tracked.sampled || r.sketch != nil {
+	if r.tracked.seeded || r.tracked.sampled || r.goal.rough {
 		limit = fewerStates
 	}
 	if r.crowding[point]++; r.crowding[point] > limit {
@@ -224,7 +149,7 @@ func (r *run) require(s *state, t *term, in summary.Range, v ssa.Value) bool {
 		return false
 	}
 	s.doubts = append(s.doubts, v)
-	if r.site == nil {
+	if !r.goal.isOwed() {
 		s.overrule(t, in) // a summary may keep the path, and must not say that "if err != nil { return err }" returns nil
 	}
 	return true
@@ -232,3 +157,83 @@ func (r *run) require(s *state, t *term, in summary.Range, v ssa.Value) bool {
 
 // isPinned reports whether t tests only a result of the tracked acquire. Every key says where those are.
 func (t *term) isPinned() bool { return t.tested().pinned }
+
+// A goal says what a run follows, as far as the parts below its client need to know.
+// The zero goal follows an input of the function, for which nothing is reported.
+type goal struct {
+	// everything says that no handle is followed. Each input matters alike, so a
+	// value that may be one of several is kept as their union.
+	everything bool
+	// release is the key of the release that counts for an input.
+	release string
+
+	// pair is that of a handle which the function acquires, and so owes.
+	pair *rules.Pair
+	// keyed says that the handle exists before its acquire, as a lock does, and name which field or global holds it.
+	keyed bool
+	name  string
+	// wrapper is the callee that yields the handle inside a value with a release of its own, if one does.
+	wrapper *callee
+	// located says that the client ends the paths which have passed the acquire by.
+	located bool
+	// rough says that the run only has to show that no path has a fault, and so may drop what it knows.
+	rough bool
+	// apart keeps apart the paths that lose the handle at different places.
+	apart bool
+}
+
+// isOwed reports whether the function acquires the handle, so that what becomes of it may be reported.
+func (g *goal) isOwed() bool { return g.pair != nil }
+
+// isLock reports whether the function acquires a lock. No value owns one.
+func (g *goal) isLock() bool { return g.pair != nil && g.pair.Kind == rules.Lock }
+
+// isSignal reports whether the handle counts work that is usually ended elsewhere,
+// as a WaitGroup does. Callers are not told of it.
+func (g *goal) isSignal() bool { return g.isLock() && g.pair.Owed == rules.IfPaired }
+
+type run struct {
+	fn      *ssa.Function
+	goal    goal
+	client  client
+	pkg     *Package
+	level   rules.Level
+	tracked *tracking
+
+	params    []*term
+	free      []*term
+	recovered *term
+	constants map[int64]*term
+	indices   map[int64]*term
+	globals   map[string]*term
+
+	queues   [][]*state
+	seen     map[uint64]bool
+	crowding map[uint64]int
+	merged   bool
+	epoch    uint32
+	spent    int
+	budget   int
+	work     int
+	steps    int
+	last     bool
+	over     bool
+
+	outcomes  []*outcome
+	byKey     map[uint64]*outcome
+	again     bool
+	nesting   int
+	scratch   []uint64
+	walking   []*term
+	releasers map[*term]releaser
+}
+
+func (p *Package) newRun(fn *ssa.Function, goal goal, level rules.Level, tracked *tracking) *run {
+	r := &run{
+		fn: fn, goal: goal, pkg: p, tracked: tracked, level: level,
+		constants: map[int64]*term{}, indices: map[int64]*term{}, globals: map[string]*term{},
+		seen: map[uint64]bool{}, crowding: map[uint64]int{}, byKey: map[uint64]*outcome{},
+	}
+	r.budget = p.budgetFor(fn, goal)
+	return r
+}

@@ -12,16 +12,20 @@ import (
 // A large one gets one pass less.
 const maxPasses = 3
 
-// A function is what is known of one function of the package. Summaries are
+// A Local is what is known so far of a function whose body is at hand.
+type Local struct {
+	summary *summary.Function // less its acquires
+	writes  writeSet
+	locks   map[lockID]*lockUse
+	pending bool // it is being summarized
+}
+
+// A function is the state of the summary of one function of the package. Summaries are
 // computed on demand, callees first. In a cycle a callee's is read before it is
 // done, and its readers are summarized again when it changes.
 type function struct {
+	Local
 	fn      *ssa.Function
-	summary *summary.Function
-	writes  writeSet
-	locks   map[lockID]*lockUse
-
-	pending bool // it is being summarized
 	stale   bool // it read a summary that has changed since
 	settled bool // its summary is final
 	low     int  // the first of the unsettled functions that it leads to
@@ -43,7 +47,7 @@ func (p *Package) summaryOf(c *callee) *summary.Function {
 	if sum == nil {
 		if c.obj.Pkg() == p.ssa.Pkg {
 			sum = withoutBody(c.sig)
-		} else if sum = p.in.Imported(c.obj); sum == nil {
+		} else if sum = p.importedSummary(c.obj); sum == nil {
 			sum = &nothing
 		}
 		p.imported[c.obj] = sum
@@ -76,13 +80,11 @@ func (p *Package) writesOf(c *callee) *writeSet {
 	return &p.local(c.fn).writes
 }
 
-func (p *Package) isPending(fn *ssa.Function) bool { return p.functions[fn].pending }
-
 // local returns what is known of fn, and summarizes it if nothing has asked before.
-func (p *Package) local(fn *ssa.Function) *function {
+func (p *Package) local(fn *ssa.Function) *Local {
 	f := p.functions[fn]
 	if f == nil {
-		f = &function{fn: fn, summary: &nothing, low: len(p.unsettled)}
+		f = &function{Local: Local{summary: &nothing}, fn: fn, low: len(p.unsettled)}
 		p.functions[fn] = f
 		p.unsettled = append(p.unsettled, f)
 		index := f.low
@@ -96,7 +98,7 @@ func (p *Package) local(fn *ssa.Function) *function {
 			f.readers = append(f.readers, reader)
 		}
 	}
-	return f
+	return &f.Local
 }
 
 func (p *Package) compute(f *function) {

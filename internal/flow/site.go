@@ -28,10 +28,6 @@ type site struct {
 	ahead    blockSet // the blocks from which it can be reached; nil if unknown
 }
 
-func (st *site) isAt(c *call) bool {
-	return c.instr == st.instr && (st.channel == nil || c.callee == st.callee && c.source(0) == st.channel)
-}
-
 // origin returns the function that the rules list as the acquire.
 func (st *site) origin() string {
 	if st.acquire != nil {

@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
-
-	"github.com/pairlint/pairlint/rules"
 )
 
 const sketchLead = 40 // instructions before the acquire
@@ -20,49 +18,44 @@ type sketch struct {
 	variables map[ssa.Value]*term
 }
 
-// sketch returns a run that shows the site's handle to be released once on every path, or nil.
-func (p *Package) sketch(q question) *run {
-	anchor := p.anchor(q.site, q.fn)
-	if anchor == nil || !p.canSketch(q, anchor) {
+// trySketch returns a run that shows the site's handle to be released once on every path, or nil.
+func (x *Explorer) trySketch(q question) *Follower {
+	anchor := x.pkg.anchor(q.site, q.fn)
+	if anchor == nil || !x.canSketch(q, anchor) {
 		return nil
 	}
-	lead, next := p.leadTo(anchor)
-	tracked := p.newTracking(q.fn, false)
+	lead, next := x.pkg.leadTo(anchor)
+	tracked := newTracking(x.pkg, q.fn, false)
 	for _, b := range lead[:len(lead)-1] {
 		if test, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If); ok {
 			tracked.add(test.Cond, exactly) // it may be tested again before the release
 		}
 	}
 	for range summaryRounds {
-		r := p.newRun(q, tracked, nil)
-		r.sketch = &sketch{lead: lead, anchor: p.body(q.fn).position(anchor), variables: map[ssa.Value]*term{}}
-		if r.level == rules.Visible {
-			r.level = rules.Dynamic // a full run may know what a call resolves to
-		}
-		r.start(lead[0], next)
-		r.drain()
-		p.steps += r.steps
+		f := x.newFollower(q, tracked, &sketch{lead: lead, anchor: x.pkg.body(q.fn).position(anchor), variables: map[ssa.Value]*term{}})
+		f.start(f, lead[0], next)
+		f.drain()
 		switch {
-		case r.over:
+		case f.over:
 			return nil
-		case r.refine():
-		case slices.ContainsFunc(r.outcomes, (*outcome).isFault):
+		case f.refine():
+		case slices.ContainsFunc(f.outcomes, (*outcome).isFault):
 			return nil
 		default:
-			return r
+			return f
 		}
 	}
 	return nil
 }
 
-func (p *Package) canSketch(q question, anchor ssa.Instruction) bool {
-	family := p.family(q.fn)
-	if family.size < smallFunction || p.in.Examine != nil || q.site.borrows() || q.site.op != nil && q.site.op.Owner != nil {
+func (x *Explorer) canSketch(q question, anchor ssa.Instruction) bool {
+	family := x.pkg.family(q.fn)
+	if family.size < smallFunction || x.examines || q.site.borrows() || q.site.op != nil && q.site.op.Owner != nil {
 		return false
 	}
 	// What is deferred earlier can release only a handle that exists by then.
 	return !q.site.keyed || !slices.ContainsFunc(family.defers, func(d *ssa.Defer) bool {
-		return d.Parent() == q.fn && !p.concernsAnother(q.site, d) && (!p.precedes(anchor, d) || p.loopAround(anchor, anyLoop) != nil)
+		return d.Parent() == q.fn && !x.pkg.concernsAnother(q.site.name, d) && (!x.pkg.precedes(anchor, d) || x.pkg.loopAround(anchor, anyLoop) != nil)
 	})
 }
 
@@ -97,22 +90,32 @@ func (k *sketch) hasSkipped(s *state) bool {
 }
 
 // giveUp ends a sketch that has met something which only a full run can judge.
-func (r *run) giveUp() { r.over = r.over || r.sketch != nil }
+func (f *Follower) giveUp() { f.over = f.over || f.sketch != nil }
 
-// earlier returns a term for a value that was computed before the sketch starts, or that it has dropped.
-func (r *run) earlier(s *state, v ssa.Value) *term {
+// Earlier returns a term for a value that was computed before the sketch starts, or that it has dropped.
+func (f *Follower) Earlier(s *state, v ssa.Value) *term {
+	if f.sketch == nil {
+		return nil
+	}
 	var t *term
 	switch v.(type) {
 	case *ssa.Alloc:
-		if t = r.sketch.variables[v]; t == nil {
-			t = r.fresh(s, v)
-			r.sketch.variables[v] = t
+		if t = f.sketch.variables[v]; t == nil {
+			t = f.fresh(s, v)
+			f.sketch.variables[v] = t
 		}
 	case *ssa.MakeClosure, *ssa.FieldAddr:
-		t = r.evaluate(s, v)
+		t = f.evaluate(s, v)
 	default:
-		t = r.fresh(s, v)
+		t = f.fresh(s, v)
 	}
 	s.top().set(v, t)
 	return t
+}
+
+// Wrote ends a sketch that stores the handle where a call that was deferred earlier may find it.
+func (f *Follower) Wrote(s *state, _, value *term) {
+	if f.sketch != nil && s.reaches(value) {
+		f.giveUp()
+	}
 }

@@ -10,15 +10,15 @@ import (
 // passStatus applies a call that is given the code or error with which the acquire
 // succeeded, and whose summary does not say what it makes of that. It is taken
 // to turn it into an error, which it returns or stores: so that error is nil.
-func (r *run) passStatus(b branch, c *call) {
-	if r.site == nil || b.s.ob.count == 0 || c.common == nil {
+func (f *Follower) passStatus(b branch, c *call) {
+	if b.s.ob.count == 0 || c.common == nil {
 		return
 	}
 	i := slices.IndexFunc(c.args, func(t *term) bool {
 		return t.pinned && t != b.s.ob.handle && t.typ != nil && (isInteger(t.typ) || isError(t.typ) && !c.isResolved()) &&
 			b.s.rangeOf(t).Lo == b.s.rangeOf(t).Hi
 	})
-	if i < 0 || slices.ContainsFunc(r.pkg.summaryOf(c.callee).Exits, func(e summary.Exit) bool { return !e.Guard.Of(summary.Param, i).IsAny() }) {
+	if i < 0 || slices.ContainsFunc(f.pkg.summaryOf(c.callee).Exits, func(e summary.Exit) bool { return !e.Guard.Of(summary.Param, i).IsAny() }) {
 		return
 	}
 	if result := errorIndex(c.signature()); result >= 0 {
@@ -32,16 +32,16 @@ func (r *run) passStatus(b branch, c *call) {
 		return
 	}
 	recv := c.callee.sig.Recv().Type()
-	for _, step := range r.pkg.errorFields(recv) {
-		if pointee(recv) != recv && r.pkg.writesOf(c.callee).has(step.Name) {
-			r.write(b.s, addressOf(c.args[0], step, nil), r.constant(0))
+	for _, step := range f.pkg.errorFields(recv) {
+		if pointee(recv) != recv && f.pkg.writesOf(c.callee).has(step.Name) {
+			f.write(b.s, addressOf(c.args[0], step, nil), f.constant(0))
 		}
 	}
 }
 
 // assumeFound takes the trailing bool to be true where a call first yields the handle out of a container, as for a map.
-func (r *run) assumeFound(b branch, c *call) {
-	if s, n := b.s, len(b.results); r.site != nil && s.ob.count > 0 && !s.ob.found && n > 1 && isBool(c.signature().Results().At(n-1).Type()) &&
+func (f *Follower) assumeFound(b branch, c *call) {
+	if s, n := b.s, len(b.results); s.ob.count > 0 && !s.ob.found && n > 1 && isBool(c.signature().Results().At(n-1).Type()) &&
 		s.reaches(b.results[0]) && !slices.ContainsFunc(c.args, s.isHandle) {
 		s.ob.found = s.assume(b.results[n-1], summary.NonZero())
 	}
@@ -62,13 +62,13 @@ func (s *state) combinesSuccesses(c *call) bool {
 }
 
 // clearErrorBeside takes the error to be nil in a struct that a callee returns with the handle in another field.
-func (r *run) clearErrorBeside(b branch, c *call, holder summary.Place) {
+func (f *Follower) clearErrorBeside(b branch, c *call, holder summary.Place) {
 	if holder.Root != summary.Result || holder.Depth() != 1 || holder.Has(summary.Wrap) || holder.Path[len(holder.Path)-1].Kind != summary.Field {
 		return
 	}
-	for _, step := range r.pkg.errorFields(c.signature().Results().At(holder.Index).Type()) {
+	for _, step := range f.pkg.errorFields(c.signature().Results().At(holder.Index).Type()) {
 		path := append(slices.Clone(holder.Path[:len(holder.Path)-1]), *step)
-		b.results[holder.Index] = r.plant(b.s, b.results[holder.Index], path, r.constant(0), false)
+		b.results[holder.Index] = f.plant(b.s, b.results[holder.Index], path, f.constant(0), false)
 	}
 }
 

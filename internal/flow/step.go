@@ -46,7 +46,7 @@ func (r *run) step(s *state) bool {
 	case *ssa.Go:
 		return r.spawn(s, r.prepare(s, instr))
 	case *ssa.Call:
-		if r.sketch != nil && r.sketch.hasSkipped(s) {
+		if !r.client.Calls(s) {
 			return false
 		}
 		if s.forked || s.size() > s.collected+maxGrowth {
@@ -71,7 +71,7 @@ func (r *run) execute(s *state, instr ssa.Instruction) {
 	switch instr := instr.(type) {
 	case *ssa.Store:
 		address := r.value(s, instr.Addr)
-		r.access(s, instr, address)
+		r.client.Accessed(s, instr, address)
 		r.overwrite(s, instr, address, r.value(s, instr.Val))
 	case *ssa.MapUpdate:
 		m, key := r.value(s, instr.Map), r.value(s, instr.Key)
@@ -87,7 +87,7 @@ func (r *run) execute(s *state, instr ssa.Instruction) {
 
 // overwrite stores, and notes it on the path if a holder was there.
 func (r *run) overwrite(s *state, instr *ssa.Store, address, value *term) {
-	if s.ob.count > 0 && r.site != nil && !r.site.keyed && address.kind != elemAddr &&
+	if s.ob.count > 0 && r.goal.isOwed() && !r.goal.keyed && address.kind != elemAddr &&
 		s.reaches(r.load(s, address)) && !s.reaches(value) {
 		s.note(Event{Kind: Overwritten, Instr: instr})
 	}
@@ -121,13 +121,9 @@ func (r *run) branch(s *state, instr *ssa.If) {
 
 func (r *run) jump(s *state, to *ssa.BasicBlock) {
 	f := s.top()
-	if len(s.frames) == 1 && r.site != nil && s.ob.handle == nil && r.site.ahead != nil && !r.site.ahead.has(to) {
-		return // the acquire is behind
+	if !r.client.Jumps(s, to) {
+		return
 	}
-	if len(s.frames) == 1 && r.sketch != nil && s.ob.handle == nil && !slices.Contains(r.sketch.lead[1:], to) {
-		return // the start stands for every other way to the acquire
-	}
-	r.noteJump(s, to)
 	edge := slices.Index(to.Preds, f.block)
 	var incoming []*term
 	for _, instr := range to.Instrs {
@@ -146,7 +142,7 @@ func (r *run) jump(s *state, to *ssa.BasicBlock) {
 	}
 	f.entering = f.body.loop(to) != nil && !to.Dominates(f.block)
 	f.block, f.next = to, len(incoming)
-	if len(to.Preds) > 1 || s.forked && len(s.doubts) > 0 || r.sketch != nil && len(f.defers) > 0 {
+	if len(to.Preds) > 1 || s.forked && len(s.doubts) > 0 || r.goal.rough && len(f.defers) > 0 {
 		r.merge(s)
 		return
 	}
@@ -157,15 +153,15 @@ func (r *run) jump(s *state, to *ssa.BasicBlock) {
 // leave returns from the top frame.
 func (r *run) leave(s *state, at ssa.Instruction, results []*term) bool {
 	if len(s.frames) == 1 {
-		r.returnCarriers(s, results)
+		r.client.Returning(s, results)
 		// A test or status that is returned is decided here, so that the guard says what it means.
 		if n := len(results); n > 0 && (results[n-1].isTest() || results[n-1].call != nil) && r.tracked.seeded && s.admits(results[n-1], summary.NonZero()) {
 			if other := s.clone(); other.assume(results[n-1], isFalse) {
-				r.finish(other, at, summary.Returns, results)
+				r.client.Finish(other, at, summary.Returns, results)
 			}
 			s.assume(results[n-1], summary.NonZero())
 		}
-		r.finish(s, at, summary.Returns, results)
+		r.client.Finish(s, at, summary.Returns, results)
 		return false
 	}
 	done := *s.top()
@@ -175,19 +171,15 @@ func (r *run) leave(s *state, at ssa.Instruction, results []*term) bool {
 		if s.rangeOf(results[0]).Has(1) {
 			s.top().next--
 		}
-	case goroutine:
-		if r.isLeftUndone(s, done.body.fn) {
-			r.lose(s, at, Exit)
-			return false
-		}
-		r.delegate(s)
-		s.ob.vague = true
-		r.loosen(s, done.body.fn, done.bindings)
 	case called:
 		s.top().set(done.caller.(ssa.Value), pack(results))
-		r.moveAcquire(s, done, results)
 	}
-	r.noteReturn(s, at)
+	if !r.client.Left(s, at, &done, results) {
+		return false
+	}
+	if done.role == goroutine {
+		r.loosen(s, done.body.fn, done.bindings)
+	}
 	if len(done.body.fn.Blocks) == 1 && done.role != loopBody {
 		return true
 	}

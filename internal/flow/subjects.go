@@ -18,13 +18,13 @@ func (r *run) applySubjects(b branch, c *call, sum *summary.Function) []branch {
 		if next := r.rootOf(c, subject.Place); next != root {
 			root, relevant = next, next != nil && r.isRelevant(b.s, next)
 		}
-		if relevant || r.site != nil && r.site.keyed && r.counts(subject.Release) {
+		if relevant || r.goal.keyed && r.counts(subject.Release) {
 			values[i] = r.subjectValue(b.s, c, subject)
 		}
 	}
 	r.noteUnknownRules(b.s, c)
 	writes := r.pkg.writesOf(c.callee)
-	r.log.called(writes)
+	r.client.Inherits(writes)
 	for _, arg := range c.args {
 		if arg = arg.unbox(); arg.kind == closure {
 			r.loosen(b.s, arg.fn, arg.parts)
@@ -38,7 +38,7 @@ func (r *run) applySubjects(b branch, c *call, sum *summary.Function) []branch {
 		subject := &sum.Subjects[i]
 		// Each release of a place has a subject of its own, and all list the same holders.
 		keeps := r.speaksFor(sum.Subjects, i)
-		if r.site != nil && len(branches) == 1 && slices.ContainsFunc(subject.Cases, func(c summary.Case) bool { return c.Lent }) && branches[0].s.reaches(v) {
+		if r.goal.isOwed() && len(branches) == 1 && slices.ContainsFunc(subject.Cases, func(c summary.Case) bool { return c.Lent }) && branches[0].s.reaches(v) {
 			branches = r.splitByStatus(branches[0], c)
 		}
 		var next []branch
@@ -75,7 +75,7 @@ func isForwarded(subjects []summary.Subject, values []*term, i int) bool {
 
 // isRelevant reports whether what a callee does under t can bear on the question.
 func (r *run) isRelevant(s *state, t *term) bool {
-	if r.log != nil {
+	if r.goal.everything {
 		return true
 	}
 	t = t.unbox()
@@ -113,15 +113,14 @@ func (r *run) speaksFor(subjects []summary.Subject, i int) bool {
 // noteUnknownRules makes the handle undecided if it goes to a package that was
 // analysed under other rules, which may not have known its pair.
 func (r *run) noteUnknownRules(s *state, c *call) {
-	if r.site != nil && !r.site.pair.Builtin && s.ob.count > 0 && r.pkg.hadOtherRules(c.callee) && slices.ContainsFunc(c.args, s.reaches) {
+	if r.goal.isOwed() && !r.goal.pair.Builtin && s.ob.count > 0 && r.pkg.hadOtherRules(c.callee) && slices.ContainsFunc(c.args, s.reaches) {
 		s.ob.unknown = "it is passed to " + c.name() + ", whose package was analysed without this rule file"
 	}
 }
 
 func (r *run) applySubject(b branch, c *call, subject *summary.Subject, v *term, keeps bool) []branch {
 	if subject.Asserts {
-		r.log.handedOn(v)
-		r.asserts = r.asserts || b.s.ob.handle != nil && v.identity() == b.s.ob.handle
+		r.client.Asserted(b.s, v)
 	}
 	concerns := b.s.ob.handle != nil && (r.designates(b.s, v, subject.Release) != other || b.s.reaches(v))
 	var cases []summary.Case
@@ -130,7 +129,7 @@ func (r *run) applySubject(b branch, c *call, subject *summary.Subject, v *term,
 		switch {
 		case candidate.Way != b.way() && c.role != goroutine:
 		case !r.fits(b, c, candidate.Guard):
-			if !concerns || r.site == nil || candidate.Drops || c.role == goroutine {
+			if !concerns || !r.goal.isOwed() || candidate.Drops || c.role == goroutine {
 				continue
 			}
 			// A state that was merged away may have had other arguments.
@@ -140,7 +139,7 @@ func (r *run) applySubject(b branch, c *call, subject *summary.Subject, v *term,
 			}
 		case !candidate.Drops:
 			cases = append(cases, candidate)
-		case r.site != nil && b.s.ob.count > 0 && r.counts(subject.Release) && r.designates(b.s, v, subject.Release) == surely:
+		case r.goal.isOwed() && b.s.ob.count > 0 && r.counts(subject.Release) && r.designates(b.s, v, subject.Release) == surely:
 			if drop := b.fork(); r.guard(drop, c, candidate.Guard) {
 				drop.s.ob.dropped, drop.s.ob.vague = true, true
 				drop.s.note(Event{Kind: Dropped, Instr: b.s.written(c.instr), Name: c.name()})
@@ -187,7 +186,7 @@ func (r *run) applyEffect(b branch, c *call, subject *summary.Subject, v *term, 
 	for range -e.Delta {
 		r.releaseValue(s, c, v, subject.Release, nil, vague)
 	}
-	if b.unwind != nil && !r.isLock() {
+	if b.unwind != nil && !r.goal.isLock() {
 		e.Delta = 0 // a count that the callee strands is reported there
 	}
 	for range e.Delta {
@@ -225,17 +224,17 @@ func (r *run) applyEffect(b branch, c *call, subject *summary.Subject, v *term, 
 
 // retainByKey adds a count that a callee's summary lists under the key of its release.
 func (r *run) retainByKey(s *state, c *call, v *term, key string, vague bool) {
-	r.log.retainedByKey(s, c, v, key)
-	counts := r.counts(key) || r.site == nil && key[0] == '=' && r.pkg.rules.Pair(key[1:]) != nil && r.addsTo(r.pkg.rules.Pair(key[1:]))
+	r.client.Retained(s, c, v, key)
+	counts := r.counts(key) || !r.goal.isOwed() && key[0] == '=' && r.pkg.rules.Pair(key[1:]) != nil && r.addsTo(r.pkg.rules.Pair(key[1:]))
 	switch {
 	case !counts:
 	case r.designates(s, v, key) != surely:
-		if r.site != nil {
-			r.adjust(s, v, r.site.pair.Name, 1)
+		if r.goal.isOwed() {
+			r.adjust(s, v, r.goal.pair.Name, 1)
 		}
 	case vague && s.ob.count > 0:
 		s.ob.vague = true
 	default:
-		r.increment(s, c, vague)
+		r.client.Retain(s, c, vague)
 	}
 }

@@ -20,13 +20,13 @@ const (
 
 // summarize finds the ways out of fn and what it does to its inputs.
 func (p *Package) summarize(fn *ssa.Function) (*summary.Function, *log) {
-	log := p.newLog(fn)
-	r := p.explore(question{fn: fn}, log)
+	log := scanOf(p, fn)
+	r := log.run
 	sum := &summary.Function{Recovers: r.recovered != nil, Uses: log.uses}
 	if r.over {
 		// Some of it was not seen, so it may do anything with what it is given.
 		for _, input := range slices.Concat(r.params, r.free) {
-			log.escaped(input, false)
+			log.Escaped(input, false)
 		}
 		p.fields.distrust(fn)
 	} else {

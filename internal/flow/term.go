@@ -65,15 +65,11 @@ type term struct {
 
 	typ      types.Type // of the first SSA value that had it, if any did
 	derived  []*term
-	cut      *term   // stands for it as a base, if its path is recursive
-	record   *record // in the log
-	asked    *term   // the handle of which it was last asked whether this closure
-	releases bool    // releases it
-	decisive bool    // a branch tested it just before the acquire
-	noted    bool    // the field index knows that it is handed on
-	live     uint32  // the last collection that reached it
-	watched  uint32  // the last key that a tracked value put it in
-	searched uint32  // the last search for the handle that came by it
+	cut      *term  // stands for it as a base, if its path is recursive
+	decisive bool   // a branch tested it just before the acquire
+	live     uint32 // the last collection that reached it
+	watched  uint32 // the last key that a tracked value put it in
+	searched uint32 // the last search for the handle that came by it
 }
 
 // An entry is one field or element of an aggregate.

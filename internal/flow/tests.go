@@ -16,7 +16,7 @@ func (j *judgement) isExcused(o *outcome) bool {
 	}
 	// A panic ends the test binary.
 	return o.way == summary.Panics || o.check != "" && o.panicked != nil && o.panicked.way == summary.Panics ||
-		(o.failedTest || o.way == summary.Goexits) && (!j.isLock() || j.site.pair.Owed != rules.Always || isVariable(o.ob.handle.object()))
+		(o.failedTest || o.way == summary.Goexits) && (!j.goal.isLock() || j.site.pair.Owed != rules.Always || isVariable(o.ob.handle.object()))
 }
 
 // isExpectedToPanic reports whether the acquire is a call whose result is

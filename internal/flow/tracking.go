@@ -38,7 +38,7 @@ type tracking struct {
 	sampled bool
 }
 
-func (p *Package) newTracking(fn *ssa.Function, seeded bool) *tracking {
+func newTracking(p *Package, fn *ssa.Function, seeded bool) *tracking {
 	t := &tracking{
 		pkg: p, family: p.family(fn), seeded: seeded,
 		values: map[ssa.Value]precision{}, names: map[string]bool{}, defers: map[ssa.Instruction]bool{},

@@ -23,7 +23,7 @@ func (r *run) applyUnresolved(b branch, c *call) []branch {
 // and one on which it succeeds. It may take the handle only on success.
 func (r *run) splitByStatus(b branch, c *call) []branch {
 	status, failure, success := statusOf(b, c)
-	if status == nil || r.site == nil || b.s.ob.count == 0 || !b.s.admits(status, failure) || !b.s.admits(status, success) {
+	if status == nil || !r.goal.isOwed() || b.s.ob.count == 0 || !b.s.admits(status, failure) || !b.s.admits(status, success) {
 		return []branch{b}
 	}
 	failed := b.fork()
@@ -71,7 +71,7 @@ func (r *run) lendArguments(b branch, c *call) {
 			}
 			r.lend(b.s, arg, l)
 		}
-		if !l.failed && !r.isLock() && b.s.reaches(arg) {
+		if !l.failed && !r.goal.isLock() && b.s.reaches(arg) {
 			r.mayHold(b, c, arg)
 		}
 	}

@@ -30,12 +30,12 @@ func (r *run) canUnwind(s *state) bool {
 	if r.level == rules.None {
 		return false
 	}
-	if r.site == nil || s.ob.count > 0 {
+	if !r.goal.isOwed() || s.ob.count > 0 {
 		return true
 	}
 	defers := slices.ContainsFunc(s.frames, func(f frame) bool { return len(f.defers) > 0 })
 	if s.ob.handle == nil {
-		return defers && (len(s.frames) > 1 || r.site.ahead == nil && r.sketch == nil)
+		return defers && (len(s.frames) > 1 || !r.goal.located)
 	}
 	return defers && !s.ob.vague
 }
@@ -45,7 +45,7 @@ func (r *run) startUnwinding(s *state, at ssa.Instruction, way summary.Way, caus
 	if !r.canUnwind(s) {
 		return
 	}
-	if way == summary.Panics && cause.Cause != summary.Callback && cause.Level == rules.Visible && (r.log != nil || cause.Depth > 1) {
+	if way == summary.Panics && cause.Cause != summary.Callback && cause.Level == rules.Visible && (r.goal.everything || cause.Depth > 1) {
 		explicit, _ := at.(*ssa.Panic)
 		if r.setTrigger(at, &cause); cause.Trigger == summary.State && (cause.Depth > 1 || explicit != nil && saysImpossible(explicit.X)) {
 			cause.Level = rules.Dynamic
@@ -97,7 +97,7 @@ func (r *run) unwindFrame(s *state) bool {
 		}
 		return true
 	case len(s.frames) == 1:
-		r.finish(s, u.at, u.way, nil)
+		r.client.Finish(s, u.at, u.way, nil)
 		return false
 	case f.role == goroutine:
 		return false // its panic ends the process

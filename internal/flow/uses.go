@@ -12,64 +12,58 @@ import (
 )
 
 // isDead reports whether the handle has surely had its last release.
-func (r *run) isDead(s *state) bool {
+func (f *Follower) isDead(s *state) bool {
 	ob := &s.ob
-	return r.site != nil && !r.site.keyed && ob.released != nil && ob.count == 0 && !ob.vague && !ob.taken
+	return !f.site.keyed && ob.released != nil && ob.count == 0 && !ob.vague && !ob.taken
 }
 
-// access notes a load or store through a pointer.
-func (r *run) access(s *state, instr ssa.Instruction, address *term) {
-	r.log.used(address)
+// Accessed checks a load or store through a pointer.
+func (f *Follower) Accessed(s *state, instr ssa.Instruction, address *term) {
 	// An object that closes itself stays readable. Memory that goes back to C or to a pool does not.
-	if r.isDead(s) && address.object() == s.ob.handle && (r.site.callee.c != "" || !s.ob.byMethod && r.site.pair.Uses == nil && r.site.op != nil) {
-		r.misuse(s, &call{instr: instr}, finding.UseAfterRelease, AlreadyReleased)
+	if f.isDead(s) && address.object() == s.ob.handle && (f.site.callee.c != "" || !s.ob.byMethod && f.site.pair.Uses == nil && f.site.op != nil) {
+		f.Misuse(s, &call{instr: instr}, finding.UseAfterRelease, AlreadyReleased)
 	}
 }
 
 // checkResults notes a return of memory from C that is already released, unless it comes with an error.
-func (r *run) checkResults(s *state, at ssa.Instruction, results []*term) {
-	if !r.isDead(s) || r.site.callee.c == "" || s.panicked != nil {
+func (f *Follower) checkResults(s *state, at ssa.Instruction, results []*term) {
+	if !f.isDead(s) || f.site.callee.c == "" || s.panicked != nil {
 		return
 	}
-	sig := r.fn.Signature
+	sig := f.fn.Signature
 	if last := len(results) - 1; last > 0 && (isError(sig.Results().At(last).Type()) && s.admits(results[last], summary.NonZero()) ||
 		isBool(sig.Results().At(last).Type()) && s.admits(results[last], isFalse)) {
 		return
 	}
 	for i, result := range results {
 		if result.object() == s.ob.handle && isNilable(sig.Results().At(i).Type()) {
-			r.misuse(s, &call{instr: at}, finding.UseAfterRelease, AlreadyReleased)
+			f.Misuse(s, &call{instr: at}, finding.UseAfterRelease, AlreadyReleased)
 		}
 	}
 }
 
-// checkUses notes the arguments that a call needs to be live.
-func (r *run) checkUses(s *state, c *call) {
-	if c.callee == nil || r.log == nil && !r.isDead(s) || c.callee.has(rules.Release) && r.site != nil && r.site.pair.Uses == nil {
+// checkUses checks the arguments that a call needs to be live.
+func (f *Follower) checkUses(s *state, c *call) {
+	if c.callee == nil || !f.isDead(s) || c.callee.has(rules.Release) && f.site.pair.Uses == nil {
 		return
 	}
-	uses := r.pkg.summaryOf(c.callee).Uses
-	for i, arg := range c.args {
-		receiver := i == 0 && c.isMethod()
-		if !receiver && c.callee.c == "" && (i >= 64 || uses&(1<<i) == 0) {
-			continue
-		}
-		r.log.used(arg)
-		if r.log == nil && r.isUse(s, c, i) {
-			r.misuse(s, c, finding.UseAfterRelease, AlreadyReleased)
+	uses := f.pkg.summaryOf(c.callee).Uses
+	for i := range c.args {
+		if c.needsLive(i, uses) && f.isUse(s, c, i) {
+			f.Misuse(s, c, finding.UseAfterRelease, AlreadyReleased)
 		}
 	}
 }
 
 // isUse reports whether argument i is the handle, and the call is one that its pair forbids after the release.
-func (r *run) isUse(s *state, c *call, i int) bool {
-	pair, arg := r.site.pair, c.args[i]
+func (f *Follower) isUse(s *state, c *call, i int) bool {
+	pair, arg := f.site.pair, c.args[i]
 	if i == 0 && c.isMethod() {
 		// A release that is listed needs a live handle although the pair says "repeat".
-		needsLive := slices.Contains(pair.Uses, c.callee.method) || pair.Uses == nil && !r.counts("."+c.callee.method)
-		return needsLive && r.designates(s, arg, ".") == surely
+		needsLive := slices.Contains(pair.Uses, c.callee.method) || pair.Uses == nil && !f.counts("."+c.callee.method)
+		return needsLive && f.designates(s, arg, ".") == surely
 	}
-	if arg.object() != s.ob.handle && arg.identity() != s.ob.handle || r.releasesHandle(s, c) {
+	if arg.object() != s.ob.handle && arg.identity() != s.ob.handle || f.releasesHandle(s, c) {
 		return false
 	}
 	if pair.Uses == nil {

@@ -12,7 +12,8 @@ import (
 
 // A judgement weighs the outcomes of the last run for one site.
 type judgement struct {
-	*run
+	*findings
+	pkg     *Package
 	verdict Verdict
 	yields  []*outcome        // those that pass the obligation to the caller
 	joined  []ssa.Instruction // later acquires whose surplus count is reported here
@@ -21,7 +22,7 @@ type judgement struct {
 // judge decides the obligation of the site of q.
 func (p *Package) judge(q question) *judgement {
 	fn, st := q.fn, q.site
-	j := &judgement{run: p.explore(q, nil)}
+	j := &judgement{findings: p.explorer.explore(q), pkg: p}
 	j.verdict.Obligation = Obligation{Func: fn, At: st.instr, Pair: st.pair, Callee: st.callee.name, Origin: st.origin(), Op: st.op}
 	j.verdict.ReleasesReceiver = p.hasMethodRelease(st.pair)
 	if a := st.acquire; a != nil {
@@ -106,7 +107,7 @@ func (j *judgement) judgeLeaks() {
 			}
 		}
 	}
-	if j.isSignal() && (j.twinLoops || !j.owns && !j.byGoroutine) {
+	if j.goal.isSignal() && (j.twinLoops || !j.owns && !j.byGoroutine) {
 		return
 	}
 	if j.site.keyed {
@@ -134,14 +135,10 @@ func (j *judgement) judgeLeaks() {
 	}
 }
 
-// isSignal reports whether the handle counts work that is usually ended elsewhere,
-// as a WaitGroup does. Callers are not told of it.
-func (r *run) isSignal() bool { return r.isLock() && r.site.pair.Owed == rules.IfPaired }
-
 // isExclusive reports whether the acquire is a plain lock, outside any loop that
 // might take a given number of them: taking it again while it is held is never meant.
 func (j *judgement) isExclusive() bool {
-	return j.isLock() && !j.isSignal() && j.site.pair.Builtin && j.site.op != nil && j.site.op.OK == nil && j.pkg.countedLoop(j.site.instr) == nil
+	return j.goal.isLock() && !j.goal.isSignal() && j.site.pair.Builtin && j.site.op != nil && j.site.op.OK == nil && j.pkg.countedLoop(j.site.instr) == nil
 }
 
 // debtOf reports whether the counts that are left exceed the holders that can release them.
@@ -149,7 +146,7 @@ func (j *judgement) debtOf(o *outcome) (debt, bool) {
 	d := debt{outcome: o, why: o.reason}
 	var holders []holding
 	for _, h := range o.holdings {
-		if j.isLock() && !h.at.Has(summary.Wrap) {
+		if j.goal.isLock() && !h.at.Has(summary.Wrap) {
 			continue
 		}
 		if outlook, i := j.pkg.prospectOf(h.at.Path, j.site.pair); outlook == stranded && h.value.identity() == o.ob.handle && h.at.Depth() <= maxDepth {
@@ -175,7 +172,7 @@ func (j *judgement) debtOf(o *outcome) (debt, bool) {
 // isBesideError reports whether the handle is only in results that callers drop, since an error comes with them.
 func (j *judgement) isBesideError(o *outcome, holders []holding) bool {
 	i := errorIndex(j.fn.Signature)
-	if i < 0 || j.isLock() || slices.ContainsFunc(holders, func(h holding) bool {
+	if i < 0 || j.goal.isLock() || slices.ContainsFunc(holders, func(h holding) bool {
 		return h.at.Root != summary.Result || h.at.Index == i || h.value.identity() != o.ob.handle || h.at.Has(summary.Wrap) && h.at.Depth() == 0
 	}) {
 		return false
@@ -199,7 +196,7 @@ func (j *judgement) isOwed(o *outcome) bool {
 		return o.panicked == nil && (!leaves || !mayFail(j.fn, o))
 	case pair.Owed == rules.IfPaired && (!j.releases || o.ob.delegated):
 		return false
-	case j.isSignal() && o.ob.vague:
+	case j.goal.isSignal() && o.ob.vague:
 		return false // it is one of several that a loop acquires
 	}
 	return !leaves || !j.pkg.endsProcess(j.fn, o.way)
@@ -218,7 +215,7 @@ func (j *judgement) isCertain(d debt) bool {
 		j.undecided(d.ob.unknown)
 	case d.ob.dropped && j.makesUp:
 		j.undecided("a callee releases it on some paths, and the function on others")
-	case j.isLock() && j.hasProxy(d.ob.lock):
+	case j.goal.isLock() && j.hasProxy(d.ob.lock):
 		j.undecided("a function value may release it")
 	case j.isExpectedToPanic() || j.isExpectedToFail():
 		j.undecided("the test may expect the call to fail")

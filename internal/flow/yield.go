@@ -43,7 +43,7 @@ func (j *judgement) acquireOf(o *outcome) (summary.Acquire, bool) {
 	yield := summary.Yield{Guard: o.guard}
 	inResult := false
 	for _, h := range o.holdings {
-		if j.isLock() && !h.at.Has(summary.Wrap) {
+		if j.goal.isLock() && !h.at.Has(summary.Wrap) {
 			continue
 		}
 		if outlook, _ := j.pkg.prospectOf(h.at.Path, j.site.pair); h.opaque || outlook != releasable || h.value.identity() != o.ob.handle {
@@ -60,21 +60,21 @@ func (j *judgement) acquireOf(o *outcome) (summary.Acquire, bool) {
 		}
 	}
 	returnsItself := j.site.keyed && len(yield.Holders) == 1 && len(yield.Holders[0].Path) == 0 && o.ob.handle.depth == 0
-	if len(yield.Holders) == 0 || j.isLock() || returnsItself {
+	if len(yield.Holders) == 0 || j.goal.isLock() || returnsItself {
 		on, ok := o.ob.handle.toPlace()
 		if o.inResult != nil {
 			on, ok = *o.inResult, true
 		}
 		if ok && !on.Has(summary.Element) && on.Depth() <= maxDepth {
 			a.On = &on
-		} else if len(yield.Holders) == 0 || j.isLock() && yield.Holders[0].Depth() > 0 {
+		} else if len(yield.Holders) == 0 || j.goal.isLock() && yield.Holders[0].Depth() > 0 {
 			return a, false // a release in some field of a result is a hook, and not the caller's to call
 		}
 		if len(yield.Holders) == 0 {
 			yield.Holders = j.hiddenReleasers()
 		}
 	}
-	if i := errorIndex(j.fn.Signature); i >= 0 && (inResult || !j.tracked.seeded) {
+	if i := errorIndex(j.fn.Signature); i >= 0 && (inResult || !j.seeded) {
 		if !yield.Guard.Of(summary.Result, i).Has(0) {
 			return a, false
 		}
