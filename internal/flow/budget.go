@@ -6,6 +6,7 @@ import "golang.org/x/tools/go/ssa"
 const (
 	baseSteps     = 2000 // for one run, and:
 	stepsPerInstr = 30
+	maxSteps = 1_000_000
 	siteFactor    = 10 // a run for a site gets this many times more
 
 	stepsPerFunction = 2_000_000 // for all its sites; after that they are only sketched
@@ -30,7 +31,7 @@ const (
 func (p *Package) budgetFor(fn *ssa.Function, goal goal) int {
 	budget := baseSteps + stepsPerInstr*p.family(fn).size
 	if goal.isOwed() {
-		return min(budget*siteFactor, stepsPerFunction/2)
+		return min(budget*siteFactor, maxSteps)
 	}
 	return budget
 }

@@ -92,7 +92,7 @@ func (p *Package) casesOf(fn *ssa.Function, rec *record, key string, allowance *
 	sure := !r.asserts // a release after an assertion depends on the type
 	for _, o := range r.outcomes {
 		if o.way == summary.Returns || len(o.doubts) == 0 {
-			cases = append(cases, summary.Case{Way: o.way, Guard: o.guard, Effect: o.effect(p.isLockKey(key))})
+			cases = append(cases, summary.Case{Way: o.way, Guard: o.guard, Effect: effectOnPath(o, p.isLockKey(key))})
 			sure = sure && len(o.doubts) == 0 && !o.failedTest && (o.way != summary.Returns || o.panicked == nil)
 		}
 	}
@@ -142,8 +142,8 @@ func reportsFailure(fn *ssa.Function) bool {
 	return errorIndex(fn.Signature) >= 0 || results.Len() > 0 && isBool(results.At(results.Len()-1).Type())
 }
 
-// effect returns what a path did to the subject.
-func (o *outcome) effect(isLock bool) summary.Effect {
+// effectOnPath returns what a path did to the subject.
+func effectOnPath(o *outcome, isLock bool) summary.Effect {
 	e := effectOf(o.holdings)
 	e.Delta, e.Vague, e.Clears = o.ob.count-1, o.ob.vague, o.clears
 	e.Escapes, e.Global, e.Lent = e.Escapes || o.ob.escaped, o.ob.global, len(o.ob.loans) > 0

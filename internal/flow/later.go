@@ -36,7 +36,7 @@ func (r *run) mayPerform(s *state, c *call) {
 			return
 		}
 	}
-	if c.isMethod() && len(c.args) > 0 && r.mayBeRelease(c) && r.releaseValue(s, c, c.args[0].unboxFor(c), "."+c.callee.method, nil, true) {
+	if c.isMethod() && len(c.args) > 0 && r.mayBeRelease(c) && r.releaseValue(s, c, c.receiver(), "."+c.callee.method, nil, true) {
 		return
 	}
 	subjects := r.pkg.summaryOf(c.callee).Subjects
@@ -53,8 +53,9 @@ func (r *run) mayPerform(s *state, c *call) {
 	}
 }
 
-// unboxFor strips the box from a receiver unless c dispatches on it.
-func (t *term) unboxFor(c *call) *term {
+// receiver returns the first argument, without its box unless c dispatches on that.
+func (c *call) receiver() *term {
+	t := c.args[0]
 	if c.callee.abstract {
 		return t
 	}
