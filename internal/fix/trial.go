@@ -15,13 +15,14 @@ import (
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/internal/flow"
 	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
 )
 
 // An examination is what the analysis says of one version of a function.
 type examination struct {
 	site.Function
 	decl     ast.Decl
-	verdicts []flow.Verdict
+	verdicts []verdict.Verdict
 }
 
 // examine analyses the package with the given versions in place of their

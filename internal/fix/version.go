@@ -10,7 +10,7 @@ import (
 	"github.com/pairlint/pairlint/internal/fix/rewrite"
 	"github.com/pairlint/pairlint/internal/fix/site"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
-	"github.com/pairlint/pairlint/internal/flow"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
 	"github.com/pairlint/pairlint/internal/report/finding"
 )
 
@@ -30,8 +30,8 @@ type version struct {
 	messages []string
 	doubts   []string
 	targets  []target
-	mended   []int           // the numbers of the findings that the edits were for
-	aimedAt  flow.Obligation // by the last proposal
+	mended   []int              // the numbers of the findings that the edits were for
+	aimedAt  verdict.Obligation // by the last proposal
 	exam     *examination
 	refused  []string // the texts that were tried and are no better
 }
@@ -42,7 +42,7 @@ type target struct {
 	offset int // of the call's parenthesis
 }
 
-func isLeak(r flow.Report) bool { return r.Check == finding.Leak || r.Check == finding.PanicLeak }
+func isLeak(r verdict.Report) bool { return r.Check == finding.Leak || r.Check == finding.PanicLeak }
 
 // offset returns where the call of an instruction is, or -1 if it is none.
 func (v *version) offset(instr ssa.Instruction) int {
@@ -54,8 +54,8 @@ func (v *version) offset(instr ssa.Instruction) int {
 
 // aim makes targets of the leaks of the finding at an offset. It stands for all those on the rest of its line.
 func (v *version) aim(leak, start int) {
-	for _, verdict := range v.exam.verdicts {
-		for _, r := range verdict.Reports {
+	for _, judged := range v.exam.verdicts {
+		for _, r := range judged.Reports {
 			if at := v.offset(r.At); isLeak(r) && at >= start && !strings.Contains(v.text[start:at], "\n") {
 				v.targets = append(v.targets, target{leak, at})
 			}
@@ -64,9 +64,9 @@ func (v *version) aim(leak, start int) {
 }
 
 // leaking returns the verdicts that have a leak at t.
-func (v *version) leaking(t target) []flow.Verdict {
-	return slices.DeleteFunc(slices.Clone(v.exam.verdicts), func(verdict flow.Verdict) bool {
-		return !slices.ContainsFunc(verdict.Reports, func(r flow.Report) bool { return isLeak(r) && v.offset(r.At) == t.offset })
+func (v *version) leaking(t target) []verdict.Verdict {
+	return slices.DeleteFunc(slices.Clone(v.exam.verdicts), func(judged verdict.Verdict) bool {
+		return !slices.ContainsFunc(judged.Reports, func(r verdict.Report) bool { return isLeak(r) && v.offset(r.At) == t.offset })
 	})
 }
 
@@ -85,8 +85,8 @@ func (v *version) removed() []int {
 func (v *version) proposals(unsafe bool) []rewrite.Proposal {
 	var all []rewrite.Proposal
 	for _, t := range v.targets {
-		for _, verdict := range v.leaking(t) {
-			all = append(all, rewrite.Propose(&v.exam.Function, verdict)...)
+		for _, judged := range v.leaking(t) {
+			all = append(all, rewrite.Propose(&v.exam.Function, judged)...)
 		}
 	}
 	slices.SortStableFunc(all, rewrite.Compare)
@@ -117,11 +117,11 @@ type flaw struct{ check, pair, callee string }
 
 func (v *version) flaws() map[flaw]int {
 	flaws := map[flaw]int{}
-	for _, verdict := range v.exam.verdicts {
-		if verdict.Undecided != "" {
-			flaws[flaw{"", verdict.Pair.Name, verdict.Callee}]++
+	for _, judged := range v.exam.verdicts {
+		if judged.Undecided != "" {
+			flaws[flaw{"", judged.Pair.Name, judged.Callee}]++
 		}
-		for _, r := range verdict.Reports {
+		for _, r := range judged.Reports {
 			flaws[flaw{r.Check, r.Pair.Name, r.Callee}]++
 		}
 	}

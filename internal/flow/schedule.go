@@ -1,30 +1,23 @@
 package flow
 
 import (
-	"go/types"
-
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/hash"
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/model"
+	"github.com/pairlint/pairlint/internal/flow/scan"
 )
 
 // maxPasses bounds how often a function in a cycle of calls is summarized.
 // A large one gets one pass less.
 const maxPasses = 3
 
-// A Local is what is known so far of a function whose body is at hand.
-type Local struct {
-	summary *summary.Function // less its acquires
-	writes  writeSet
-	locks   map[lockID]*lockUse
-	pending bool // it is being summarized
-}
-
 // A function is the state of the summary of one function of the package. Summaries are
 // computed on demand, callees first. In a cycle a callee's is read before it is
 // done, and its readers are summarized again when it changes.
 type function struct {
-	Local
+	model.Local
 	fn      *ssa.Function
 	stale   bool // it read a summary that has changed since
 	settled bool // its summary is final
@@ -33,66 +26,19 @@ type function struct {
 	readers []*function
 }
 
-var nothing summary.Function
-
-// summaryOf returns the summary of a callee, less its acquires. It is never nil.
-func (p *Package) summaryOf(c *callee) *summary.Function {
-	switch {
-	case c == nil || c.abstract || c.c != "" || c.glue:
-		return &nothing
-	case c.fn != nil:
-		return p.local(c.fn).summary
-	}
-	sum := p.imported[c.obj]
-	if sum == nil {
-		if c.obj.Pkg() == p.ssa.Pkg {
-			sum = withoutBody(c.sig)
-		} else if sum = p.importedSummary(c.obj); sum == nil {
-			sum = &nothing
-		}
-		p.imported[c.obj] = sum
-	}
-	return sum
-}
-
-// withoutBody returns the summary of a function that is written in assembly or
-// linked by name. It may keep what it is given as an untyped pointer or a function,
-// and anything if it returns a pointer. One that works on a string is taken to be pure.
-func withoutBody(sig *types.Signature) *summary.Function {
-	sum := new(summary.Function)
-	sum.Pure = sig.Results().Len() == 1 && sig.Params().Len() > 0 && isKind(sig.Params().At(0).Type(), types.String)
-	wraps := sig.Results().Len() > 0 && pointee(sig.Results().At(0).Type()) != sig.Results().At(0).Type()
-	for i := range sig.Params().Len() {
-		t := sig.Params().At(i).Type()
-		if sum.Pure = sum.Pure && basicInfo(t)&types.IsConstType != 0; isKind(t, types.UnsafePointer) || isInterfaceOrFunc(t) || wraps && canHold(t, true) {
-			place := summary.Place{Root: summary.Param, Index: i + int(bit(sig.Recv() != nil))}
-			sum.Subjects = append(sum.Subjects, summary.Subject{Place: place, Cases: []summary.Case{{Effect: summary.Effect{Lent: true}}}})
-		}
-	}
-	return sum
-}
-
-// writesOf returns what a callee can assign, or nil if its body is out of sight.
-func (p *Package) writesOf(c *callee) *writeSet {
-	if c == nil || c.fn == nil {
-		return nil
-	}
-	return &p.local(c.fn).writes
-}
-
-// local returns what is known of fn, and summarizes it if nothing has asked before.
-func (p *Package) local(fn *ssa.Function) *Local {
-	f := p.functions[fn]
+// Local returns what is known of fn, and summarizes it if nothing has asked before.
+func (a *analysis) Local(fn *ssa.Function) *model.Local {
+	f := a.functions[fn]
 	if f == nil {
-		f = &function{Local: Local{summary: &nothing}, fn: fn, low: len(p.unsettled)}
-		p.functions[fn] = f
-		p.unsettled = append(p.unsettled, f)
+		f = &function{Local: model.Local{Summary: &model.Nothing}, fn: fn, low: len(a.unsettled)}
+		a.functions[fn] = f
+		a.unsettled = append(a.unsettled, f)
 		index := f.low
-		if p.compute(f); f.low == index {
-			p.settle(index)
+		if a.compute(f); f.low == index {
+			a.settle(index)
 		}
 	}
-	if reader := p.reader; reader != nil && !f.settled {
+	if reader := a.reader; reader != nil && !f.settled {
 		reader.low = min(reader.low, f.low)
 		if n := len(f.readers); n == 0 || f.readers[n-1] != reader {
 			f.readers = append(f.readers, reader)
@@ -101,17 +47,17 @@ func (p *Package) local(fn *ssa.Function) *Local {
 	return &f.Local
 }
 
-func (p *Package) compute(f *function) {
-	outer, old := p.reader, f.summary
-	p.reader, f.pending, f.stale = f, true, false
+func (a *analysis) compute(f *function) {
+	outer, old := a.reader, f.Summary
+	a.reader, f.Pending, f.stale = f, true, false
 	f.passes++
-	p.contain(f.fn, func() {
-		var log *log
-		f.summary, log = p.summarize(f.fn)
-		f.writes, f.locks = log.writes, log.locks
+	a.contain(f.fn, func() {
+		var log *scan.Scanner
+		f.Summary, log = a.summarizer.Summarize(f.fn)
+		f.Writes, f.Locks = log.Writes, log.Locks
 	})
-	p.reader, f.pending = outer, false
-	if len(f.readers) == 0 || f.summary.String() == old.String() {
+	a.reader, f.Pending = outer, false
+	if len(f.readers) == 0 || f.Summary.String() == old.String() {
 		return
 	}
 	for _, reader := range f.readers {
@@ -123,14 +69,14 @@ func (p *Package) compute(f *function) {
 // settle finishes the cycle of calls that starts at an index of the unsettled
 // functions. Those that read a summary which has changed since are summarized
 // again, callees first.
-func (p *Package) settle(index int) {
-	first := p.unsettled[index]
+func (a *analysis) settle(index int) {
+	first := a.unsettled[index]
 	for again := true; again; {
 		again = false
-		for i := len(p.unsettled) - 1; i >= index; i-- {
-			f := p.unsettled[i]
-			if f.stale && f.passes < maxPasses-int(bit(p.family(f.fn).size > largeFunction)) {
-				p.compute(f)
+		for i := len(a.unsettled) - 1; i >= index; i-- {
+			f := a.unsettled[i]
+			if f.stale && f.passes < maxPasses-int(hash.Bit(a.IR.Family(f.fn).Size > ir.LargeFunction)) {
+				a.compute(f)
 				again = true
 			}
 			if first.low = min(first.low, f.low); first.low < index {
@@ -138,11 +84,11 @@ func (p *Package) settle(index int) {
 			}
 		}
 	}
-	for _, f := range p.unsettled[index:] {
+	for _, f := range a.unsettled[index:] {
 		f.settled, f.readers = true, nil
 		if f.fn.Parent() == nil && f.fn.Synthetic == "" {
-			delete(p.bodies, f.fn) // most functions have no acquire, and are not run again
+			a.IR.DropBody(f.fn) // most functions have no acquire, and are not run again
 		}
 	}
-	p.unsettled = p.unsettled[:index]
+	a.unsettled = a.unsettled[:index]
 }

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/flow"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
 	"github.com/pairlint/pairlint/rules"
 )
 
@@ -15,7 +15,7 @@ import (
 // names only calls that they can make, and that leave the other paths right.
 type advisor struct {
 	*syntax
-	flow.Report
+	verdict.Report
 	handle handle
 	// away says that the handle's variable is out of scope where the release belongs.
 	away bool
@@ -155,12 +155,12 @@ func (a advisor) isRepeatable() bool { return a.Release == "" && a.Pair.RepeatsF
 // isCallOf reports whether instr is an ordinary call of release, beside the acquire.
 func (a advisor) isCallOf(instr ssa.Instruction, release string) bool {
 	_, isCall := instr.(*ssa.Call)
-	return isCall && flow.InSource(instr).Parent() == flow.InSource(a.At).Parent() && a.calleeText(instr, "") == release
+	return isCall && verdict.InSource(instr).Parent() == verdict.InSource(a.At).Parent() && a.calleeText(instr, "") == release
 }
 
 // isFollowedByWork reports whether the function can go on to call, wait or communicate after instr.
 func isFollowedByWork(instr ssa.Instruction) bool {
-	instr = flow.InSource(instr)
+	instr = verdict.InSource(instr)
 	block := instr.Block()
 	if slices.ContainsFunc(block.Instrs[slices.Index(block.Instrs, instr)+1:], isWork) {
 		return true

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/flow"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
 	"github.com/pairlint/pairlint/internal/report/exitname"
 	"github.com/pairlint/pairlint/internal/report/finding"
 )
@@ -43,7 +43,7 @@ func newExits(x *syntax) *exits {
 }
 
 // of returns the exits of the reports that make one finding, ordinary ones before panics.
-func (x *exits) of(group []flow.Report) []finding.Exit {
+func (x *exits) of(group []verdict.Report) []finding.Exit {
 	var list []finding.Exit
 	seen := map[*place]bool{}
 	for _, r := range group {
@@ -72,16 +72,16 @@ func (x *exits) of(group []flow.Report) []finding.Exit {
 // function, and one with n handles can have n² exits, of which few are ever shown.
 const mostAdvised = 8
 
-func (x *exits) message(r flow.Report, h handle, p *place, advised bool) string {
+func (x *exits) message(r verdict.Report, h handle, p *place, advised bool) string {
 	if r.Left != nil {
-		r.End, r.Reason, r.NextCall = r.Left, flow.Exit, false
+		r.End, r.Reason, r.NextCall = r.Left, verdict.Exit, false
 	}
 	line := x.line(p.step.Pos)
 	switch {
 	case p.jump != token.ILLEGAL:
 		advice := advisor{x.syntax, r, h, false}.advise(call)
 		return fmt.Sprintf("%s is not released before the %s at line %d; %s", h, p.jump, line, advice)
-	case advised, r.Panic == nil && r.Reason != flow.Exit:
+	case advised, r.Panic == nil && r.Reason != verdict.Exit:
 		return x.leak(r, h)
 	case r.Panic != nil:
 		return fmt.Sprintf("%s is not released if %s (line %d)", h, x.unwinding(*r.Panic), line)
@@ -89,15 +89,15 @@ func (x *exits) message(r flow.Report, h handle, p *place, advised bool) string 
 	return fmt.Sprintf("%s is not released before %s", h, x.exit(r))
 }
 
-func (x *exits) keyOf(r flow.Report) placeKey {
+func (x *exits) keyOf(r verdict.Report) placeKey {
 	switch {
 	case r.Panic != nil:
 		return placeKey{unwinds: r.Panic.Instr}
-	case r.Reason == flow.Stranded:
+	case r.Reason == verdict.Stranded:
 		return placeKey{strands: r.At} // whichever return follows, the fault is the store
 	case r.Left != nil:
 		return placeKey{returns: r.Left}
-	case r.Reason != flow.NextIteration && r.Reason != flow.AcquiredAgain:
+	case r.Reason != verdict.NextIteration && r.Reason != verdict.AcquiredAgain:
 		return placeKey{returns: r.End}
 	}
 	stmt, known := x.laps[r.Lap]
@@ -111,7 +111,7 @@ func (x *exits) keyOf(r flow.Report) placeKey {
 	return placeKey{continues: stmt}
 }
 
-func (x *exits) placeOf(r flow.Report) *place {
+func (x *exits) placeOf(r verdict.Report) *place {
 	key := x.keyOf(r)
 	if p := x.places[key]; p != nil {
 		return p

@@ -10,13 +10,13 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/flow"
 	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
 	"github.com/pairlint/pairlint/internal/report/finding"
 )
 
 // finding words reports of one check on one statement. The path is the first one's.
-func (x *syntax) finding(group []flow.Report) finding.Finding {
+func (x *syntax) finding(group []verdict.Report) finding.Finding {
 	r := group[0]
 	h := x.handleOf(r.Obligation)
 	f := finding.Finding{
@@ -48,18 +48,18 @@ func (x *syntax) finding(group []flow.Report) finding.Finding {
 	return f
 }
 
-func (x *syntax) leak(r flow.Report, h handle) string {
+func (x *syntax) leak(r verdict.Report, h handle) string {
 	here, away := advisor{x, r, h, false}, advisor{x, r, h, true}
 	// calling words the advice to call the release, inside a phrase.
 	calling := func(a advisor, phrase string) string {
 		return a.advise(func(release string) string { return fmt.Sprintf(phrase, call(release)) })
 	}
 	line := x.line(x.start(r.End))
-	overwritten, wasOverwritten := last(r.Path, flow.Overwritten)
+	overwritten, wasOverwritten := last(r.Path, verdict.Overwritten)
 	wasOverwritten = wasOverwritten && x.line(x.start(overwritten.Instr)) != line // not by the return itself
-	dropped, wasDropped := last(r.Path, flow.Dropped)
-	lent, wasLent := last(r.Path, flow.Lent)
-	_, repeats := last(r.Path, flow.Repeats)
+	dropped, wasDropped := last(r.Path, verdict.Dropped)
+	lent, wasLent := last(r.Path, verdict.Lent)
+	_, repeats := last(r.Path, verdict.Repeats)
 	switch {
 	case r.Panic != nil:
 		return fmt.Sprintf("%s is not released if %s (line %d); %s",
@@ -72,18 +72,18 @@ func (x *syntax) leak(r flow.Report, h handle) string {
 			h, x.calleeText(dropped.Instr, dropped.Name), x.line(x.start(dropped.Instr)), calling(away, "%s on the others"))
 	case h.discarded && !h.keyed:
 		return fmt.Sprintf("%s is discarded; %s", h, calling(here, "keep it and %s"))
-	case r.Reason == flow.Stranded && r.Field != nil:
+	case r.Reason == verdict.Stranded && r.Field != nil:
 		return fmt.Sprintf("%s is stored in %s, which nothing releases; %s",
 			h, fieldName(r), calling(away, "%s when its owner is done"))
-	case r.Reason == flow.Stranded:
+	case r.Reason == verdict.Stranded:
 		return fmt.Sprintf("%s outlives the function (line %d) only inside a value that cannot release it; %s",
 			h, line, calling(here, "keep it too, to %s"))
-	case r.Reason == flow.BesideError:
+	case r.Reason == verdict.BesideError:
 		return fmt.Sprintf("%s is returned with an error at line %d, so callers drop it; %s",
 			h, line, calling(here, "%s first"))
 	case r.NextCall:
 		return fmt.Sprintf("%s is not released before the function literal returns; %s", h, here.advise(here.atExit))
-	case r.Reason == flow.NextIteration, r.Reason == flow.AcquiredAgain, repeats && !h.keyed && wasOverwritten:
+	case r.Reason == verdict.NextIteration, r.Reason == verdict.AcquiredAgain, repeats && !h.keyed && wasOverwritten:
 		return fmt.Sprintf("%s is not released before the next iteration; %s", h, calling(here, "%s"))
 	case wasOverwritten:
 		return fmt.Sprintf("%s is overwritten at line %d before it is released; %s",
@@ -94,7 +94,7 @@ func (x *syntax) leak(r flow.Report, h handle) string {
 	return fmt.Sprintf("%s is not released before %s; %s", h, x.exit(r), here.advise(here.atExit))
 }
 
-func (x *syntax) exit(r flow.Report) string {
+func (x *syntax) exit(r verdict.Report) string {
 	if r.End.Pos().IsValid() {
 		return fmt.Sprintf("the return at line %d", x.line(x.start(r.End)))
 	}
@@ -109,14 +109,14 @@ func method(release string) string {
 	return release[strings.LastIndexByte(release, '.')+1:] + " on it"
 }
 
-func fieldName(r flow.Report) string {
+func fieldName(r verdict.Report) string {
 	if named, ok := types.Unalias(r.Owner).(*types.Named); ok && !strings.HasPrefix(named.Obj().Name(), "_Ctype_") {
 		return named.Obj().Name() + "." + r.Field.Name()
 	}
 	return "the field " + r.Field.Name()
 }
 
-func (x *syntax) misuse(r flow.Report, h handle) string {
+func (x *syntax) misuse(r verdict.Report, h handle) string {
 	callee := x.calleeText(r.End, r.EndCallee)
 	if x.isDeferred(r.End) {
 		callee = "the deferred " + callee
@@ -126,17 +126,17 @@ func (x *syntax) misuse(r flow.Report, h handle) string {
 		when = fmt.Sprintf(" if %s (line %d)", x.unwinding(*r.Panic), x.line(x.start(r.Panic.Instr)))
 	}
 	switch r.Reason {
-	case flow.Borrowed:
+	case verdict.Borrowed:
 		return fmt.Sprintf("%s is only borrowed, but %s releases it; remove the release", h, callee)
-	case flow.NotAcquired:
+	case verdict.NotAcquired:
 		return fmt.Sprintf("%s runs although %s (line %d) may have failed; check its result first", callee, h.callee, x.line(x.start(r.At)))
-	case flow.OtherPair:
+	case verdict.OtherPair:
 		return fmt.Sprintf("%s is released with %s; use %s", h, callee, cmp.Or(h.release(r.Obligation), "its own release"))
-	case flow.OtherOwner:
+	case verdict.OtherOwner:
 		return fmt.Sprintf("%s is given to %s with another owner; name the one that acquired it (line %d)", h, callee, x.line(x.start(r.At)))
 	}
 	earlier := "it was released"
-	if e, ok := last(r.Path, flow.Released); ok {
+	if e, ok := last(r.Path, verdict.Released); ok {
 		earlier = fmt.Sprintf("%s released it at line %d", x.calleeText(e.Instr, e.Name), x.line(x.start(e.Instr)))
 		if e.Taken {
 			earlier = strings.Replace(earlier, " released it ", " took it over ", 1)
@@ -155,7 +155,7 @@ func (x *syntax) misuse(r flow.Report, h handle) string {
 }
 
 // unwinding says what starts a panic or Goexit, as the clause of an "if".
-func (x *syntax) unwinding(e flow.Event) string {
+func (x *syntax) unwinding(e verdict.Event) string {
 	switch e.Instr.(type) {
 	case *ssa.Panic:
 		return "the function panics"
@@ -176,7 +176,7 @@ func (x *syntax) unwinding(e flow.Event) string {
 	return x.unwinder(e) + " panics"
 }
 
-func (x *syntax) unwinder(e flow.Event) string {
+func (x *syntax) unwinder(e verdict.Event) string {
 	if c, ok := e.Instr.(*ssa.Call); ok && !c.Pos().IsValid() {
 		return "the iterator"
 	}
@@ -187,11 +187,11 @@ func (x *syntax) unwinder(e flow.Event) string {
 	return x.calleeText(e.Instr, name)
 }
 
-func last(path []flow.Event, kind flow.EventKind) (flow.Event, bool) {
+func last(path []verdict.Event, kind verdict.EventKind) (verdict.Event, bool) {
 	for _, e := range slices.Backward(path) {
 		if e.Kind == kind {
 			return e, true
 		}
 	}
-	return flow.Event{}, false
+	return verdict.Event{}, false
 }

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/flow"
 	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
 	"github.com/pairlint/pairlint/rules"
 )
 
@@ -44,7 +44,7 @@ func (x *syntax) calleeText(instr ssa.Instruction, fallback string) string {
 	return strings.TrimPrefix(fallback, "C.")
 }
 
-func (x *syntax) handleOf(o flow.Obligation) handle {
+func (x *syntax) handleOf(o verdict.Obligation) handle {
 	h := handle{callee: x.calleeText(o.At, o.Callee), counted: o.Pair.Kind == rules.Refcount}
 	call := x.call(o.At)
 	if call == nil {
@@ -74,7 +74,7 @@ func (x *syntax) handleOf(o flow.Obligation) handle {
 }
 
 // selectorOf returns the part of the call where the handle is, and the exported fields from there.
-func selectorOf(o flow.Obligation, call *ast.CallExpr) (rules.Selector, string) {
+func selectorOf(o verdict.Obligation, call *ast.CallExpr) (rules.Selector, string) {
 	if o.Op != nil {
 		if len(o.Op.Value.Fields) == 0 {
 			return o.Op.Value, ""

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/flow"
 	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
 	"github.com/pairlint/pairlint/internal/report/finding"
 )
 
@@ -20,11 +20,11 @@ const (
 )
 
 // path cuts the events of a report down to the steps that matter.
-func (x *syntax) path(r flow.Report, h handle) []finding.Step {
+func (x *syntax) path(r verdict.Report, h handle) []finding.Step {
 	var steps []finding.Step
 	branches, searched := 0, 0
 	for _, e := range slices.Backward(r.Path) {
-		decides := e.Kind == flow.Branch || e.Kind == flow.Selects
+		decides := e.Kind == verdict.Branch || e.Kind == verdict.Selects
 		if decides {
 			if searched++; branches == maxBranches || searched > maxSearched {
 				continue
@@ -48,7 +48,7 @@ func (x *syntax) path(r flow.Report, h handle) []finding.Step {
 		end.Text = x.calleeText(r.End, r.EndCallee) + " releases it again"
 	case r.Check == finding.WrongRelease:
 		end.Text = x.calleeText(r.End, r.EndCallee) + " releases it"
-	case r.Reason == flow.NextIteration || r.Reason == flow.AcquiredAgain:
+	case r.Reason == verdict.NextIteration || r.Reason == verdict.AcquiredAgain:
 		end.Text = h.callee + " runs again"
 	case returns && r.Panic == nil:
 		end.Text = "the function returns"
@@ -59,42 +59,42 @@ func (x *syntax) path(r flow.Report, h handle) []finding.Step {
 }
 
 // isRoutine reports whether a branch only says that some call did not fail, and is not the last.
-func isRoutine(e flow.Event, fromEnd int) bool {
-	return fromEnd > 1 && e.Kind == flow.Branch && !e.Taken
+func isRoutine(e verdict.Event, fromEnd int) bool {
+	return fromEnd > 1 && e.Kind == verdict.Branch && !e.Taken
 }
 
-func (x *syntax) step(e flow.Event, h handle) (finding.Step, bool) {
+func (x *syntax) step(e verdict.Event, h handle) (finding.Step, bool) {
 	step := finding.Step{Pos: x.start(e.Instr)}
 	switch e.Kind {
-	case flow.Acquired:
+	case verdict.Acquired:
 		step.Text = x.calleeText(e.Instr, e.Name) + " succeeded"
-	case flow.Fails:
+	case verdict.Fails:
 		step.Text = h.callee + " failed"
-	case flow.Branch:
+	case verdict.Branch:
 		cond := x.condition(e.Instr.(*ssa.If))
 		if cond == nil {
 			return step, false
 		}
 		step = finding.Step{Pos: cond.Pos(), Text: fmt.Sprintf("%s is %t", text(cond), e.Taken)}
-	case flow.Selects:
+	case verdict.Selects:
 		step = finding.Step{Pos: x.src.Pos(e.Pos), Text: "this case is selected"}
-	case flow.Retained:
+	case verdict.Retained:
 		step.Text = x.calleeText(e.Instr, e.Name) + " acquires it again"
-	case flow.Released:
+	case verdict.Released:
 		if step.Text = x.calleeText(e.Instr, e.Name) + " releases it"; e.Taken {
 			step.Text = x.calleeText(e.Instr, e.Name) + " takes it over"
 		}
-	case flow.Dropped:
+	case verdict.Dropped:
 		step.Text = x.calleeText(e.Instr, e.Name) + " takes a path on which it does not release it"
-	case flow.Lent:
+	case verdict.Lent:
 		step.Text = strings.TrimPrefix(e.Name, "C.") + " has no rule, so it only borrows it"
-	case flow.Overwritten:
+	case verdict.Overwritten:
 		step.Text = "its holder is overwritten"
-	case flow.Repeats:
+	case verdict.Repeats:
 		step.Text = h.callee + " runs again"
-	case flow.Unwinds:
+	case verdict.Unwinds:
 		step.Text = x.chain(e)
-	case flow.Recovers:
+	case verdict.Recovers:
 		step.Text = "a deferred call recovers"
 	}
 	return step, true
@@ -108,7 +108,7 @@ var causes = map[summary.Cause]string{
 }
 
 // chain says what can panic, and through which calls.
-func (x *syntax) chain(e flow.Event) string {
+func (x *syntax) chain(e verdict.Event) string {
 	p := e.Panic
 	if _, isCall := e.Instr.(ssa.CallInstruction); !isCall {
 		return x.unwinding(e)

@@ -7,14 +7,14 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/flow"
 	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
 	"github.com/pairlint/pairlint/rules"
 )
 
 // Release returns the name of the release that a finding asks for, as a rule or a
 // summary spells it. It is "" if there is none that the finding's package can call.
-func Release(o flow.Obligation) string {
+func Release(o verdict.Obligation) string {
 	own := cmp.Or(o.Release, o.Pair.ReleaseFor(o.Origin))
 	wrapper := ""
 	if o.Summary != nil && callable(o, o.Summary.Wrapper) {
@@ -32,7 +32,7 @@ func Release(o flow.Obligation) string {
 }
 
 // effectOf returns the effect of the release that o's holder or else its pair prefers.
-func effectOf(o flow.Obligation) rules.Effect {
+func effectOf(o verdict.Obligation) rules.Effect {
 	if o.Release != "" && o.Summary != nil {
 		return o.Summary.Effect
 	}
@@ -40,7 +40,7 @@ func effectOf(o flow.Obligation) rules.Effect {
 }
 
 // isImported reports whether the acquire calls a function of another package.
-func isImported(o flow.Obligation) bool {
+func isImported(o verdict.Obligation) bool {
 	call, ok := o.At.(ssa.CallInstruction)
 	if !ok {
 		return false
@@ -50,7 +50,7 @@ func isImported(o flow.Obligation) bool {
 }
 
 // callable reports whether the package of o can call the release of that name.
-func callable(o flow.Obligation, release string) bool {
+func callable(o verdict.Obligation, release string) bool {
 	own := o.Func.Pkg.Pkg
 	dot := strings.LastIndexByte(release, '.')
 	switch {
@@ -76,10 +76,10 @@ func canImport(importer, path string) bool {
 }
 
 // release returns the call that releases the handle, as the user would write it, or "".
-func (h handle) release(o flow.Obligation) string { return h.spell(o, Release(o)) }
+func (h handle) release(o verdict.Obligation) string { return h.spell(o, Release(o)) }
 
 // spell words a release of the handle that is named as [Release] does.
-func (h handle) spell(o flow.Obligation, name string) string {
+func (h handle) spell(o verdict.Obligation, name string) string {
 	switch {
 	case h.callee == "the send":
 		return "<-" + h.variable

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pairlint/pairlint/internal/code/source"
 	"github.com/pairlint/pairlint/internal/flow"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
 	"github.com/pairlint/pairlint/internal/report/finding"
 )
 
@@ -18,7 +19,7 @@ import (
 func Result(src *source.Package, out flow.Output) *finding.Result {
 	x := newSyntax(src)
 	result := &finding.Result{Steps: out.Steps}
-	var reports []flow.Report
+	var reports []verdict.Report
 	for _, v := range out.Verdicts {
 		pos := x.start(v.At)
 		switch {
@@ -40,7 +41,7 @@ func Result(src *source.Package, out flow.Output) *finding.Result {
 }
 
 // reportedAt returns the instruction that a report is about.
-func reportedAt(r flow.Report) ssa.Instruction {
+func reportedAt(r verdict.Report) ssa.Instruction {
 	if r.Check == finding.Leak || r.Check == finding.PanicLeak {
 		return r.At
 	}
@@ -51,8 +52,8 @@ func reportedAt(r flow.Report) ssa.Instruction {
 var outranks = map[string]string{finding.PanicLeak: finding.Leak, finding.DoubleRelease: finding.WrongRelease}
 
 // findings words the reports, and merges those of one check on one statement.
-func (x *syntax) findings(reports []flow.Report) []finding.Finding {
-	slices.SortStableFunc(reports, func(a, b flow.Report) int { return cmp.Compare(x.start(reportedAt(a)), x.start(reportedAt(b))) })
+func (x *syntax) findings(reports []verdict.Report) []finding.Finding {
+	slices.SortStableFunc(reports, func(a, b verdict.Report) int { return cmp.Compare(x.start(reportedAt(a)), x.start(reportedAt(b))) })
 	type key struct {
 		check string
 		at    ssa.Instruction
@@ -61,7 +62,7 @@ func (x *syntax) findings(reports []flow.Report) []finding.Finding {
 	for _, r := range reports {
 		present[key{r.Check, reportedAt(r)}] = true
 	}
-	var groups [][]flow.Report
+	var groups [][]verdict.Report
 	type statementKey struct {
 		check string
 		at    [2]int
@@ -75,7 +76,7 @@ func (x *syntax) findings(reports []flow.Report) []finding.Finding {
 		if i, ok := groupOf[k]; ok {
 			groups[i] = append(groups[i], r)
 		} else {
-			groupOf[k], groups = len(groups), append(groups, []flow.Report{r})
+			groupOf[k], groups = len(groups), append(groups, []verdict.Report{r})
 		}
 	}
 	findings := make([]finding.Finding, len(groups))

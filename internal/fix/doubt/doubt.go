@@ -40,7 +40,7 @@ func Of(s *site.Site) string {
 // unwindings returns the calls and other operations whose panic the finding is about.
 func unwindings(s *site.Site) []site.Exit {
 	var exits []site.Exit
-	for _, instr := range s.Verdict.Evidence.Unwinds {
+	for _, instr := range s.Verdict.Usage.Unwinds {
 		e := site.Exit{Node: s.NodeOf(instr), Unwinds: true}
 		if e.Node == nil || !syntax.Within(e.Node, s.Body) {
 			e.Node = s.Body
@@ -60,7 +60,7 @@ func ofAcquire(s *site.Site, _ []site.Exit) string {
 		return s.Pair.Name + " is often meant to last, or is ended by other code"
 	case s.Verdict.Origin == "os.Pipe" && s.Selector.Index == 1:
 		return "the reader would take what has been written for all of it"
-	case s.Verdict.Op != nil && !s.Verdict.Evidence.Unsure:
+	case s.Verdict.Op != nil && !s.Verdict.Usage.Unsure:
 		return ""
 	}
 	// A function with no rule may acquire only sometimes, and may do more that its own release undoes.
@@ -71,7 +71,7 @@ func ofAcquire(s *site.Site, _ []site.Exit) string {
 	switch {
 	case slices.ContainsFunc(main, isModel):
 		return ""
-	case s.Verdict.Evidence.Unsure:
+	case s.Verdict.Usage.Unsure:
 		return NameOf(s, s.Call) + " may yield a handle that others own"
 	case len(main) > 0, s.Keyed, s.Yield().OnInputs():
 		return "the function does not show that " + s.Release.Text + " always undoes " + NameOf(s, s.Call)

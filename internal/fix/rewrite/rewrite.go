@@ -20,12 +20,12 @@ import (
 	"github.com/pairlint/pairlint/internal/fix/doubt"
 	"github.com/pairlint/pairlint/internal/fix/site"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
-	"github.com/pairlint/pairlint/internal/flow"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
 )
 
 // A Proposal is one way to remove a leak.
 type Proposal struct {
-	For     flow.Obligation
+	For     verdict.Obligation
 	Message string
 	Edits   []syntax.Edit
 	Needs   site.Needs
@@ -48,8 +48,8 @@ func Compare(a, b Proposal) int {
 }
 
 // Propose returns ways to remove the leak of a verdict.
-func Propose(fn *site.Function, verdict flow.Verdict) []Proposal {
-	s := site.New(fn, verdict)
+func Propose(fn *site.Function, judged verdict.Verdict) []Proposal {
+	s := site.New(fn, judged)
 	if s == nil {
 		return nil
 	}
@@ -66,7 +66,7 @@ func Propose(fn *site.Function, verdict flow.Verdict) []Proposal {
 		for i, strategy := range strategies {
 			s.Defers = true
 			if message, edits := strategy(&s); edits != nil {
-				proposals = append(proposals, Proposal{verdict.Obligation, message, append(edits, s.Naming...), s.Needs, doubt.Of(&s), i})
+				proposals = append(proposals, Proposal{judged.Obligation, message, append(edits, s.Naming...), s.Needs, doubt.Of(&s), i})
 			}
 		}
 	}

@@ -27,7 +27,7 @@ type End struct {
 // findEnds follows the handle along the paths of the function. It fails if an end has no place in them.
 func (s *Site) findEnds() bool {
 	var releases, departures []ast.Node
-	evidence := s.Verdict.Evidence
+	evidence := s.Verdict.Usage
 	for _, instr := range evidence.Releases {
 		releases = append(releases, s.NodeOf(instr))
 	}

@@ -64,7 +64,7 @@ func (s *Site) status() *status {
 
 // Yield returns what holds whenever a function with no rule returns with the handle.
 func (s *Site) Yield() summary.Guard {
-	yields := s.Verdict.Evidence.Yields
+	yields := s.Verdict.Usage.Yields
 	guard := yields[0].Guard
 	for _, other := range yields[1:] {
 		guard = guard.Join(other.Guard)

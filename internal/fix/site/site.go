@@ -29,7 +29,7 @@ import (
 	"github.com/pairlint/pairlint/internal/fix/holding"
 	"github.com/pairlint/pairlint/internal/fix/paths"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
-	"github.com/pairlint/pairlint/internal/flow"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
 	"github.com/pairlint/pairlint/internal/report/finding"
 	"github.com/pairlint/pairlint/rules"
 )
@@ -37,7 +37,7 @@ import (
 // A Site is an acquire that leaks, with what its function does around it.
 type Site struct {
 	*Function
-	Verdict   flow.Verdict
+	Verdict   verdict.Verdict
 	Pair      *rules.Pair
 	Call      *ast.CallExpr
 	Stmt      ast.Stmt // the one in a list that holds the call
@@ -62,12 +62,12 @@ type Site struct {
 }
 
 // New returns the site of a verdict, or nil if no release in its function can mend it.
-func New(fn *Function, verdict flow.Verdict) *Site {
-	if verdict.Evidence == nil || slices.ContainsFunc(verdict.Reports, func(r flow.Report) bool { return !canMend(r, verdict) }) {
+func New(fn *Function, judged verdict.Verdict) *Site {
+	if judged.Usage == nil || slices.ContainsFunc(judged.Reports, func(r verdict.Report) bool { return !canMend(r, judged) }) {
 		return nil
 	}
-	s := &Site{Function: fn, Verdict: verdict, Pair: verdict.Pair}
-	if s.Call, _ = s.NodeOf(verdict.At).(*ast.CallExpr); s.Call == nil {
+	s := &Site{Function: fn, Verdict: judged, Pair: judged.Pair}
+	if s.Call, _ = s.NodeOf(judged.At).(*ast.CallExpr); s.Call == nil {
 		return nil
 	}
 	if s.Stmt, s.Enclosing = s.StatementOf(s.Call), s.FunctionOf(s.Call); s.Stmt == nil {
@@ -85,9 +85,9 @@ func New(fn *Function, verdict flow.Verdict) *Site {
 
 // canMend reports whether a release in the function can be the cure for r. It is
 // not where the handle is still in use, or is already misused.
-func canMend(r flow.Report, verdict flow.Verdict) bool {
+func canMend(r verdict.Report, judged verdict.Verdict) bool {
 	isLeak := r.Check == finding.Leak || r.Check == finding.PanicLeak
-	return isLeak && r.At == verdict.At && r.Reason != flow.Stranded && r.Reason != flow.BesideError
+	return isLeak && r.At == judged.At && r.Reason != verdict.Stranded && r.Reason != verdict.BesideError
 }
 
 // Doubt notes a reason, unless there is one already.

@@ -1,0 +1,143 @@
+package flow
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/follow"
+	"github.com/pairlint/pairlint/internal/flow/interp"
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/judge"
+	"github.com/pairlint/pairlint/internal/flow/model"
+	"github.com/pairlint/pairlint/internal/flow/owner"
+	"github.com/pairlint/pairlint/internal/flow/summarize"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// Acquires judges the obligations of fn, once, and returns those that it passes to its callers.
+func (a *analysis) Acquires(fn *ssa.Function) []summary.Acquire {
+	if acquires, ok := a.acquires[fn]; ok {
+		return acquires
+	}
+	a.acquires[fn] = nil
+	a.contain(fn, func() {
+		ruling := a.judge.Rule(fn)
+		a.acquires[fn] = ruling.Acquires
+		verdicts := a.judge.Verdicts(ruling)
+		a.out.Verdicts = append(a.out.Verdicts, verdicts...)
+	})
+	return a.acquires[fn]
+}
+
+// An Input is what the analysis of one package needs.
+type Input struct {
+	SSA   *ssa.Package
+	Funcs []*ssa.Function // the declared functions and the initializer, without their literals
+	Rules *rules.Set
+
+	// Level returns the panic level for findings at pos. MaxLevel is the highest anywhere.
+	Level    func(pos token.Pos) rules.Level
+	MaxLevel rules.Level
+
+	// Imported returns the summary of another package's function, or nil.
+	Imported func(*types.Func) *summary.Function
+	// Standard reports whether a package is part of the standard library.
+	Standard func(*types.Package) bool
+	// OtherRules reports whether a package was analysed under another rule file.
+	OtherRules func(*types.Package) bool
+	// Callable, if not nil, reports whether an importer can call a function, and so needs its summary.
+	Callable func(*types.Func) bool
+	// SummariesOnly says that only the obligations which a summary needs are judged.
+	SummariesOnly bool
+	// Examine, if not nil, picks the only functions to judge. Their verdicts have [Evidence].
+	Examine func(*ssa.Function) bool
+}
+
+// An Output is the result for one package.
+type Output struct {
+	Verdicts  []verdict.Verdict
+	Summaries map[*types.Func]*summary.Function // as importers need them
+	Faults    []Fault
+	Steps     int
+}
+
+// A Fault is a panic of the analysis itself. The function's obligations are not judged.
+type Fault struct {
+	Func    *ssa.Function
+	Message string
+}
+
+// An analysis is that of one package. It has each function summarized and judged when that is first asked for.
+type analysis struct {
+	IR     *ir.Program
+	Model  *model.Model
+	Owners *owner.Owners
+
+	in         Input
+	out        Output
+	summarizer summarize.Summarizer
+	judge      *judge.Judge
+
+	functions map[*ssa.Function]*function
+	reader    *function                           // the one whose summary is being computed
+	unsettled []*function                         // in the order in which they were first asked for
+	acquires  map[*ssa.Function][]summary.Acquire // of the functions that are judged
+}
+
+// Analyze judges the obligations of a package, and summarizes the functions that
+// importers can call. It summarizes another function only if one of those needs it.
+func Analyze(in Input) Output {
+	a := &analysis{
+		IR: ir.New(in.SSA, in.Funcs, in.Standard), in: in, out: Output{Summaries: map[*types.Func]*summary.Function{}},
+		functions: map[*ssa.Function]*function{}, acquires: map[*ssa.Function][]summary.Acquire{},
+	}
+	a.Model = model.New(a.IR, in.Rules, a, model.Imports{Summary: in.Imported, OtherRules: in.OtherRules})
+	a.Owners = owner.New(a.Model)
+	engine := interp.NewEngine(a.Owners, in.MaxLevel)
+	judgesAll := in.Examine == nil && !in.SummariesOnly
+	a.summarizer = summarize.Summarizer{Engine: engine}
+	a.judge = judge.New(follow.NewExplorer(engine, in.Level, in.Examine != nil), judgesAll)
+
+	// The summaries come first, so that they do not depend on what else is judged.
+	if in.Callable != nil {
+		a.export()
+	}
+	for _, fn := range a.IR.Units {
+		if judgesAll || in.Examine != nil && in.Examine(fn) {
+			a.Acquires(fn)
+		}
+	}
+	a.out.Steps = engine.Steps
+	return a.out
+}
+
+// contain runs work, and turns a panic in it into a fault of fn.
+func (a *analysis) contain(fn *ssa.Function, work func()) {
+	defer func() {
+		if v := recover(); v != nil && !slices.ContainsFunc(a.out.Faults, func(f Fault) bool { return f.Func == fn }) {
+			a.out.Faults = append(a.out.Faults, Fault{fn, fmt.Sprintf("%v\n%s", v, innermostFrames(debug.Stack()))})
+		}
+	}()
+	work()
+}
+
+// innermostFrames cuts a stack trace down to the first frames below the panic, without their addresses.
+func innermostFrames(stack []byte) string {
+	_, below, _ := strings.Cut(string(stack), "\npanic(")
+	var frames []string
+	for line := range strings.Lines(below) {
+		if place, ok := strings.CutPrefix(line, "\t"); ok && len(frames) < 7 {
+			place, _, _ = strings.Cut(strings.TrimSpace(place), " ")
+			frames = append(frames, "\t"+place[strings.LastIndexByte(place, '/')+1:])
+		}
+	}
+	return strings.Join(frames, "\n")
+}

@@ -1,0 +1,36 @@
+package effects
+
+import (
+	"github.com/pairlint/pairlint/internal/flow/memory"
+	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/term"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// A Release is one that a call applies to some value.
+type Release struct {
+	Call  *state.Call
+	Value *term.Term
+	Key   string
+	Op    *rules.Op    // nil unless a rule names it
+	Match memory.Match // whether the value is the handle
+	Vague bool         // it may not happen
+}
+
+// A Client keeps the count of the handle that a run follows.
+type Client interface {
+	state.Observer
+	// Release applies a release, and reports whether it concerned the handle.
+	Release(s *state.State, release Release) bool
+	// ReleaseAll takes all that t holds to be released in some way that cannot be seen from here.
+	ReleaseAll(s *state.State, c *state.Call, t *term.Term)
+	// Retain adds a count to the handle. If vague, that may not happen.
+	Retain(s *state.State, c *state.Call, vague bool)
+	// HandOver passes one count to something out of sight, which may be a global.
+	HandOver(s *state.State, global bool)
+	// Misuse says that a call releases or uses the handle wrongly.
+	Misuse(s *state.State, c *state.Call, check string, reason verdict.Reason)
+	// Try runs a trial on a copy of a state. The keeper learns nothing from it.
+	Try(trial func())
+}

@@ -1,0 +1,90 @@
+package effects
+
+import (
+	"slices"
+
+	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/term"
+)
+
+// Escape hands t, and all that it holds, over to something out of sight.
+func (a *Applier) Escape(s *state.State, t *term.Term, global bool) {
+	a.GiveAway(s, t, Cover{}, func(leaf *term.Term, under Cover) { a.escapeLeaf(s, leaf, under, global) })
+	// A literal that only uses the handle keeps it for good, too, if it is kept for good.
+	if global && s.Ob.Count > 0 && !s.Ob.Escaped && !a.Goal.IsLock() && s.Reaches(t) {
+		a.Client.HandOver(s, true)
+	}
+}
+
+// escapeUnsealed is [run.escape] for an object, or a part of it, that one of its own methods
+// passes around, as a decoder does. That gives no owner to what is sealed in it.
+func (a *Applier) escapeUnsealed(s *state.State, t *term.Term) {
+	a.GiveAway(s, t, Cover{}, func(leaf *term.Term, under Cover) {
+		if !under.sealed {
+			a.escapeLeaf(s, leaf, under, false)
+		}
+	})
+}
+
+func (a *Applier) escapeLeaf(s *state.State, leaf *term.Term, under Cover, global bool) {
+	a.Client.Escaped(leaf, global)
+	if s.Ob.Handle != nil && s.IsHandle(leaf) && (under.wrapped || !a.Goal.IsLock()) || s.PublishesCarrier(leaf) {
+		a.Client.HandOver(s, global)
+	}
+}
+
+// Lend gives t, and all that can be got out of it, to a call that cannot be resolved.
+func (a *Applier) Lend(s *state.State, t *term.Term, l state.Loan) {
+	a.GiveAway(s, t, Cover{}, func(leaf *term.Term, under Cover) {
+		if under.sealed {
+			return
+		}
+		a.Client.Lent(leaf)
+		if s.Ob.Count > 0 && s.IsHandle(leaf) && (under.wrapped || !a.Goal.IsLock()) && !slices.Contains(s.Ob.Loans, l) {
+			s.Ob.Loans = append(slices.Clip(s.Ob.Loans), l)
+		}
+	})
+}
+
+// A Cover says what lies between a value and something that it holds.
+type Cover struct {
+	wrapped bool // the nearest interface or function has a way to release it
+	sealed  bool // a field that its package neither releases nor hands on
+}
+
+// GiveAway visits all that t holds. The objects on the way become shared, and
+// the function values are taken to be called.
+func (a *Applier) GiveAway(s *state.State, t *term.Term, under Cover, visit func(leaf *term.Term, under Cover)) {
+	if t.Kind == term.Constant || slices.Contains(a.walking, t) || !a.Spend() {
+		return
+	}
+	a.walking = append(a.walking, t)
+	defer func() { a.walking = a.walking[:len(a.walking)-1] }()
+	switch t.Kind {
+	case term.Box, term.View:
+		a.GiveAway(s, t.Base, under, visit)
+	case term.Wrap:
+		a.GiveAway(s, t.Base, Cover{len(t.Step.Methods) > 0, under.sealed}, visit)
+	case term.Aggregate:
+		a.GiveAway(s, t.Base, under, visit)
+		for _, e := range t.Entries {
+			a.GiveAway(s, e.Value, Cover{under.wrapped, under.sealed || e.Step.Sealed}, visit)
+		}
+	case term.Tuple, term.Union:
+		for _, part := range t.Parts {
+			a.GiveAway(s, part, under, visit)
+		}
+	case term.Closure:
+		a.Delegate(s)
+		a.CallLater(s, &state.Call{Instr: s.Current()}, t)
+	default:
+		visit(t, under)
+		if !t.IsAddress() || t.Kind == term.ElemAddr {
+			s.Share(t.Object())
+		}
+		// What is stored in the caller's memory is accounted for at the exit.
+		if content := s.Stored(t); content != nil && (a.Goal.IsOwed() || !t.Rooted()) {
+			a.GiveAway(s, content, under, visit)
+		}
+	}
+}

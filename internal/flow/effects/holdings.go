@@ -1,0 +1,162 @@
+package effects
+
+import (
+	"slices"
+
+	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+)
+
+// A Holding is a value found at a place that outlives the function.
+type Holding struct {
+	Value *term.Term
+	At    summary.Place
+	// Opaque says that the way to it cannot be described to a caller.
+	Opaque bool
+}
+
+// Holdings returns the wanted values that a caller can reach through the
+// results, or through memory that was written.
+func (a *Applier) Holdings(s *state.State, results []*term.Term, wanted func(*term.Term) bool) []Holding {
+	w := walker{r: a, s: s, wanted: wanted}
+	for i, result := range results {
+		w.walk(result, summary.Place{Root: summary.Result, Index: i}, false)
+	}
+	for _, c := range s.Memory {
+		if c.Object.Rooted() && c.Object.Root.Place.Root != summary.Global {
+			at, _ := c.Object.ToPlace()
+			at = at.Then(*term.DerefStep)
+			for i := range at.Path {
+				at.Path[i].Preset = at.Path[i].Kind == summary.Field
+			}
+			w.walk(c.Content, at, false)
+		}
+	}
+	return w.found
+}
+
+type walker struct {
+	r      *Applier
+	s      *state.State
+	wanted func(*term.Term) bool
+	found  []Holding
+	path   []*term.Term
+	deep   []*term.Term
+}
+
+func (w *walker) walk(t *term.Term, at summary.Place, opaque bool) {
+	if t.Kind == term.Constant || slices.Contains(w.path, t) || !w.r.Spend() {
+		return
+	}
+	if at.Depth() > summary.MaxDepth {
+		// No caller can be told of a place so deep, so only what is there counts.
+		if slices.Contains(w.deep, t) {
+			return
+		}
+		w.deep = append(w.deep, t)
+	}
+	w.path = append(w.path, t)
+	defer func() { w.path = w.path[:len(w.path)-1] }()
+	switch t.Kind {
+	case term.View:
+		w.walk(t.Base, at, opaque)
+	case term.Box:
+		w.walkBox(t, at, opaque)
+	case term.Wrap:
+		w.walk(t.Base, at.Then(*t.Step), opaque)
+	case term.Closure:
+		w.walkClosure(t, at, opaque)
+	case term.Union:
+		for _, part := range t.Parts {
+			w.walk(part, at, opaque)
+		}
+	case term.Aggregate:
+		w.walk(t.Base, at, opaque)
+		for _, e := range t.Entries {
+			if e.Value.Kind != term.Constant {
+				w.walk(e.Value, at.Then(*e.Step), opaque)
+			}
+		}
+	default:
+		if w.wanted(t) {
+			if home, ok := t.ToPlace(); !ok || !home.Equal(at) {
+				w.found = append(w.found, Holding{t, at, opaque || at.Depth() > summary.MaxDepth})
+			}
+		}
+		if content := w.s.Stored(t); content != nil && (!t.Rooted() || at.Root == summary.Result && t.Depth > 0) {
+			w.walk(content, at.Then(*term.DerefStep), opaque || t.IsAddress())
+		}
+	}
+}
+
+// walkBox walks an interface value. What lies deeper than the value itself can
+// be released only by its methods.
+func (w *walker) walkBox(t *term.Term, at summary.Place, opaque bool) {
+	first := len(w.found)
+	w.walk(t.Base, at.Then(summary.Step{Kind: summary.Wrap}), opaque)
+	for i := first; i < len(w.found); i++ {
+		h := &w.found[i]
+		h.At.Path = slices.Clone(h.At.Path)
+		if len(h.At.Path) == len(at.Path)+1 {
+			h.At.Path = h.At.Path[:len(at.Path)]
+			continue
+		}
+		step, inside := &h.At.Path[len(at.Path)], h.At.Path[len(at.Path)+1:]
+		candidates := w.r.Model.ReleasingMethods(t.Dynamic)
+		for _, key := range candidates {
+			if w.r.Owners.MethodReleases(t.Dynamic, key, inside) {
+				step.Methods = append(step.Methods, key)
+			}
+		}
+		h.Opaque = h.Opaque || len(step.Methods) == 0 && w.r.Owners.IsOption(t.Dynamic, inside)
+		if !w.r.Goal.IsOwed() || len(step.Methods) == 0 {
+			continue
+		}
+		// Now that every summary is done, the other methods can be asked too.
+		for m := range w.r.IR.SSA.Prog.MethodSets.MethodSet(t.Dynamic).Methods() {
+			if key := "." + m.Obj().Name(); m.Obj().Exported() && !slices.Contains(candidates, key) && w.r.Owners.MethodSurelyReleases(t.Dynamic, key, inside) {
+				step.Methods = append(step.Methods, key)
+			}
+		}
+	}
+}
+
+// walkClosure walks what a function value releases or hands on. What it only uses, it does not hold.
+func (w *walker) walkClosure(t *term.Term, at summary.Place, opaque bool) {
+	r, s := w.r, w.s
+	c := &state.Call{Instr: s.Current(), Role: state.Goroutine}
+	r.Heap.Bind(c, t)
+	releasing := at.Then(summary.Step{Kind: summary.Wrap, Methods: []string{summary.Call}})
+	if r.Goal.IsOwed() {
+		switch does := r.try(s, c); {
+		case does.releases:
+			w.found = append(w.found, Holding{s.Ob.Handle, releasing, opaque})
+		case does.keeps && !r.Goal.IsLock():
+			w.found = append(w.found, Holding{s.Ob.Handle, releasing, true})
+		}
+		return
+	}
+	if c.IsMethod() && len(c.Args) > 0 && r.mayBeRelease(c) { // a method expression has no receiver
+		w.walk(c.Args[0], releasing, opaque)
+	}
+	subjects := r.Model.SummaryOf(c.Callee).Subjects
+	for i := range subjects {
+		if v := r.SubjectValue(s, c, &subjects[i]); v != nil {
+			w.walk(v, releasing, opaque)
+		}
+	}
+}
+
+// EffectOf says where the holdings of one value are, as a summary does.
+func EffectOf(holdings []Holding) summary.Effect {
+	var e summary.Effect
+	for _, h := range holdings {
+		if h.Opaque {
+			e.Escapes = true
+		} else {
+			e = e.Unite(summary.Effect{Holders: []summary.Place{h.At}})
+		}
+	}
+	return e
+}

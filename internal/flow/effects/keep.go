@@ -1,0 +1,199 @@
+package effects
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/pairlint/pairlint/internal/flow/hash"
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// worthKeeping reports whether it matters where a callee puts v.
+func (a *Applier) worthKeeping(s *state.State, v *term.Term) bool {
+	inner := v.Unbox()
+	if a.Goal.Everything {
+		return inner.Kind != term.Symbol || inner.Local || inner.Place != nil
+	}
+	return inner.Kind == term.Closure || inner.Object().Local || s.Reaches(v) || s.Ob.Handle != nil && s.Ob.Handle.DerivesFrom(inner)
+}
+
+// Keep puts v where a callee's summary says that it is kept.
+func (a *Applier) Keep(b state.Branch, c *state.Call, holder summary.Place, v *term.Term) {
+	s := b.S
+	if holder.Root != summary.Result {
+		if root := a.Heap.RootOf(c, holder); root != nil {
+			a.StoreAt(s, root, holder.Path, v, false)
+		}
+		return
+	}
+	if holder.Index >= len(b.Results) || s.RangeOf(b.Results[holder.Index]).IsZero() || describesOnly(s, c, holder, v) {
+		return
+	}
+	result := b.Results[holder.Index]
+	if len(holder.Path) == 0 && result != v && cannotBe(v, c.Signature().Results().At(holder.Index).Type()) {
+		return
+	}
+	if len(holder.Path) == 0 && !s.Reaches(v) && result != v {
+		// The result is v only sometimes, or the summary would have said so.
+		if a.Goal.Everything {
+			b.Results[holder.Index] = term.OneOf([]*term.Term{result, v})
+		}
+		return
+	}
+	s.Ob.Vague = s.Ob.Vague || len(holder.Path) == 0 && result != v && a.Goal.IsOwed()
+	b.Results[holder.Index] = a.StoreAt(s, result, holder.Path, v, !result.Rooted())
+}
+
+// staysInside reports whether a callee moves a value within an argument, to where
+// nothing new can release it: it is the argument itself, or the new place is sealed.
+func staysInside(from, to summary.Place) bool {
+	return from.Root == summary.Param && to.Root == summary.Param && from.Index == to.Index &&
+		(len(from.Path) == 0 || slices.ContainsFunc(to.Path, func(s summary.Step) bool { return s.Sealed }))
+}
+
+// isInSight reports whether a place is reached from its root through at most one pointer.
+func isInSight(place summary.Place) bool {
+	return !slices.ContainsFunc(place.Path[min(1, len(place.Path)):], func(s summary.Step) bool { return s.Kind == summary.Deref })
+}
+
+// describesOnly reports whether a holder is an error that mentions something other than the handle.
+func describesOnly(s *state.State, c *state.Call, holder summary.Place, v *term.Term) bool {
+	return len(holder.Path) > 0 && ir.IsError(c.Signature().Results().At(holder.Index).Type()) && !s.Reaches(v)
+}
+
+// splitByNil returns b once for each way in which the results that can hold v are nil.
+// Putting v in one would otherwise make it an object on every path.
+func (a *Applier) splitByNil(b state.Branch, c *state.Call, e summary.Effect, v *term.Term) []state.Branch {
+	branches := []state.Branch{b}
+	if b.S.Reaches(v) || !a.worthKeeping(b.S, v) {
+		return branches
+	}
+	for _, holder := range e.Holders {
+		if holder.Root != summary.Result || holder.Index >= len(b.Results) || len(holder.Path) == 0 || describesOnly(b.S, c, holder, v) {
+			continue
+		}
+		result := b.Results[holder.Index]
+		if ir.IsNilable(c.Signature().Results().At(holder.Index).Type()) && b.S.Admits(result, summary.False) && b.S.Admits(result, summary.NonZero()) {
+			isNil := b.Fork()
+			isNil.S.Constrain(result, summary.False)
+			b.S.Constrain(result, summary.NonZero())
+			branches = append(branches, isNil)
+		}
+	}
+	return branches
+}
+
+// cannotBe reports whether the interface value v cannot have the concrete type t,
+// so that a callee which returns it after an assertion returns something else.
+func cannotBe(v *term.Term, t types.Type) bool {
+	if types.IsInterface(t) {
+		return false
+	}
+	if v.Kind == term.Box {
+		return !types.ConvertibleTo(v.Dynamic, t)
+	}
+	return v.Type != nil && types.IsInterface(v.Type) && !ir.IsTypeParam(v.Type) && !types.AssignableTo(t, v.Type)
+}
+
+// retainsWhatItKeeps reports whether the callee makes a counted handle, and
+// is not known to take over this argument: it retains it, or cannot be followed.
+func (a *Applier) retainsWhatItKeeps(c *state.Call, subject *summary.Subject) bool {
+	if !slices.ContainsFunc(c.Callee.Ops, func(op rules.Op) bool { return op.Role == rules.Acquire && op.Pair.Kind == rules.Refcount }) ||
+		a.Goal.IsOwed() && a.Goal.Pair.Kind != rules.Refcount {
+		return false
+	}
+	if e := summary.Unite(subject.Cases); e.Lent && !e.Escapes && len(e.Holders) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(a.Model.SummaryOf(c.Callee).Subjects, func(other summary.Subject) bool {
+		return other.Place.Root == subject.Place.Root && other.Place.Index == subject.Place.Index &&
+			other.Place.Has(summary.Element) && summary.Unite(other.Cases).Delta > 0
+	})
+}
+
+// isOwnMethod reports whether the subject is the receiver of a method of a
+// handle. What its library does with it inside is no hand-over.
+func (a *Applier) isOwnMethod(c *state.Call, subject *summary.Subject) bool {
+	return isInReceiver(c, subject.Place) && subject.Place.Depth() == 0 && c.Callee.Fn == nil && a.Model.IsHandleType(c.Callee.Sig.Recv().Type())
+}
+
+// isInReceiver reports whether a place is the receiver of a call, or a part of it.
+func isInReceiver(c *state.Call, place summary.Place) bool {
+	return c.IsMethod() && place.Root == summary.Param && place.Index == 0
+}
+
+// isInnerWorking reports whether a method of another package's wrapper passes
+// on the handle that its constructor put in it. Its release stays the caller's job.
+func (a *Applier) isInnerWorking(c *state.Call, subject *summary.Subject, e summary.Effect) bool {
+	if a.Goal.Wrapper == nil || e.Clears || e.Global || c.Callee.Fn != nil {
+		return false
+	}
+	place := subject.Place
+	return isInReceiver(c, place) && place.Depth() > 0 && c.Callee.Pkg() == a.Goal.Wrapper.Pkg() && a.Model.HasRelease(c.Callee.Sig.Recv().Type())
+}
+
+// Store writes value at an address. If code out of sight can read it there,
+// the value escapes.
+func (a *Applier) Store(s *state.State, address, value *term.Term) {
+	a.Heap.Write(s, address, value)
+	s.DropPureResultsAfterStore(address)
+	object := address.Object()
+	if object.Kind == term.Constant || object.Local && !slices.Contains(s.Shared, object) {
+		return
+	}
+	a.Client.Wrote(s, address, value)
+	switch {
+	case !object.Rooted():
+		a.Escape(s, value, false)
+	case object.Root.Place.Root == summary.Global:
+		a.Escape(s, value, true)
+	}
+}
+
+// StoreAt returns t changed so that path leads from it to value. Objects on the
+// way are made where there are none; if fresh, also where none is known.
+func (a *Applier) StoreAt(s *state.State, t *term.Term, path []summary.Step, value *term.Term, fresh bool) *term.Term {
+	if len(path) == 0 {
+		return value
+	}
+	step, rest := &path[0], path[1:]
+	switch step.Kind {
+	case summary.Wrap:
+		inner := term.NewSymbol(hash.Mix(t.Shape, 3))
+		if t.Kind == term.Wrap {
+			// Each holder in it lists the methods that release its own part.
+			both := *step
+			both.Methods = slices.Compact(slices.Sorted(slices.Values(slices.Concat(step.Methods, t.Step.Methods))))
+			both.Sealed = step.Sealed && t.Step.Sealed
+			inner, step = t.Base, &both
+			// A literal can capture several values, and only the one with the handle matters.
+			if len(rest) == 0 && s.Reaches(t.Base) && !s.Reaches(value) {
+				value = t.Base
+			} else if len(rest) == 0 && a.Goal.Everything && t.Base != value && !t.Base.IsAddress() && !value.IsAddress() {
+				value = term.OneOf([]*term.Term{t.Base, value})
+			}
+		}
+		return &term.Term{Kind: term.Wrap, Base: a.StoreAt(s, inner, rest, value, true), Step: step, Shape: t.Shape, TypeName: t.TypeName}
+	case summary.Deref:
+		// A slice that was nil is taken to have been made by the callee that fills it.
+		object := t.Object()
+		grown := len(rest) > 0 && rest[0].Kind == summary.Element && object.Root != nil && object.Root.WasZero
+		if object.Kind == term.Constant || grown || fresh && !object.Local {
+			t = s.NewObject(hash.Mix(t.Shape, 4), nil)
+		}
+		content := a.StoreAt(s, a.Heap.Load(s, t), rest, value, fresh)
+		if object := t.Object(); object.Rooted() || object.Local && !slices.Contains(s.Shared, object) {
+			a.Store(s, t, content)
+		} else {
+			a.Escape(s, value, false)
+		}
+		return t
+	case summary.Field:
+		return s.With(t, term.Entry{Step: step, Index: nil, Value: a.StoreAt(s, a.Heap.Project(s, t, step, nil), rest, value, fresh)})
+	}
+	return s.With(t, term.Entry{Step: step, Index: term.AnyIndex(), Value: a.StoreAt(s, term.NewSymbol(hash.Mix(t.Shape, 5)), rest, value, true)})
+}

@@ -1,0 +1,182 @@
+package effects
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/memory"
+	"github.com/pairlint/pairlint/internal/flow/model"
+	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
+	"github.com/pairlint/pairlint/internal/report/finding"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// ApplyCall applies the effects of a call to one way in which it ends.
+func (a *Applier) ApplyCall(b state.Branch, c *state.Call) []state.Branch {
+	if b.Unwind != nil {
+		if c.IsResolved() {
+			return a.applySubjects(b, c, a.Model.SummaryOf(c.Callee))
+		}
+		// What it was given may be released before it panics.
+		a.lendArguments(b, c)
+		return []state.Branch{b}
+	}
+	if c.Callee == nil {
+		a.ReleaseValue(b.S, c, c.Value, summary.Call, nil, false)
+		return a.applyUnresolved(b, c)
+	}
+	a.noteDestructor(b.S, c)
+	var done []state.Branch
+	for _, ruled := range a.applyRules(b, c) {
+		switch {
+		case ruled.handled || c.Callee.CName != "" || a.isFullyRuled(c) && !a.holdsInside(ruled.S, c):
+			a.Heap.Havoc(ruled.S, c.Args, a.Model.WritesOf(c.Callee))
+			done = append(done, ruled.Branch)
+		case c.Callee.Abstract:
+			done = append(done, a.applyUnresolved(ruled.Branch, c)...)
+		default:
+			done = append(done, a.applySubjects(ruled.Branch, c, a.Model.SummaryOf(c.Callee))...)
+		}
+	}
+	return done
+}
+
+// isFullyRuled reports whether the rules say all that matters of a callee. Only
+// a release can do more: outside the standard library, it may also release the
+// handles that its operand holds.
+func (a *Applier) isFullyRuled(c *state.Call) bool {
+	return slices.ContainsFunc(c.Callee.Ops, func(op rules.Op) bool {
+		return op.Pair.Kind == rules.Lock || op.Role == rules.Retain ||
+			op.Role == rules.Release && c.Callee.Fn == nil && a.IR.IsStandard(c.Callee.Pkg())
+	})
+}
+
+// holdsInside reports whether the receiver of a call holds the handle, as a tls.Conn holds its connection.
+func (a *Applier) holdsInside(s *state.State, c *state.Call) bool {
+	if !c.IsMethod() || a.Goal.IsLock() || !c.Callee.Has(rules.Release) {
+		return false
+	}
+	recv := c.Args[0].Unbox()
+	return recv.Kind == term.Wrap || recv.Object().Local && s.Content(recv.Object()) != nil && (a.Goal.Everything || s.Reaches(recv))
+}
+
+// A ruled branch has had the rules for its callee applied.
+type ruled struct {
+	state.Branch
+	handled bool // a rule concerned the handle, and outranks the callee's body
+}
+
+func (a *Applier) applyRules(b state.Branch, c *state.Call) []ruled {
+	all := []ruled{{Branch: b}}
+	// when applies an effect to the branches on which cond holds.
+	when := func(cond *rules.Cond, apply func(state.Branch) bool) {
+		for i := range all {
+			if cond != nil {
+				t := a.Heap.Selected(all[i].Branch, c, cond.Of)
+				ok, failed := state.OutcomesOf(cond, t)
+				if !all[i].S.Admits(t, ok) {
+					continue
+				}
+				if all[i].S.Admits(t, failed) {
+					other := ruled{all[i].Fork(), all[i].handled}
+					other.S.Constrain(t, failed)
+					all = append(all, other)
+				}
+				all[i].S.Constrain(t, ok)
+			}
+			all[i].handled = apply(all[i].Branch) || all[i].handled
+		}
+	}
+	var keys []string
+	for i := range c.Callee.Ops {
+		op := &c.Callee.Ops[i]
+		if op.Role == rules.Release {
+			key := a.Model.ReleaseKey(c.Callee, op)
+			if slices.Contains(keys, key) {
+				continue
+			}
+			keys = append(keys, key)
+			when(op.OK, func(b state.Branch) bool { return a.applyRelease(b, c, op, key) })
+		} else if op.Role == rules.Retain || op.Role == rules.Acquire && model.IsKeyed(op) {
+			when(op.OK, func(b state.Branch) bool {
+				return a.retainValue(b.S, c, a.Heap.Operand(b, c, op), op.Pair, !a.Heap.MovesOne(b, c, op))
+			})
+		}
+	}
+	if key := "." + c.Callee.Method; c.IsMethod() && !slices.Contains(keys, key) && (a.mayBeRelease(c) || c.Callee.Abstract && c.Args[0].Unbox().Kind == term.Wrap) {
+		when(nil, func(b state.Branch) bool { return a.ReleaseValue(b.S, c, c.Args[0], key, nil, false) })
+	}
+	rule := c.Callee.Rule()
+	for _, taken := range rule.Takes {
+		when(rule.TakesOK, func(b state.Branch) bool {
+			return a.ReleaseValue(b.S, c, a.Heap.Selected(b, c, taken), summary.Take, nil, false)
+		})
+	}
+	if rule.Finalizer != nil {
+		when(nil, func(b state.Branch) bool {
+			a.finalize(b.S, c, a.Heap.Selected(b, c, *rule.Finalizer), a.Heap.Selected(b, c, *rule.Finalized))
+			return true
+		})
+	}
+	return all
+}
+
+// mayBeRelease reports whether a method could release its receiver although no rule names it.
+func (a *Applier) mayBeRelease(c *state.Call) bool {
+	if a.Model.Rules.IsReleaseMethod(c.Callee.Method) {
+		// A concrete Close may be that of a handle which is known by its interface.
+		return c.Callee.Abstract || a.Goal.IsOwed() && !a.Goal.IsLock() || ir.ErrorIndex(c.Callee.Sig) >= 0
+	}
+	return c.Callee.Abstract && len(c.Callee.Ops) == 0 && ir.ClosesByShape(c.Callee.Sig)
+}
+
+func (a *Applier) applyRelease(b state.Branch, c *state.Call, op *rules.Op, key string) bool {
+	s, v := b.S, a.Heap.Operand(b, c, op)
+	if op.Owner != nil && s.Ob.Owner != nil && s.Ob.Count > 0 && a.Heap.Designates(s, v, key) == memory.Surely {
+		if owner := a.Heap.Selected(b, c, *op.Owner).Identity(); differ(owner, s.Ob.Owner) {
+			a.Client.Misuse(s, c, finding.WrongRelease, verdict.OtherOwner)
+		}
+	}
+	return a.ReleaseValue(s, c, v, key, op, !a.Heap.MovesOne(b, c, op))
+}
+
+// differ reports whether two owners were named as different things.
+func differ(a, b *term.Term) bool {
+	named := func(t *term.Term) bool { return t.Local || t.Kind == term.Constant || t.Rooted() && t.Depth <= 1 }
+	return a != b && named(a) && named(b) && !term.Alike(a, b)
+}
+
+// finalize registers fn to be called with arg once something is unreachable.
+func (a *Applier) finalize(s *state.State, c *state.Call, fn, arg *term.Term) {
+	if fn = fn.Unbox(); fn.Kind == term.Constant {
+		return
+	}
+	later := &state.Call{Instr: c.Instr, Args: []*term.Term{arg.Unbox()}, Role: state.Goroutine}
+	if a.Heap.Bind(later, fn); later.Callee == nil {
+		a.Escape(s, arg, false)
+		return
+	}
+	a.MayPerform(s, later)
+	if len(a.Model.SummaryOf(later.Callee).Subjects) > 0 || len(later.Callee.Ops) > 0 {
+		s.Share(arg.Object())
+	}
+}
+
+// noteDestructor notes a call of a C function with such a name and no rule. It
+// only borrows, like any other, but a finding can ask for the rule, and a package
+// that gives it a field is not one that forgets the field.
+func (a *Applier) noteDestructor(s *state.State, c *state.Call) {
+	if c.Callee.CName == "" || len(c.Callee.Ops) > 0 || c.Callee.Func != nil {
+		return
+	}
+	if name := strings.ToLower(c.Callee.CName); !slices.ContainsFunc(model.EndingVerbs, func(verb string) bool { return strings.Contains(name, verb) }) {
+		return
+	}
+	for _, arg := range c.Args {
+		a.Client.MayDestroy(s, c, arg)
+	}
+}

@@ -1,0 +1,235 @@
+package effects
+
+import (
+	"slices"
+
+	"github.com/pairlint/pairlint/internal/flow/memory"
+	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// applySubjects applies what a callee's summary says of the values that it is given.
+func (a *Applier) applySubjects(b state.Branch, c *state.Call, sum *summary.Function) []state.Branch {
+	// The summary names the values as they were at the call.
+	values := make([]*term.Term, len(sum.Subjects))
+	var root *term.Term
+	relevant := false
+	for i := range sum.Subjects {
+		subject := &sum.Subjects[i]
+		if next := a.Heap.RootOf(c, subject.Place); next != root {
+			root, relevant = next, next != nil && a.isRelevant(b.S, next)
+		}
+		if relevant || a.Goal.Keyed && a.Counts(subject.Release) {
+			values[i] = a.SubjectValue(b.S, c, subject)
+		}
+	}
+	a.noteUnknownRules(b.S, c)
+	writes := a.Model.WritesOf(c.Callee)
+	a.Client.Inherits(writes)
+	for _, arg := range c.Args {
+		if arg = arg.Unbox(); arg.Kind == term.Closure {
+			a.Heap.HavocAssigned(b.S, arg.Fn, arg.Parts)
+		}
+	}
+	branches := []state.Branch{b}
+	for i, v := range values {
+		if v == nil || isForwarded(sum.Subjects, values, i) {
+			continue
+		}
+		subject := &sum.Subjects[i]
+		// Each release of a place has a subject of its own, and all list the same holders.
+		keeps := a.speaksFor(sum.Subjects, i)
+		if a.Goal.IsOwed() && len(branches) == 1 && slices.ContainsFunc(subject.Cases, func(c summary.Case) bool { return c.Lent }) && branches[0].S.Reaches(v) {
+			branches = a.splitByStatus(branches[0], c)
+		}
+		var next []state.Branch
+		for _, b := range branches {
+			next = append(next, a.applySubject(b, c, subject, v, keeps)...)
+		}
+		branches = next
+	}
+	for _, b := range branches {
+		if !sum.Pure {
+			a.Heap.Havoc(b.S, c.Args, writes)
+		}
+		if len(c.Free) > 0 {
+			a.Heap.HavocCaptured(b.S, c.Callee.Fn, c.Free)
+		}
+	}
+	return branches
+}
+
+// isForwarded reports whether subject i is a struct embedded in another that has the same
+// release. The outer method passes the call on, so together they are one release.
+func isForwarded(subjects []summary.Subject, values []*term.Term, i int) bool {
+	inner := values[i]
+	if subjects[i].Release == "" || inner.Kind != term.FieldAddr || !inner.Step.Embedded {
+		return false
+	}
+	for j, outer := range values {
+		if j != i && outer != nil && subjects[j].Release == subjects[i].Release && subjects[j].Place.Depth() < subjects[i].Place.Depth() && outer.Identity() == inner.Identity() {
+			return true
+		}
+	}
+	return false
+}
+
+// isRelevant reports whether what a callee does under t can bear on the question.
+func (a *Applier) isRelevant(s *state.State, t *term.Term) bool {
+	if a.Goal.Everything {
+		return true
+	}
+	t = t.Unbox()
+	return t.Kind == term.Closure || t.Kind == term.Aggregate || t.Kind == term.Wrap || t.Object().Local || s.Reaches(t) || s.Carries(t) ||
+		s.Ob.Handle != nil && s.Ob.Handle.Root != nil && s.Ob.Handle.Root == t.Root
+}
+
+func (a *Applier) SubjectValue(s *state.State, c *state.Call, subject *summary.Subject) *term.Term {
+	if subject.Place.Root == summary.Param && c.Borrowed(subject.Place.Index) {
+		return nil
+	}
+	vague := s.Ob.Vague
+	v := a.Heap.Resolve(s, c, subject.Place)
+	s.Ob.Vague = vague
+	if v == nil || v.Unbox().Kind == term.Constant {
+		return nil
+	}
+	return v
+}
+
+// speaksFor reports whether subject i is the one of its place that says where the value is kept.
+func (a *Applier) speaksFor(subjects []summary.Subject, i int) bool {
+	first := i
+	for first > 0 && subjects[first-1].Place.Equal(subjects[i].Place) {
+		first--
+	}
+	for j := first; j < len(subjects) && (j <= i || subjects[j].Place.Equal(subjects[i].Place)); j++ {
+		if subjects[j].Release != "" && a.Counts(subjects[j].Release) {
+			return j == i
+		}
+	}
+	return first == i
+}
+
+// noteUnknownRules makes the handle undecided if it goes to a package that was
+// analysed under other rules, which may not have known its pair.
+func (a *Applier) noteUnknownRules(s *state.State, c *state.Call) {
+	if a.Goal.IsOwed() && !a.Goal.Pair.Builtin && s.Ob.Count > 0 && a.Model.HadOtherRules(c.Callee) && slices.ContainsFunc(c.Args, s.Reaches) {
+		s.Ob.Unknown = "it is passed to " + c.Name() + ", whose package was analysed without this rule file"
+	}
+}
+
+func (a *Applier) applySubject(b state.Branch, c *state.Call, subject *summary.Subject, v *term.Term, keeps bool) []state.Branch {
+	if subject.Asserts {
+		a.Client.Asserted(b.S, v)
+	}
+	concerns := b.S.Ob.Handle != nil && (a.Heap.Designates(b.S, v, subject.Release) != memory.NotIt || b.S.Reaches(v))
+	var cases []summary.Case
+	var branches []state.Branch
+	for _, candidate := range subject.Cases {
+		switch {
+		case candidate.Way != b.Way() && c.Role != state.Goroutine:
+		case !a.Exits.Fits(b, c, candidate.Guard):
+			if !concerns || !a.Goal.IsOwed() || candidate.Drops || c.Role == state.Goroutine {
+				continue
+			}
+			// A state that was merged away may have had other arguments.
+			if doubtful := b.Fork(); a.Exits.Guard(doubtful, c, candidate.Guard) && len(doubtful.S.Doubts) > len(b.S.Doubts) {
+				a.applyEffect(doubtful, c, subject, v, candidate.Effect, keeps)
+				branches = append(branches, doubtful)
+			}
+		case !candidate.Drops:
+			cases = append(cases, candidate)
+		case a.Goal.IsOwed() && b.S.Ob.Count > 0 && a.Counts(subject.Release) && a.Heap.Designates(b.S, v, subject.Release) == memory.Surely:
+			if drop := b.Fork(); a.Exits.Guard(drop, c, candidate.Guard) {
+				drop.S.Ob.Dropped, drop.S.Ob.Vague = true, true
+				drop.S.Note(verdict.Event{Kind: verdict.Dropped, Instr: b.S.Written(c.Instr), Name: c.Name()})
+				branches = append(branches, drop)
+			}
+		}
+	}
+	if !concerns || len(cases) == 0 || c.Role == state.Goroutine {
+		if len(cases) == 0 {
+			cases = subject.Cases
+		}
+		e := summary.Unite(cases)
+		for _, b := range a.splitByNil(b, c, e, v) {
+			a.applyEffect(b, c, subject, v, e, keeps)
+			branches = append(branches, b)
+		}
+		return branches
+	}
+	for i, chosen := range cases {
+		next := b
+		if i < len(cases)-1 {
+			next = b.Fork()
+		}
+		if a.Exits.Guard(next, c, chosen.Guard) {
+			a.applyEffect(next, c, subject, v, chosen.Effect, keeps)
+			branches = append(branches, next)
+		}
+	}
+	return branches
+}
+
+func (a *Applier) applyEffect(b state.Branch, c *state.Call, subject *summary.Subject, v *term.Term, e summary.Effect, keeps bool) {
+	s := b.S
+	vague := e.Vague || subject.Place.Has(summary.Element)
+	for range -e.Delta {
+		a.ReleaseValue(s, c, v, subject.Release, nil, vague)
+	}
+	if b.Unwind != nil && !a.Goal.IsLock() {
+		e.Delta = 0 // a count that the callee strands is reported there
+	}
+	for range e.Delta {
+		a.retainByKey(s, c, v, subject.Release, vague)
+	}
+	if e.Clears && s.Ob.Handle != nil && v.Identity() == s.Ob.Handle && subject.Place.Depth() > 0 && !subject.Place.Has(summary.Element) {
+		home := subject.Place
+		home.Address = true
+		a.Heap.Write(s, a.Heap.Resolve(s, c, home), a.Terms.Constant(0))
+	}
+	if !keeps || a.retainsWhatItKeeps(c, subject) || a.isOwnMethod(c, subject) && (c.Callee.Has(rules.Acquire) || len(e.Holders) == 0) {
+		return
+	}
+	if a.isInnerWorking(c, subject, e) {
+		e.Escapes, e.Lent = false, false
+	}
+	switch {
+	case !e.Escapes || a.isOwnMethod(c, subject):
+	case isInReceiver(c, subject.Place) && !e.Global:
+		a.escapeUnsealed(s, v)
+	default:
+		a.Escape(s, v, e.Global)
+	}
+	if e.Lent && !a.isOwnMethod(c, subject) {
+		a.Lend(s, v, state.LoanOf(b, c))
+	}
+	if len(e.Holders) > 0 && a.worthKeeping(s, v) {
+		for _, holder := range e.Holders {
+			if !staysInside(subject.Place, holder) || isInSight(holder) {
+				a.Keep(b, c, holder, v)
+			}
+		}
+	}
+}
+
+// retainByKey adds a count that a callee's summary lists under the key of its release.
+func (a *Applier) retainByKey(s *state.State, c *state.Call, v *term.Term, key string, vague bool) {
+	a.Client.Retained(s, c, v, key)
+	counts := a.Counts(key) || !a.Goal.IsOwed() && key[0] == '=' && a.Model.Rules.Pair(key[1:]) != nil && a.AddsTo(a.Model.Rules.Pair(key[1:]))
+	switch {
+	case !counts:
+	case a.Heap.Designates(s, v, key) != memory.Surely:
+		if a.Goal.IsOwed() {
+			a.Adjust(s, v, a.Goal.Pair.Name, 1)
+		}
+	case vague && s.Ob.Count > 0:
+		s.Ob.Vague = true
+	default:
+		a.Client.Retain(s, c, vague)
+	}
+}

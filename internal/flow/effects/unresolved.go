@@ -1,0 +1,74 @@
+package effects
+
+import (
+	"slices"
+
+	"github.com/pairlint/pairlint/internal/flow/hash"
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+)
+
+// applyUnresolved applies a call whose body is not known.
+func (a *Applier) applyUnresolved(b state.Branch, c *state.Call) []state.Branch {
+	a.Heap.Havoc(b.S, c.Args, nil)
+	branches := []state.Branch{b}
+	if slices.ContainsFunc(c.Args[hash.Bit(c.IsMethod()):], b.S.Reaches) {
+		branches = a.splitByStatus(b, c)
+	}
+	for _, b := range branches {
+		a.lendArguments(b, c)
+	}
+	return branches
+}
+
+// splitByStatus returns a branch on which a call that is lent the handle fails,
+// and one on which it succeeds. It may take the handle only on success.
+func (a *Applier) splitByStatus(b state.Branch, c *state.Call) []state.Branch {
+	status, failure, success := state.StatusOf(b, c)
+	if status == nil || !a.Goal.IsOwed() || b.S.Ob.Count == 0 || !b.S.Admits(status, failure) || !b.S.Admits(status, success) {
+		return []state.Branch{b}
+	}
+	failed := b.Fork()
+	failed.S.Constrain(status, failure)
+	b.S.Constrain(status, success)
+	return []state.Branch{b, failed}
+}
+
+func (a *Applier) lendArguments(b state.Branch, c *state.Call) {
+	l := state.LoanOf(b, c)
+	params := c.Signature().Params()
+	first := len(c.Args) - params.Len()
+	for i, arg := range c.Args {
+		switch {
+		case c.Borrowed(i):
+			continue
+		case i < first:
+			if arg.Unbox().Kind != term.Wrap || arg.Unbox().IsSealed() {
+				continue
+			}
+		case a.Model.OnlyBorrows(params.At(i - first).Type()):
+			continue
+		default:
+			if params.Len() == 1 && ir.IsInteger(params.At(0).Type()) && ir.ErrorIndex(c.Signature()) == 0 {
+				arg.Type = nil // func(fd int) error: this number may well be a handle
+			}
+			a.Lend(b.S, arg, l)
+		}
+		if !l.Failed && !a.Goal.IsLock() && b.S.Reaches(arg) {
+			a.mayHold(b, c, arg)
+		}
+	}
+}
+
+// mayHold makes holders of those results of an unresolved call that could release what arg holds.
+func (a *Applier) mayHold(b state.Branch, c *state.Call, arg *term.Term) {
+	for i, result := range b.Results {
+		if methods := a.Model.ReleasingMethods(c.Signature().Results().At(i).Type()); len(methods) > 0 && result.Kind == term.Symbol {
+			b.Results[i] = &term.Term{Kind: term.Wrap, Base: arg.Unbox(), Step: &summary.Step{Kind: summary.Wrap, Methods: methods}, Shape: result.Shape}
+			b.S.Ob.Vague = true
+			b.S.Ob.Unknown = "it may be inside the result of a call that cannot be resolved"
+		}
+	}
+}

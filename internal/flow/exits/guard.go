@@ -1,0 +1,62 @@
+package exits
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+)
+
+// guarded returns the caller's value that a condition is about, or nil.
+func (r *Returner) guarded(b state.Branch, c *state.Call, cond summary.Cond) (*term.Term, ssa.Value) {
+	switch {
+	case cond.Root == summary.Recovered:
+		return r.Terms.Boolean(c.Role == state.Deferred && b.S.Top().Unwinding != nil && b.S.Top().Unwinding.Way == summary.Panics), nil
+	case cond.Root == summary.Result && cond.Index < len(b.Results):
+		return b.Results[cond.Index], nil
+	case cond.Root != summary.Param || cond.Index >= len(c.Args):
+		return nil, nil
+	case cond.Len:
+		return r.Terms.LengthOf(c.Args[cond.Index]), c.Source(cond.Index)
+	}
+	return c.Args[cond.Index], c.Source(cond.Index)
+}
+
+// Guard assumes a guard of the callee, and reports whether the path can go on.
+func (r *Returner) Guard(b state.Branch, c *state.Call, guard summary.Guard) bool {
+	doubts := len(b.S.Doubts)
+	for _, cond := range guard {
+		t, v := r.guarded(b, c, cond)
+		if t != nil && !r.Require(b.S, t, cond.Range, v) && (cond.Root != summary.Result || len(b.S.Doubts) == doubts) {
+			return false
+		}
+	}
+	return true
+}
+
+// Fits reports whether a guard agrees with what is known.
+func (r *Returner) Fits(b state.Branch, c *state.Call, guard summary.Guard) bool {
+	return !slices.ContainsFunc(guard, func(cond summary.Cond) bool {
+		t, _ := r.guarded(b, c, cond)
+		return t != nil && !b.S.Admits(t, cond.Range)
+	})
+}
+
+// Require makes s assume that t, the value of v, is in a range, and reports
+// whether the path can go on. Past a contradiction it can, in doubt, unless v is tracked.
+func (r *Returner) Require(s *state.State, t *term.Term, in summary.Range, v ssa.Value) bool {
+	if s.Constrain(t, in) {
+		return true
+	}
+	if v == nil || t.TestsAcquire() || r.Tracked.Covers(v) {
+		return false
+	}
+	s.Doubts = append(s.Doubts, v)
+	if !r.Goal.IsOwed() {
+		s.Overrule(t, in) // a summary may keep the path, and must not say that "if err != nil { return err }" returns nil
+	}
+	return true
+}

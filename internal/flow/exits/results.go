@@ -1,0 +1,53 @@
+package exits
+
+import (
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/code/cgo"
+	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+	"github.com/pairlint/pairlint/rules"
+)
+
+func (r *Returner) UnknownResults(c *state.Call) []*term.Term {
+	if c.Common == nil {
+		return nil
+	}
+	declared := c.Signature().Results()
+	results := make([]*term.Term, declared.Len())
+	for i := range results {
+		results[i] = term.NewSymbol(c.ID + uint64(i))
+		results[i].Type = declared.At(i).Type()
+		results[i].Origin, _ = c.Instr.(ssa.Value)
+	}
+	return results
+}
+
+// results returns the results of a call that returns.
+func (r *Returner) results(s *state.State, c *state.Call, sum *summary.Function) []*term.Term {
+	results := r.UnknownResults(c)
+	for i, v := range sum.Results {
+		results[i].Local, results[i].TypeName = v.Fresh, v.Type
+		if v.Same != nil {
+			if same := r.Heap.Resolve(s, c, *v.Same); same != nil {
+				results[i] = same
+			}
+		}
+	}
+	if c.Callee == nil {
+		return results
+	}
+	if sum.Pure && r.Goal.IsOwed() && (len(sum.Results) == 0 || sum.Results[0].Same == nil) && len(c.Callee.Ops) == 0 {
+		results[0] = s.PureResultOf(c, sum, results[0])
+	}
+	for _, op := range c.Callee.Ops {
+		if op.Role == rules.Acquire && op.Value.Root == rules.Result && results[op.Value.Index].Place == nil && !results[op.Value.Index].IsPath() {
+			results[op.Value.Index].Local = op.Pair.Kind != rules.Lock
+		}
+	}
+	if cgo.NeverNil(c.Callee.CName) {
+		s.Constrain(results[0], summary.AtLeast(1))
+	}
+	return results
+}

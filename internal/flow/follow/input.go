@@ -1,0 +1,103 @@
+package follow
+
+import (
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/effects"
+	"github.com/pairlint/pairlint/internal/flow/hash"
+	"github.com/pairlint/pairlint/internal/flow/interp"
+	"github.com/pairlint/pairlint/internal/flow/memory"
+	"github.com/pairlint/pairlint/internal/flow/merge"
+	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+)
+
+// An Input follows a value that the caller has, and counts one kind of release of it.
+type Input struct {
+	interp.Defaults
+	*interp.Machine
+	place summary.Place
+	inputSigns
+}
+
+// inputSigns are what some path has shown of an input.
+type inputSigns struct {
+	ReleasesFirst bool // it was released before any acquire
+	Asserts       bool // it was converted to a type with a release
+}
+
+// FollowInput runs fn for the value at a place, and counts the release that a key names.
+func FollowInput(e *interp.Engine, fn *ssa.Function, place summary.Place, key string) *Input {
+	last := e.Refine(nil, merge.NewTracking(e.Model, fn, true), interp.SummaryRounds, func(tracked *merge.Tracking, _ *interp.Machine) *interp.Machine {
+		in := &Input{Machine: e.NewMachine(fn, state.Goal{Release: key}, e.SummaryLevel(), tracked), place: place}
+		in.Begin(in, fn.Blocks[0], 0)
+		return in.Machine
+	})
+	return last.Client.(*Input)
+}
+
+// current returns what is at the input's place now.
+func (in *Input) current(s *state.State) *term.Term {
+	return in.Heap.Resolve(s, &state.Call{Args: in.Params, Free: in.Free}, in.place)
+}
+
+// Start gives the handle the one count that the caller has.
+func (in *Input) Start(s *state.State) []*state.State {
+	handle := in.current(s)
+	s.Ob = state.Obligation{Handle: handle.Identity(), Name: handle.LastField(), Count: 1}
+	// A caller asks only about a handle that it holds.
+	s.Constrain(handle, summary.AtLeast(1))
+	s.ConstrainReachable(handle)
+	return []*state.State{s}
+}
+
+// Release implements [keeper].
+func (in *Input) Release(s *state.State, release effects.Release) bool {
+	if release.Match == memory.NotIt || !in.Counts(release.Key) {
+		return false
+	}
+	ob := &s.Ob
+	ob.Vague = ob.Vague || release.Vague || release.Match == memory.Perhaps || release.Call.Role == state.Goroutine
+	in.ReleasesFirst = in.ReleasesFirst || !ob.Reacquired && len(s.Doubts) == 0
+	ob.Count = max(ob.Count-1, -1)
+	return true
+}
+
+// ReleaseAll takes what t holds to escape: a summary cannot say by which release it ends.
+func (in *Input) ReleaseAll(s *state.State, _ *state.Call, t *term.Term) {
+	in.Effects.Escape(s, t, false)
+}
+
+// Retain implements [keeper].
+func (in *Input) Retain(s *state.State, _ *state.Call, vague bool) {
+	s.Ob.Vague, s.Ob.Reacquired = s.Ob.Vague || vague, true
+	s.Ob.AddCount()
+}
+
+// HandOver leaves the count alone. It is for the caller to say whose count goes with the handle.
+func (in *Input) HandOver(s *state.State, global bool) { s.Ob.MarkEscaped(global) }
+
+// Asserted implements [observer].
+func (in *Input) Asserted(s *state.State, t *term.Term) {
+	in.Asserts = in.Asserts || t.Identity() == s.Ob.Handle
+}
+
+// Try implements [keeper].
+func (in *Input) Try(trial func()) {
+	signs := in.inputSigns
+	trial()
+	in.inputSigns = signs
+}
+
+// Finish records what a way out has done to the input.
+func (in *Input) Finish(s *state.State, at ssa.Instruction, way summary.Way, results []*term.Term) {
+	o := in.ExitOutcome(s, at, way, results)
+	in.NoteHolders(s, o, results)
+	o.Clears = in.current(s).Identity() != s.Ob.Handle
+	o.Key += hash.Bit(o.Clears)
+	in.Record(o)
+}
+
+// Matters implements [client].
+func (in *Input) Matters(o *interp.Outcome) bool { return in.IsWorthSettling(o) }

@@ -1,0 +1,119 @@
+package follow
+
+import (
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/effects"
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/memory"
+	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
+	"github.com/pairlint/pairlint/internal/report/finding"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// Release implements [keeper].
+func (f *Follower) Release(s *state.State, release effects.Release) bool {
+	c, v, key, how, vague := release.Call, release.Value, release.Key, release.Match, release.Vague
+	counts := f.Counts(key) || release.Op != nil && release.Op.Pair == f.site.Pair
+	switch {
+	case counts && how == memory.NotIt && release.Op != nil && f.isUnderHandle(s, v):
+		how = memory.Perhaps
+	case counts && how == memory.NotIt && f.mayBeSameLock(s, v):
+		how = memory.Perhaps
+	case counts && how == memory.NotIt:
+		if f.mayHaveHandlesName(s, v) {
+			f.giveUp()
+		}
+		f.Adjust(s, v, f.site.Pair.Name, -1)
+		return false
+	case !counts && how == memory.Surely && f.isAbandoning(c):
+		vague = true
+	case !counts:
+		return f.foreignRelease(s, c, v, key, how, vague)
+	}
+	f.decrement(s, c, key, vague || how == memory.Perhaps)
+	return true
+}
+
+// isUnderHandle reports whether v is a part of a handle that closes itself, such as the connection under a client.
+func (f *Follower) isUnderHandle(s *state.State, v *term.Term) bool {
+	return s.Ob.ByMethod && f.site.Pair.Kind == rules.Resource && v.Unbox().DerivesFrom(s.Ob.Handle)
+}
+
+// mayHaveHandlesName reports whether v may have been made to name the handle before a sketch starts.
+func (f *Follower) mayHaveHandlesName(s *state.State, v *term.Term) bool {
+	if !f.site.Keyed || s.Ob.Handle == nil || f.IsOwnBalance(s, v) {
+		return false
+	}
+	name := v.LastField()
+	return name == s.Ob.Name || name == "" || s.Ob.Name == ""
+}
+
+// mayBeSameLock reports whether v names the held lock by another path. Nothing
+// else explains releasing the same field of an object that was not locked here.
+func (f *Follower) mayBeSameLock(s *state.State, v *term.Term) bool {
+	if !f.Goal.IsLock() || f.site.Pair.Owed != rules.Always || s.Ob.Count == 0 || f.IsOwnBalance(s, v) || term.Distinct(v.Object(), s.Ob.Handle.Object()) {
+		return false
+	}
+	if a, b := v.Unbox().Step, s.Ob.Field; a != nil && b != nil && a.Var() != nil && b.Var() != nil && a.Var() != b.Var() {
+		return false
+	}
+	name := v.LastField()
+	return name == s.Ob.Name && name != "" || (name == "" || s.Ob.Name == "") && !(v.Rooted() && s.Ob.Handle.Rooted())
+}
+
+// foreignRelease handles a release that is not of the handle's pair.
+func (f *Follower) foreignRelease(s *state.State, c *state.Call, v *term.Term, key string, how memory.Match, vague bool) bool {
+	if key == summary.Call || key == summary.Take {
+		return false
+	}
+	own := f.site.Pair
+	pairs := f.Model.PairsOf(c.Callee, key)
+	balanced := false
+	for _, pair := range pairs {
+		balanced = balanced || s.BalanceOf(v, pair.Name) > 0
+		if pair.InPlace || pair.Kind != rules.Resource {
+			f.Adjust(s, v, pair.Name, -1)
+		}
+	}
+	if len(pairs) == 0 || balanced || s.Ob.Count == 0 {
+		return false
+	}
+	foreign := pairs[0]
+	switch {
+	case own.Kind == rules.Lock:
+		if how != memory.Surely || foreign.Kind != rules.Lock || own.Owed != rules.Always || v.LastField() != s.Ob.Name {
+			return false
+		}
+	case key[0] == '.' || f.site.Keyed || foreign.Kind == rules.Lock:
+		return false
+	case how != memory.NotIt:
+		if foreign.InPlace {
+			return false // it undoes a registration that was made elsewhere
+		}
+	case !s.Reaches(v):
+		return false
+	case !foreign.InPlace || !term.IsVariable(v):
+		// The library may free what its own object points to.
+		if !v.Object().Local || foreign.InPlace {
+			s.Ob.Unknown = "it is inside something that " + c.Name() + " releases"
+		}
+		return false
+	}
+	if !vague && how != memory.Perhaps {
+		s.Ob.Vague = false
+		f.Misuse(s, c, finding.WrongRelease, verdict.OtherPair)
+	}
+	s.Ob.Count, s.Ob.Vague = 0, true
+	return true
+}
+
+// isAbandoning reports whether a call on a handle that no rule describes looks
+// like another way to end it, as "_ = sink.Cancel()" does: nobody reads its result.
+func (f *Follower) isAbandoning(c *state.Call) bool {
+	instr, ok := c.Instr.(ssa.CallInstruction)
+	return ok && f.site.Presumed && c.IsMethod() && ir.ClosesByShape(c.Callee.Sig) && (instr.Value() == nil || len(ir.Referrers(instr.Value())) == 0)
+}

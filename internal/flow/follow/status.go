@@ -1,0 +1,61 @@
+package follow
+
+import (
+	"slices"
+
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+)
+
+// passStatus applies a call that is given the code or error with which the acquire
+// succeeded, and whose summary does not say what it makes of that. It is taken
+// to turn it into an error, which it returns or stores: so that error is nil.
+func (f *Follower) passStatus(b state.Branch, c *state.Call) {
+	if b.S.Ob.Count == 0 || c.Common == nil {
+		return
+	}
+	i := slices.IndexFunc(c.Args, func(t *term.Term) bool {
+		return t.FromAcquire && t != b.S.Ob.Handle && t.Type != nil && (ir.IsInteger(t.Type) || ir.IsError(t.Type) && !c.IsResolved()) &&
+			b.S.RangeOf(t).Lo == b.S.RangeOf(t).Hi
+	})
+	if i < 0 || slices.ContainsFunc(f.Model.SummaryOf(c.Callee).Exits, func(e summary.Exit) bool { return !e.Guard.Of(summary.Param, i).IsAny() }) {
+		return
+	}
+	if result := ir.ErrorIndex(c.Signature()); result >= 0 {
+		b.S.Constrain(b.Results[result], summary.False)
+		return
+	}
+	if status, _, _ := state.StatusOf(b, c); status != nil && !c.IsResolved() {
+		b.S.Ob.Unknown = "a call that cannot be resolved says whether it was acquired"
+	}
+	if !c.IsMethod() || c.Callee.Abstract {
+		return
+	}
+	recv := c.Callee.Sig.Recv().Type()
+	for _, step := range f.IR.ErrorFields(recv) {
+		if ir.Pointee(recv) != recv && f.Model.WritesOf(c.Callee).Has(step.Name) {
+			f.Heap.Write(b.S, term.AddressOf(c.Args[0], step, nil), f.Terms.Constant(0))
+		}
+	}
+}
+
+// assumeFound takes the trailing bool to be true where a call first yields the handle out of a container, as for a map.
+func (f *Follower) assumeFound(b state.Branch, c *state.Call) {
+	if s, n := b.S, len(b.Results); s.Ob.Count > 0 && !s.Ob.Found && n > 1 && ir.IsBool(c.Signature().Results().At(n-1).Type()) &&
+		s.Reaches(b.Results[0]) && !slices.ContainsFunc(c.Args, s.IsHandle) {
+		s.Ob.Found = s.Constrain(b.Results[n-1], summary.NonZero())
+	}
+}
+
+// clearErrorBeside takes the error to be nil in a struct that a callee returns with the handle in another field.
+func (f *Follower) clearErrorBeside(b state.Branch, c *state.Call, holder summary.Place) {
+	if holder.Root != summary.Result || holder.Depth() != 1 || holder.Has(summary.Wrap) || holder.Path[len(holder.Path)-1].Kind != summary.Field {
+		return
+	}
+	for _, step := range f.IR.ErrorFields(c.Signature().Results().At(holder.Index).Type()) {
+		path := append(slices.Clone(holder.Path[:len(holder.Path)-1]), *step)
+		b.Results[holder.Index] = f.Effects.StoreAt(b.S, b.Results[holder.Index], path, f.Terms.Constant(0), false)
+	}
+}

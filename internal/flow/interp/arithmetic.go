@@ -1,0 +1,53 @@
+package interp
+
+import (
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+)
+
+func (m *Machine) binary(s *state.State, v *ssa.BinOp) *term.Term {
+	x, y := m.value(s, v.X), m.value(s, v.Y)
+	info := ir.BasicInfo(v.X.Type())
+	switch {
+	case info&(types.IsFloat|types.IsComplex) != 0:
+	case v.Op == token.EQL || v.Op == token.NEQ:
+		if x.Kind != term.Aggregate && y.Kind != term.Aggregate {
+			return m.Terms.Compare(v.Op, x, y)
+		}
+	case info&types.IsInteger == 0:
+	case ir.IsComparison(v.Op):
+		return m.Terms.Compare(v.Op, x, y)
+	case v.Op == token.ADD && ir.IsKind(v.Type(), types.Uintptr) && term.IsAddressValue(x):
+		return term.AddressOf(x.Object(), term.ElementStep, term.AnyIndex())
+	case v.Op == token.ADD && x.Kind == term.Constant && x.N == -1 && y.Kind == term.Constant:
+		return m.Terms.Constant(y.N - 1) // the first turn of a range loop
+	case v.Op == token.ADD && x.Kind == term.Constant && y.Kind == term.Constant && x.N >= 0 && x.N < ir.ShortLoopBound(v):
+		return m.Terms.Constant(x.N + y.N)
+	case v.Op != token.AND && v.Op != token.REM && ir.IsOnlyCompared(v, 0):
+		if x.Kind == term.Constant && (v.Op == token.ADD || v.Op == token.MUL) {
+			x, y = y, x
+		}
+		if x.Kind != term.Constant {
+			return x.Derive(term.Operation, nil, y, v.Op) // the same test may be written again
+		}
+	case v.Op == token.ADD && y.Kind == term.Constant && y.N > 0:
+		// Only the sign of a counter is kept, so that loops converge.
+		t := m.Fresh(s, v)
+		if lo := s.RangeOf(x).Lo; lo >= -1 {
+			s.Constrain(t, summary.AtLeast(min(lo, 0)+1))
+		}
+		return t
+	case v.Op == token.AND && x.Kind == term.Constant && y.Kind == term.Constant:
+		return m.Terms.Constant(x.N & y.N)
+	case (v.Op == token.AND || v.Op == token.REM) && x.Kind != term.Constant:
+		return x.Derive(term.Operation, nil, y, v.Op)
+	}
+	return m.Fresh(s, v)
+}

@@ -1,0 +1,94 @@
+package interp
+
+import (
+	"go/types"
+
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+)
+
+// builtin returns the result of a call of a built-in function.
+func (m *Machine) builtin(s *state.State, c *state.Call, name string) *term.Term {
+	switch name {
+	case "len":
+		if _, isChan := ir.CoreType(c.Source(0).Type()).(*types.Chan); !isChan && !ir.IsMap(c.Source(0).Type()) {
+			return m.Terms.LengthOf(c.Args[0])
+		}
+	case "append":
+		return m.appendTo(s, c)
+	case "copy":
+		m.Heap.HavocElements(s, c.Args[0])
+		for _, value := range m.elements(s, c.Args[1], c.Source(1).Type()) {
+			m.Effects.Store(s, term.AddressOf(c.Args[0], term.ElementStep, term.AnyIndex()), value)
+		}
+	case "recover":
+		return m.recover(s, c)
+	case "ssa:wrapnilchk", "SliceData":
+		return c.Args[0]
+	case "Slice":
+		if c.Args[0].Kind != term.Constant {
+			return &term.Term{Kind: term.View, Base: c.Args[0].Identity(), Size: c.Args[1], Shape: c.Args[0].Shape}
+		}
+	case "Add":
+		return term.AddressOf(c.Args[0].Object(), term.ElementStep, term.AnyIndex())
+	case "String":
+		m.Effects.Lend(s, c.Args[0], state.Loan{Call: c.Instr}) // the string shares the memory, and strings are not followed
+	}
+	return term.NewSymbol(c.ID)
+}
+
+// elements returns the values that a slice can hold, if they can be handles.
+func (m *Machine) elements(s *state.State, slice *term.Term, t types.Type) []*term.Term {
+	sliceType, ok := ir.CoreType(t).(*types.Slice)
+	if !ok || slice.Kind == term.Constant || !ir.CanHold(sliceType.Elem(), true) {
+		return nil
+	}
+	var values []*term.Term
+	content := m.Heap.Load(s, slice)
+	if content.Kind == term.Aggregate {
+		for _, e := range content.Entries {
+			values = append(values, e.Value)
+		}
+		content = content.Base
+	}
+	if content.Kind != term.Constant {
+		values = append(values, m.Heap.Project(s, content, term.ElementStep, m.Terms.LooseIndex(-1)))
+	}
+	return values
+}
+
+func (m *Machine) appendTo(s *state.State, c *state.Call) *term.Term {
+	old, more := c.Args[0], c.Args[1]
+	sliceType, ok := ir.CoreType(c.Source(0).Type()).(*types.Slice)
+	if !ok || !ir.CanHold(sliceType.Elem(), true) {
+		if old.Unbox().Local {
+			// It may grow in place, so the result can still be the handle.
+			m.Heap.HavocElements(s, old)
+			return &term.Term{Kind: term.View, Base: old.Unbox(), Shape: old.Shape}
+		}
+		return term.NewSymbol(c.ID)
+	}
+	content := m.Heap.Load(s, old)
+	for _, value := range m.elements(s, more, c.Source(1).Type()) {
+		content = s.With(content, term.Entry{Step: term.ElementStep, Index: term.AnyIndex(), Value: value})
+	}
+	if content.IsZero() {
+		return term.NewSymbol(c.ID)
+	}
+	t := s.NewObject(c.ID, content)
+	if old.Kind == term.View && old.N != 0 {
+		t = &term.Term{Kind: term.View, Base: t, N: 1, Shape: t.Shape} // its indices are not those of the content
+	}
+	if !s.Admits(m.Terms.LengthOf(more), summary.False) {
+		s.Constrain(m.Terms.LengthOf(t), summary.AtLeast(1))
+	}
+	return t
+}
+
+func (m *Machine) nonNil(s *state.State, shape uint64) *term.Term {
+	t := term.NewSymbol(shape)
+	s.Constrain(t, summary.NonZero())
+	return t
+}

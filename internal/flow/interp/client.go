@@ -1,0 +1,95 @@
+package interp
+
+import (
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/effects"
+	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
+)
+
+// A Client asks the question that a run answers. The machine calls it for one state at a time.
+//
+// A run ends if the client keeps only a bounded amount in each state that is not in its key.
+type Client interface {
+	effects.Client
+	// Start returns the states with which to begin, given the one at the entry.
+	Start(s *state.State) []*state.State
+	// Earlier returns the term of a value that no instruction of the run has set, or nil for an unknown one.
+	Earlier(s *state.State, v ssa.Value) *term.Term
+	// Jumps, Calls and Admit report whether the path goes on: into a block, to a call, and from a point where paths meet.
+	Jumps(s *state.State, to *ssa.BasicBlock) bool
+	Calls(s *state.State) bool
+	Admit(s *state.State) bool
+	// Claims reports whether a call of a function literal must go to Intercept, and not be run in place.
+	Claims(s *state.State, c *state.Call) bool
+	// Intercept sees each call before it is applied. It returns branches of its own, and whether s goes on as well.
+	Intercept(s *state.State, c *state.Call) (branches []state.Branch, goesOn bool)
+	// Returned follows a call that has been applied, and returns.
+	Returned(b state.Branch, c *state.Call)
+	// Left follows the return from a literal that was run in place, and reports whether the path goes on.
+	Left(s *state.State, at ssa.Instruction, done *state.Frame, results []*term.Term) bool
+	// Returning comes before the function itself returns.
+	Returning(s *state.State, results []*term.Term)
+	// Finish ends a path that leaves the function. The client records its outcome, if it wants one.
+	Finish(s *state.State, at ssa.Instruction, way summary.Way, results []*term.Term)
+	// Matters reports whether it is worth another run to settle the doubts of an outcome.
+	Matters(o *Outcome) bool
+}
+
+// Defaults has the methods of a [client] that does nothing and lets every path go on. Clients embed it.
+type Defaults struct{}
+
+func (Defaults) Wrote(*state.State, *term.Term, *term.Term) {}
+
+func (Defaults) Inherits(*summary.Writes) {}
+
+func (Defaults) PassedOn(*term.Term) {}
+
+func (Defaults) Escaped(*term.Term, bool) {}
+
+func (Defaults) Lent(*term.Term) {}
+
+func (Defaults) Accessed(*state.State, ssa.Instruction, *term.Term) {}
+
+func (Defaults) Asserted(*state.State, *term.Term) {}
+
+func (Defaults) MayDestroy(*state.State, *state.Call, *term.Term) {}
+
+func (Defaults) Released(*state.State, *state.Call, *term.Term, string) {}
+
+func (Defaults) Retained(*state.State, *state.Call, *term.Term, string) {}
+
+func (Defaults) Release(*state.State, effects.Release) bool { return false }
+
+func (Defaults) ReleaseAll(*state.State, *state.Call, *term.Term) {}
+
+func (Defaults) Retain(*state.State, *state.Call, bool) {}
+
+func (Defaults) HandOver(*state.State, bool) {}
+
+func (Defaults) Misuse(*state.State, *state.Call, string, verdict.Reason) {}
+
+func (Defaults) Try(trial func()) { trial() }
+
+func (Defaults) Start(s *state.State) []*state.State { return []*state.State{s} }
+
+func (Defaults) Earlier(*state.State, ssa.Value) *term.Term { return nil }
+
+func (Defaults) Jumps(*state.State, *ssa.BasicBlock) bool { return true }
+
+func (Defaults) Calls(*state.State) bool { return true }
+
+func (Defaults) Admit(*state.State) bool { return true }
+
+func (Defaults) Claims(*state.State, *state.Call) bool { return false }
+
+func (Defaults) Intercept(*state.State, *state.Call) ([]state.Branch, bool) { return nil, true }
+
+func (Defaults) Returned(state.Branch, *state.Call) {}
+
+func (Defaults) Left(*state.State, ssa.Instruction, *state.Frame, []*term.Term) bool { return true }
+
+func (Defaults) Returning(*state.State, []*term.Term) {}

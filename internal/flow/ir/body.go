@@ -1,0 +1,163 @@
+package ir
+
+import (
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/hash"
+)
+
+// A Body holds what is computed once about a function's code: liveness and loops.
+type Body struct {
+	Fn        *ssa.Function
+	ID        uint64
+	values    map[ssa.Value]*ValueInfo
+	positions map[ssa.Instruction]int
+	loops     map[*ssa.BasicBlock]BlockSet
+	size      int // instructions
+}
+
+type ValueInfo struct {
+	Value  ssa.Value
+	ID     uint64
+	Used   bool
+	Always bool     // the Recover block reads it
+	LiveIn BlockSet // nil if it does not outlive its block
+}
+
+type BlockSet []uint64
+
+func NewBlockSet(fn *ssa.Function) BlockSet { return make(BlockSet, len(fn.Blocks)/64+1) }
+
+func (s BlockSet) Has(b *ssa.BasicBlock) bool {
+	return s != nil && s[b.Index/64]&(1<<(b.Index%64)) != 0
+}
+
+// AddBackward adds from and the blocks that lead to it, short of stop.
+func (s BlockSet) AddBackward(from, stop *ssa.BasicBlock) {
+	for todo := []*ssa.BasicBlock{from}; len(todo) > 0; {
+		b := todo[len(todo)-1]
+		todo = todo[:len(todo)-1]
+		if b != stop && !s.Has(b) {
+			s[b.Index/64] |= 1 << (b.Index % 64)
+			todo = append(todo, b.Preds...)
+		}
+	}
+}
+
+func (p *Program) Body(fn *ssa.Function) *Body {
+	b := p.bodies[fn]
+	if b == nil {
+		b = &Body{Fn: fn, ID: hash.String(fn.Name()) + uint64(fn.Pos()), values: map[ssa.Value]*ValueInfo{}}
+		for _, block := range fn.Blocks {
+			b.size += len(block.Instrs)
+		}
+		p.bodies[fn] = b
+	}
+	return b
+}
+
+func (b *Body) Info(v ssa.Value) *ValueInfo {
+	if info := b.values[v]; info != nil {
+		return info
+	}
+	info := &ValueInfo{Value: v, ID: hash.Mix(b.ID, uint64(len(b.values)))}
+	b.values[v] = info
+	var home *ssa.BasicBlock
+	if instr, ok := v.(ssa.Instruction); ok {
+		home = instr.Block()
+	}
+	usedIn := func(block *ssa.BasicBlock) {
+		if block == home {
+			return
+		}
+		if info.LiveIn == nil {
+			info.LiveIn = NewBlockSet(b.Fn)
+		}
+		info.LiveIn.AddBackward(block, home)
+	}
+	for _, use := range Referrers(v) {
+		info.Used = true
+		info.Always = info.Always || use.Block() == b.Fn.Recover && home != b.Fn.Recover
+		phi, ok := use.(*ssa.Phi)
+		if !ok {
+			usedIn(use.Block())
+			continue
+		}
+		for i, edge := range phi.Edges {
+			if edge == v {
+				usedIn(phi.Block().Preds[i])
+			}
+		}
+	}
+	return info
+}
+
+// LiveAt reports whether the value can be read at or after instruction next of block.
+func (b *Body) LiveAt(info *ValueInfo, block *ssa.BasicBlock, next int) bool {
+	if info.Always {
+		return true
+	}
+	for _, succ := range block.Succs {
+		if info.LiveIn.Has(succ) {
+			return true
+		}
+	}
+	for _, use := range Referrers(info.Value) {
+		if phi, ok := use.(*ssa.Phi); ok {
+			for i, edge := range phi.Edges {
+				if edge == info.Value && phi.Block().Preds[i] == block {
+					return true
+				}
+			}
+		} else if use.Block() == block && b.Position(use) >= next {
+			return true
+		}
+	}
+	return false
+}
+
+func (b *Body) Position(instr ssa.Instruction) int {
+	n, ok := b.positions[instr]
+	if ok {
+		return n
+	}
+	if b.positions == nil {
+		b.positions = map[ssa.Instruction]int{}
+	}
+	for i, other := range instr.Block().Instrs {
+		b.positions[other] = i
+	}
+	return b.positions[instr]
+}
+
+// Loop returns the blocks of the loop that header heads, less the header, or nil.
+func (b *Body) Loop(header *ssa.BasicBlock) BlockSet {
+	if len(header.Preds) < 2 {
+		return nil
+	}
+	blocks, ok := b.loops[header]
+	if ok {
+		return blocks
+	}
+	for _, pred := range header.Preds {
+		if header.Dominates(pred) {
+			if blocks == nil {
+				blocks = NewBlockSet(b.Fn)
+			}
+			blocks.AddBackward(pred, header)
+		}
+	}
+	if b.loops == nil {
+		b.loops = map[*ssa.BasicBlock]BlockSet{}
+	}
+	b.loops[header] = blocks
+	return blocks
+}
+
+// Precedes reports whether every path to b goes through a.
+func (p *Program) Precedes(a, b ssa.Instruction) bool {
+	if body := p.Body(a.Parent()); a.Block() == b.Block() {
+		return body.Position(a) < body.Position(b)
+	}
+	return a.Block().Dominates(b.Block())
+}

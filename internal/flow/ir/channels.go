@@ -1,0 +1,33 @@
+package ir
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// IsSemaphore reports whether ch is a buffered channel whose values carry nothing.
+func (p *Program) IsSemaphore(ch ssa.Value) bool {
+	t, ok := ch.Type().Underlying().(*types.Chan)
+	if !ok {
+		return false
+	}
+	if elem, ok := t.Elem().Underlying().(*types.Struct); (!ok || elem.NumFields() > 0) && !IsBool(t.Elem()) {
+		return false
+	}
+	load, ok := ch.(*ssa.UnOp)
+	if !ok {
+		return isBuffered(ch)
+	}
+	if name, ok := LocationName(load.X); ok {
+		return p.buffered[name]
+	}
+	family := p.Family(load.Parent())
+	return slices.ContainsFunc(family.Stores[family.Variable(load.X)], isBuffered)
+}
+
+func isBuffered(v ssa.Value) bool {
+	made, ok := v.(*ssa.MakeChan)
+	return ok && !IsZeroConstant(made.Size)
+}

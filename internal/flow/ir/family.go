@@ -1,0 +1,161 @@
+package ir
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// A Family indexes a function together with the literals inside it.
+type Family struct {
+	Size      int                       // instructions
+	bindings  map[ssa.Value]ssa.Value   // what each FreeVar captures
+	Stores    map[ssa.Value][]ssa.Value // what is stored in each variable
+	Named     map[string][]ssa.Value    // what is stored in each field or global
+	Arguments map[ssa.Value][]ssa.Value // what is passed for each parameter of a literal
+	Uses      map[*ssa.Function][]ssa.Instruction
+	Defers    []*ssa.Defer
+	Jumps     []*ssa.Alloc            // the variables that say how a range-over-func body was left
+	Assigned  map[*ssa.Function][]int // the captured variables that a literal assigns
+
+}
+
+func Outermost(fn *ssa.Function) *ssa.Function {
+	for fn.Parent() != nil {
+		fn = fn.Parent()
+	}
+	return fn
+}
+
+func (p *Program) Family(fn *ssa.Function) *Family {
+	fn = Outermost(fn)
+	f := p.families[fn]
+	if f == nil {
+		f = &Family{
+			bindings: map[ssa.Value]ssa.Value{}, Stores: map[ssa.Value][]ssa.Value{}, Named: map[string][]ssa.Value{},
+			Arguments: map[ssa.Value][]ssa.Value{}, Uses: map[*ssa.Function][]ssa.Instruction{}, Assigned: map[*ssa.Function][]int{},
+		}
+		f.index(fn)
+		p.families[fn] = f
+	}
+	return f
+}
+
+func (f *Family) index(fn *ssa.Function) {
+	for _, b := range fn.Blocks {
+		f.Size += len(b.Instrs)
+		for _, instr := range b.Instrs {
+			f.indexInstr(instr)
+		}
+	}
+	for _, literal := range fn.AnonFuncs {
+		if len(literal.FreeVars) == 0 {
+			f.Uses[literal] = Referrers(literal)
+		}
+		f.index(literal)
+	}
+}
+
+func (f *Family) indexInstr(instr ssa.Instruction) {
+	switch instr := instr.(type) {
+	case *ssa.MakeClosure:
+		if literal := instr.Fn.(*ssa.Function); literal.Parent() != nil {
+			f.Uses[literal] = Referrers(instr)
+			for i, binding := range instr.Bindings {
+				f.bindings[literal.FreeVars[i]] = binding
+			}
+		}
+	case *ssa.Store:
+		if name, ok := LocationName(instr.Addr); ok {
+			f.Named[name] = append(f.Named[name], instr.Val)
+		} else {
+			variable := f.Variable(instr.Addr)
+			f.Stores[variable] = append(f.Stores[variable], instr.Val)
+		}
+		f.noteAssigned(instr.Addr)
+	case *ssa.Alloc:
+		if strings.HasPrefix(instr.Comment, "jump$") {
+			f.Jumps = append(f.Jumps, instr)
+		}
+	case ssa.CallInstruction:
+		if d, ok := instr.(*ssa.Defer); ok {
+			f.Defers = append(f.Defers, d)
+		}
+		args := instr.Common().Args
+		if callee := instr.Common().StaticCallee(); callee != nil && callee.Parent() != nil {
+			for i, arg := range args {
+				f.Arguments[callee.Params[i]] = append(f.Arguments[callee.Params[i]], arg)
+			}
+		}
+		for _, arg := range args {
+			f.noteAssigned(arg)
+		}
+	}
+}
+
+func (f *Family) noteAssigned(address ssa.Value) {
+	for {
+		switch v := address.(type) {
+		case *ssa.FieldAddr:
+			address = v.X
+		case *ssa.FreeVar:
+			fn := v.Parent()
+			if i := slices.Index(fn.FreeVars, v); !slices.Contains(f.Assigned[fn], i) {
+				f.Assigned[fn] = append(f.Assigned[fn], i)
+			}
+			address = f.bindings[v]
+		default:
+			return
+		}
+	}
+}
+
+// Variable returns the Alloc that address is, seen through captures, or else address.
+func (f *Family) Variable(address ssa.Value) ssa.Value {
+	for f.bindings[address] != nil {
+		address = f.bindings[address]
+	}
+	return address
+}
+
+// LocationName returns the name under which the field, element or global at address is tracked.
+func LocationName(address ssa.Value) (string, bool) {
+	switch address := address.(type) {
+	case *ssa.FieldAddr:
+		return StructField(address.X.Type(), address.Field).Name(), true
+	case *ssa.IndexAddr:
+		return "", true
+	case *ssa.Global:
+		return GlobalName(address), true
+	}
+	return "", false
+}
+
+func GlobalName(g *ssa.Global) string { return g.Pkg.Pkg.Path() + "." + g.Name() }
+
+func IsLoopBody(fn *ssa.Function) bool { return fn.Synthetic == "range-over-func yield" }
+
+// RunsInPlace reports whether a literal is only ever called or deferred by the
+// function that holds it. Its acquires then belong to that function.
+func (f *Family) RunsInPlace(literal *ssa.Function) bool {
+	if literal.Parent() == nil {
+		return false
+	}
+	uses := f.Uses[literal]
+	return IsLoopBody(literal) || len(uses) > 0 && !slices.ContainsFunc(uses, func(use ssa.Instruction) bool {
+		c, ok := use.(ssa.CallInstruction)
+		_, isGo := use.(*ssa.Go)
+		return !ok || isGo || c.Common().StaticCallee() != literal
+	})
+}
+
+// IsParameter reports whether a captured variable is a parameter that is never assigned.
+func (f *Family) IsParameter(captured ssa.Value) bool {
+	stores := f.Stores[f.Variable(captured)]
+	if len(stores) != 1 {
+		return false
+	}
+	_, ok := stores[0].(*ssa.Parameter)
+	return ok
+}

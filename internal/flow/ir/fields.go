@@ -1,0 +1,37 @@
+package ir
+
+import (
+	"go/types"
+
+	"github.com/pairlint/pairlint/internal/flow/summary"
+)
+
+func (p *Program) FieldStep(t types.Type, index int) *summary.Step {
+	v := StructField(t, index)
+	step := p.fieldSteps[v]
+	if step == nil {
+		step = new(summary.FieldStep(v))
+		p.fieldSteps[v] = step
+		p.FieldOwners[v.Origin()] = Pointee(t)
+	}
+	return step
+}
+
+// IsOfPrivateType reports whether a field is known to belong to an unexported type.
+func (p *Program) IsOfPrivateType(field *types.Var) bool {
+	named, ok := types.Unalias(p.FieldOwners[field]).(*types.Named)
+	return ok && !named.Obj().Exported()
+}
+
+// ErrorFields returns the fields of type error of the struct that t is or points to.
+func (p *Program) ErrorFields(t types.Type) []*summary.Step {
+	var steps []*summary.Step
+	if fields, ok := Pointee(t).Underlying().(*types.Struct); ok {
+		for i := range fields.NumFields() {
+			if IsError(fields.Field(i).Type()) {
+				steps = append(steps, p.FieldStep(t, i))
+			}
+		}
+	}
+	return steps
+}

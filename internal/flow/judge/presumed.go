@@ -1,0 +1,33 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/pairlint/pairlint/internal/flow/interp"
+	"github.com/pairlint/pairlint/internal/flow/model"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
+)
+
+// judgePresumed reports a handle from an unknown callee only on a return that
+// keeps it nowhere. Unless the callee says that it makes one, that return must
+// be a failure, and another path must release it. If it says so, a function that
+// returns the handle passes it to its callers.
+func (j *judgement) judgePresumed() {
+	if j.Owns || j.Site.Makes {
+		j.Outcomes = slices.DeleteFunc(j.Outcomes, func(o *interp.Outcome) bool {
+			return o.Check != "" || o.Panicked != nil || o.Reason != verdict.Exit || len(o.Holdings) > 0 && !returnsHandle(o) ||
+				!j.Site.Makes && !model.IsFailure(j.Fn.Signature, o.Guard)
+		})
+		j.judgeLeaks()
+	}
+	if !j.Site.Makes {
+		j.yields = nil
+	}
+}
+
+// returnsHandle reports whether a path returns the handle itself, keeps it nowhere else, and may succeed.
+func returnsHandle(o *interp.Outcome) bool {
+	last := len(o.Results) - 1
+	return len(o.Holdings) == 1 && o.Holdings[0].At.Root == summary.Result && len(o.Holdings[0].At.Path) == 0 && o.Guard.Of(summary.Result, last).Has(0)
+}

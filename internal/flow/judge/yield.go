@@ -1,0 +1,202 @@
+package judge
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/effects"
+	"github.com/pairlint/pairlint/internal/flow/hash"
+	"github.com/pairlint/pairlint/internal/flow/interp"
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/model"
+	"github.com/pairlint/pairlint/internal/flow/owner"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+)
+
+// maxAcquires bounds the obligations that one function passes to its callers.
+const maxAcquires = 8
+
+// addYields adds the obligations that a site passes to the callers of its function.
+func (j *judgement) addYields(acquires []summary.Acquire) []summary.Acquire {
+	for _, o := range j.yields {
+		if j.holdsNothing(j.Site) && slices.ContainsFunc(o.Holdings, func(h effects.Holding) bool { return h.At.Depth() > 0 }) {
+			continue
+		}
+		if o.Way != summary.Returns || len(o.Doubts) > 0 || o.Ob.Unknown != "" || len(o.Ob.Loans) > 0 || o.Ob.Escaped || o.FailedTest {
+			continue
+		}
+		a, ok := j.acquireOf(o)
+		if !ok {
+			continue
+		}
+		i := slices.IndexFunc(acquires, func(old summary.Acquire) bool { return sameAcquire(old, a) })
+		if i >= 0 {
+			acquires[i].Cases = addYield(acquires[i].Cases, a.Cases[0])
+			acquires[i].Maybe = acquires[i].Maybe || a.Maybe
+			acquires[i].Presumed = acquires[i].Presumed && a.Presumed
+		} else if len(acquires) < maxAcquires {
+			acquires = append(acquires, a)
+		}
+	}
+	return acquires
+}
+
+// acquireOf describes an outcome to callers, if they can follow it.
+func (j *judgement) acquireOf(o *interp.Outcome) (summary.Acquire, bool) {
+	a := summary.Acquire{Pair: j.Site.Pair.Name, Origin: j.Site.Origin(), Presumed: j.Site.Presumed, Maybe: j.Site.Acquire != nil && j.Site.Acquire.Maybe}
+	yield := summary.Yield{Guard: o.Guard}
+	inResult := false
+	for _, h := range o.Holdings {
+		if j.Goal.IsLock() && !h.At.Has(summary.Wrap) {
+			continue
+		}
+		if outlook, _ := j.Owners.OwnershipOf(h.At.Path, j.Site.Pair); h.Opaque || outlook != owner.Releasable || h.Value.Identity() != o.Ob.Handle {
+			return a, false
+		}
+		if !j.isCallersToRelease(h.At) {
+			return a, false
+		}
+		yield.Holders = append(yield.Holders, h.At)
+		if h.At.Root == summary.Result {
+			inResult = true
+			a.Maybe = a.Maybe || len(h.At.Path) == 0 && returnsExisting(j.Fn, h.At.Index)
+			j.describeRelease(&a, h.At)
+		}
+	}
+	returnsItself := j.Site.Keyed && len(yield.Holders) == 1 && len(yield.Holders[0].Path) == 0 && o.Ob.Handle.Depth == 0
+	if len(yield.Holders) == 0 || j.Goal.IsLock() || returnsItself {
+		on, ok := o.Ob.Handle.ToPlace()
+		if o.InResult != nil {
+			on, ok = *o.InResult, true
+		}
+		if ok && !on.Has(summary.Element) && on.Depth() <= summary.MaxDepth {
+			a.On = &on
+		} else if len(yield.Holders) == 0 || j.Goal.IsLock() && yield.Holders[0].Depth() > 0 {
+			return a, false // a release in some field of a result is a hook, and not the caller's to call
+		}
+		if len(yield.Holders) == 0 {
+			yield.Holders = j.hiddenReleasers()
+		}
+	}
+	if i := ir.ErrorIndex(j.Fn.Signature); i >= 0 && (inResult || !j.Seeded) {
+		if !yield.Guard.Of(summary.Result, i).Has(0) {
+			return a, false
+		}
+		yield.Guard = slices.DeleteFunc(slices.Clone(yield.Guard), func(c summary.Cond) bool { return c.Root == summary.Result && c.Index == i })
+		yield.Guard = append(yield.Guard, summary.Cond{Root: summary.Result, Index: i, Range: summary.False})
+	}
+	a.Cases = []summary.Yield{yield}
+	return a, len(yield.Holders) <= summary.MaxHolders
+}
+
+// holdsNothing reports whether a site makes a context that needs no cancelling
+// from the owner of a struct. The standard library ends its parent, as it does
+// a request's or a test's, or it has no parent, no timer and no goroutine.
+func (jd *Judge) holdsNothing(st *model.Site) bool {
+	at, ok := st.Instr.(*ssa.Call)
+	if !ok || st.Op == nil || !st.Pair.ByCall || len(at.Call.Args) == 0 || !ir.IsNamed(at.Call.Args[0].Type(), "context", "Context") {
+		return false
+	}
+	parent, ok := at.Call.Args[0].(*ssa.Call)
+	if !ok {
+		return false
+	}
+	from := jd.Model.StaticCallee(&parent.Call)
+	if from == nil || from.Obj == nil || !jd.IR.IsStandard(from.Obj.Pkg()) || from.Sig.Params().Len() > 0 {
+		return false
+	}
+	return from.Method != "" || len(at.Call.Args) == 1 && !startsGoroutine(at.Parent())
+}
+
+func startsGoroutine(fn *ssa.Function) bool {
+	return slices.ContainsFunc(fn.Blocks, func(b *ssa.BasicBlock) bool {
+		return slices.ContainsFunc(b.Instrs, func(instr ssa.Instruction) bool {
+			_, ok := instr.(*ssa.Go)
+			return ok
+		})
+	})
+}
+
+// isCallersToRelease reports whether a caller is expected to release what is at a place.
+func (j *judgement) isCallersToRelease(at summary.Place) bool {
+	switch {
+	case at.Root == summary.Param:
+		// What a handle acquires as it works is released with it.
+		// So is what it acquires several calls down.
+		indirect := j.Site.Acquire != nil && slices.ContainsFunc(j.Site.Acquire.Cases[0].Holders, func(h summary.Place) bool { return h.Root != summary.Result })
+		return at.Depth() == 0 || !indirect && !j.Model.IsHandleType(j.Fn.Params[at.Index].Type())
+	case at.Root != summary.Result:
+		return true
+	}
+	t := j.Fn.Signature.Results().At(at.Index).Type()
+	if len(at.Path) == 0 {
+		return j.Model.OffersRelease(t, j.Site.Pair)
+	}
+	return at.Path[0].Kind != summary.Wrap ||
+		slices.ContainsFunc(j.Model.ReleasingMethods(t), func(key string) bool { return slices.Contains(at.Path[0].Methods, key) })
+}
+
+// hiddenReleasers returns the results of interface type, whose methods may release a lock that is returned held.
+func (j *judgement) hiddenReleasers() []summary.Place {
+	var holders []summary.Place
+	for i := range j.Fn.Signature.Results().Len() {
+		t := j.Fn.Signature.Results().At(i).Type()
+		if methods := j.Model.ReleasingMethods(t); ir.IsInterfaceOrFunc(t) && len(methods) > 0 {
+			holders = append(holders, summary.Place{Root: summary.Result, Index: i}.Then(summary.Step{Kind: summary.Wrap, Methods: methods}))
+		}
+	}
+	return holders
+}
+
+func sameAcquire(a, b summary.Acquire) bool {
+	return a.Pair == b.Pair && (a.On == nil) == (b.On == nil) && (a.On == nil || a.On.Equal(*b.On)) &&
+		slices.EqualFunc(a.Cases[0].Holders, b.Cases[0].Holders, summary.Place.Equal)
+}
+
+func addYield(cases []summary.Yield, y summary.Yield) []summary.Yield {
+	for i, old := range cases {
+		if merged, ok := old.Guard.Merge(y.Guard); ok {
+			y.Guard = merged
+			return addYield(slices.Delete(cases, i, i+1), y)
+		}
+	}
+	if len(cases) == summary.MaxCases {
+		return cases
+	}
+	return append(cases, y)
+}
+
+// returnsExisting reports whether result i of fn can be a value that it was given or found, such as os.Stdin.
+func returnsExisting(fn *ssa.Function, i int) bool {
+	seen := map[ssa.Value]bool{}
+	var existing func(v ssa.Value) bool
+	existing = func(v ssa.Value) bool {
+		if seen[v] {
+			return false
+		}
+		seen[v] = true
+		switch v := v.(type) {
+		case *ssa.Phi:
+			return slices.ContainsFunc(v.Edges, existing)
+		case *ssa.MakeInterface:
+			return existing(v.X)
+		case *ssa.ChangeInterface:
+			return existing(v.X)
+		case *ssa.UnOp:
+			_, isGlobal := v.X.(*ssa.Global)
+			_, isField := v.X.(*ssa.FieldAddr)
+			return isGlobal || isField
+		case *ssa.Parameter, *ssa.Lookup, *ssa.Function:
+			return true
+		}
+		return false
+	}
+	found := 0
+	all := ir.Returns(fn)
+	for _, ret := range all {
+		found += int(hash.Bit(existing(ir.Returned(ret, i))))
+	}
+	nonNil := len(slices.DeleteFunc(all, func(ret *ssa.Return) bool { return ir.IsConstant(ir.Returned(ret, i)) }))
+	return found > 0 && (found < nonNil || len(seen) > nonNil+1)
+}

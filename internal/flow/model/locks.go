@@ -1,0 +1,53 @@
+package model
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// ConcernsAnother reports whether a deferred call only releases a lock with another name.
+func (m *Model) ConcernsAnother(lock string, d *ssa.Defer) bool {
+	c := m.StaticCallee(&d.Call)
+	if c == nil || len(c.Ops) != 1 || c.Ops[0].Role != rules.Release || c.Ops[0].Pair.Kind != rules.Lock {
+		return false
+	}
+	name := keyedName(&d.Call, c, &c.Ops[0])
+	return name != lock && name != "" && lock != ""
+}
+
+// A LockID names the field or global that a lock is in. It tells apart the fields
+// of this package's types; those of others may come from a fact, which has only their names.
+type LockID struct {
+	Name  string
+	Field *types.Var
+}
+
+// LockAt identifies the last field of a place, or else its global.
+func (m *Model) LockAt(place summary.Place) LockID {
+	for i, step := range slices.Backward(place.Path) {
+		if step.Kind == summary.Field {
+			return m.LockIn(&place.Path[i])
+		}
+	}
+	return LockID{Name: place.Global}
+}
+
+func (m *Model) LockIn(field *summary.Step) LockID {
+	if v := field.Var(); v != nil && v.Pkg() == m.IR.SSA.Pkg {
+		return LockID{field.Name, v}
+	}
+	return LockID{Name: field.Name}
+}
+
+// A LockUse lists where a function acquires and releases one lock or counted handle.
+type LockUse struct {
+	Acquires map[ssa.Instruction]bool
+	Releases map[ssa.Instruction]string
+	// ReleasesFirst says that on some path the function was entered holding it.
+	ReleasesFirst bool
+}

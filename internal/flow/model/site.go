@@ -1,0 +1,159 @@
+package model
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/hash"
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// IsKeyed reports whether an acquire marks a value that exists already.
+func IsKeyed(op *rules.Op) bool {
+	return op.Role == rules.Retain || op.Value.Root != rules.Result && !op.Value.Deref
+}
+
+// A Site is a call that creates an obligation, by a rule or by the callee's summary.
+type Site struct {
+	Instr    ssa.Instruction
+	Callee   *Callee
+	Pair     *rules.Pair
+	Op       *rules.Op
+	Acquire  *summary.Acquire
+	Callback *ssa.MakeClosure // if the acquire is in a literal that the callee runs
+	Channel  ssa.Value        // if the call is a send on a semaphore
+
+	// Presumed says that the callee is not known, and only its signature suggests an acquire.
+	Presumed bool
+	Makes    bool        // and its name too
+	Keyed    bool        // the handle exists before the call
+	Name     string      // the field or global that names a keyed handle
+	Horizon  int         // for how many instructions the handle is followed after its release
+	Ahead    ir.BlockSet // the blocks from which it can be reached; nil if unknown
+}
+
+// Origin returns the function that the rules list as the acquire.
+func (st *Site) Origin() string {
+	if st.Acquire != nil {
+		return st.Acquire.Origin
+	}
+	return st.Callee.Full
+}
+
+func (st *Site) Borrows() bool { return st.Op != nil && st.Op.Role == rules.Borrow }
+
+// CountsFromZero reports whether the handle had no count before the site, so that going below is a fault.
+func (st *Site) CountsFromZero() bool {
+	return !st.Keyed || st.Pair.Kind != rules.Refcount && st.Pair.Owed == rules.Always
+}
+
+// Sites returns the acquires of fn, and of the literals that run in place in it.
+func (m *Model) Sites(fn *ssa.Function) []*Site {
+	var sites []*Site
+	for _, b := range fn.Blocks {
+		for _, instr := range b.Instrs {
+			switch instr := instr.(type) {
+			case *ssa.Call, *ssa.Defer:
+				sites = append(sites, m.CallSites(instr.(ssa.CallInstruction))...)
+			case *ssa.Send:
+				sites = append(sites, m.channelSites(instr, instr.Chan)...)
+			case *ssa.Select:
+				for _, clause := range instr.States {
+					if clause.Send != nil {
+						sites = append(sites, m.channelSites(instr, clause.Chan)...)
+					}
+				}
+			}
+		}
+	}
+	for _, literal := range fn.AnonFuncs {
+		if m.IR.Family(fn).RunsInPlace(literal) {
+			sites = append(sites, m.Sites(literal)...)
+		}
+	}
+	return sites
+}
+
+func (m *Model) CallSites(instr ssa.CallInstruction) []*Site {
+	common := instr.Common()
+	c := m.StaticCallee(common)
+	if c == nil || c.Abstract && len(c.Ops) == 0 {
+		return m.presumedSites(instr)
+	}
+	var sites []*Site
+	for i := range c.Ops {
+		if op := &c.Ops[i]; op.Role != rules.Release {
+			st := &Site{Instr: instr, Callee: c, Pair: op.Pair, Op: op, Keyed: IsKeyed(op)}
+			if st.Keyed {
+				st.Name = keyedName(common, c, op)
+			}
+			sites = append(sites, st)
+		}
+	}
+	if len(c.Ops) > 0 || c.Fn != nil && m.IR.Family(c.Fn).RunsInPlace(c.Fn) {
+		return sites
+	}
+	sites = append(m.callbackSites(instr, c), m.relaySites(instr, c)...)
+	return append(sites, m.summarySites(instr, c, m.acquiresOf(c))...)
+}
+
+// summarySites returns a site for each obligation that a call passes to its caller.
+func (m *Model) summarySites(instr ssa.CallInstruction, c *Callee, acquires []summary.Acquire) []*Site {
+	var sites []*Site
+	for i := range acquires {
+		a := &acquires[i]
+		// Behind a test's interfaces there is usually a fake, which holds nothing.
+		if pair := m.Rules.Pair(a.Pair); pair != nil && (!a.Presumed || !m.IR.InTest(instr.Parent())) {
+			st := &Site{Instr: instr, Callee: c, Pair: pair, Acquire: a, Keyed: a.On != nil, Presumed: a.Presumed, Makes: a.Presumed}
+			if st.Keyed {
+				st.Name = summary.PlaceName(*a.On)
+			}
+			sites = append(sites, st)
+		}
+	}
+	return sites
+}
+
+// keyedName returns the field or global that holds the operand of op, as far as the call's text shows.
+func keyedName(common *ssa.CallCommon, c *Callee, op *rules.Op) string {
+	args := common.Args
+	if closure, ok := common.Value.(*ssa.MakeClosure); ok {
+		args = slices.Concat(closure.Bindings, args)
+	} else if common.IsInvoke() {
+		args = slices.Concat([]ssa.Value{common.Value}, args)
+	}
+	switch op.Value.Root {
+	case rules.NoValue:
+		return summary.PairKey(op.Pair)
+	case rules.Recv:
+		return ir.ValueName(args[0])
+	}
+	return ir.ValueName(args[op.Value.Index+int(hash.Bit(c.Method != ""))])
+}
+
+// Anchor returns the instruction of fn that runs the site, or nil if there are several or it is deferred.
+func (m *Model) Anchor(st *Site, fn *ssa.Function) ssa.Instruction {
+	anchor := st.Instr
+	for anchor.Parent() != fn {
+		uses := m.IR.Family(fn).Uses[anchor.Parent()]
+		if len(uses) != 1 {
+			return nil
+		}
+		anchor = uses[0]
+	}
+	if _, isDeferred := anchor.(*ssa.Defer); isDeferred {
+		return nil
+	}
+	return anchor
+}
+
+// Locate finds the blocks of fn from which the site can be reached.
+func (m *Model) Locate(st *Site, fn *ssa.Function) {
+	if anchor := m.Anchor(st, fn); anchor != nil {
+		st.Ahead = ir.NewBlockSet(fn)
+		st.Ahead.AddBackward(anchor.Block(), nil)
+	}
+}

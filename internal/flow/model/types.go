@@ -1,0 +1,106 @@
+package model
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/pairlint/pairlint/internal/code/cgo"
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/rules"
+)
+
+func (m *Model) IsHandleType(t types.Type) bool { return m.pairOfType(t) != nil }
+
+// pairOfType returns a pair of which a rule names a method of t as the release, or nil.
+func (m *Model) pairOfType(t types.Type) *rules.Pair {
+	pair, ok := m.handleTypes[t]
+	if ok {
+		return pair
+	}
+	for selection := range m.IR.SSA.Prog.MethodSets.MethodSet(t).Methods() {
+		if obj := selection.Obj().(*types.Func); m.Rules.IsReleaseMethod(obj.Name()) {
+			for _, op := range m.calleeOfObject(obj, []types.Type{t}).Ops {
+				if pair == nil && op.Role == rules.Release && op.Pair.Kind != rules.Lock {
+					pair = op.Pair
+				}
+			}
+		}
+	}
+	m.handleTypes[t] = pair
+	return pair
+}
+
+// ReleasingMethods returns the keys of the methods of t that could release something.
+func (m *Model) ReleasingMethods(t types.Type) []string {
+	if _, isFunc := t.Underlying().(*types.Signature); isFunc {
+		return []string{summary.Call}
+	}
+	var keys []string
+	for selection := range m.IR.SSA.Prog.MethodSets.MethodSet(t).Methods() {
+		if name := selection.Obj().Name(); m.Rules.IsReleaseMethod(name) || ir.ClosesByShape(selection.Type().(*types.Signature)) && (token.IsExported(name) || selection.Obj().Pkg() == m.IR.SSA.Pkg) {
+			keys = append(keys, "."+name)
+		}
+	}
+	return keys
+}
+
+func (m *Model) MethodNamed(t types.Type, name string) *Callee {
+	selection := m.IR.SSA.Prog.MethodSets.MethodSet(t).Lookup(m.IR.SSA.Pkg, name)
+	if selection == nil {
+		return nil
+	}
+	return m.MethodOf(t, selection.Obj().(*types.Func))
+}
+
+// OffersRelease reports whether a handle of pair can be released as a value of type t.
+func (m *Model) OffersRelease(t types.Type, pair *rules.Pair) bool {
+	return !m.HasMethodRelease(pair) || ir.IsTypeParam(t) ||
+		slices.ContainsFunc(m.ReleasingMethods(t), func(key string) bool { return m.IsReleaseOf(pair, key) })
+}
+
+// HasMethodRelease reports whether the first release of pair is a method of the handle.
+func (m *Model) HasMethodRelease(pair *rules.Pair) bool {
+	if len(pair.Releases) == 0 {
+		return false
+	}
+	first := pair.Releases[0]
+	return first[0] == '(' && m.Rules.ReleasedByMethod(pair, first[strings.LastIndexByte(first, '.')+1:])
+}
+
+// HasRelease reports whether t has a method that is some pair's release.
+func (m *Model) HasRelease(t types.Type) bool {
+	has, ok := m.releasable[t]
+	if !ok {
+		for selection := range m.IR.SSA.Prog.MethodSets.MethodSet(t).Methods() {
+			has = has || m.Rules.IsReleaseMethod(selection.Obj().Name())
+		}
+		m.releasable[t] = has
+	}
+	return has
+}
+
+// LooksLikeHandle reports whether values of type t are commonly released: by a method, by a call, or in C.
+func (m *Model) LooksLikeHandle(t types.Type) bool {
+	return t == nil || ir.IsFunc(t) || ir.IsInteger(t) || ir.IsKind(t, types.UnsafePointer) || cgo.IsType(ir.Pointee(t)) || m.HasRelease(t)
+}
+
+// OnlyBorrows reports whether t is an interface that has methods and no
+// release, such as io.Reader: whoever is given one is not expected to release it.
+func (m *Model) OnlyBorrows(t types.Type) bool {
+	if t == nil || ir.IsTypeParam(t) {
+		return false
+	}
+	iface, ok := t.Underlying().(*types.Interface)
+	if !ok || iface.NumMethods() == 0 || m.HasRelease(t) {
+		return false
+	}
+	for selection := range iface.Methods() {
+		if ir.ClosesByShape(selection.Signature()) {
+			return false
+		}
+	}
+	return true
+}

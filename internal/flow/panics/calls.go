@@ -1,0 +1,221 @@
+package panics
+
+import (
+	"fmt"
+	"go/token"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/exits"
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/memory"
+	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// A Rater says which calls can panic on the paths of one run, and at which level that counts.
+type Rater struct {
+	*state.Run
+	Heap  *memory.Heap
+	Exits *exits.Returner
+}
+
+func (r *Rater) Unwinding(s *state.State, c *state.Call, way summary.Way, cause summary.Panic) []state.Branch {
+	if cause.Cause == summary.Contract && len(cause.Chain) == 0 {
+		cause.Chain = []string{c.Name()}
+	}
+	return []state.Branch{{S: s, Unwind: &state.Unwind{At: c.Instr, Way: way, Cause: cause}}}
+}
+
+const (
+	// VisibleDepth is how many calls down a panic is still visible.
+	VisibleDepth = 3
+	maxChain     = 6
+)
+
+// Cause describes a panic that starts at instr.
+func (r *Rater) Cause(instr ssa.Instruction, cause summary.Cause) summary.Panic {
+	p := summary.Panic{Cause: cause, Level: rules.Visible}
+	if at := r.IR.SSA.Prog.Fset.Position(instr.Pos()); at.IsValid() {
+		p.At = fmt.Sprintf("%s:%d", filepath.Base(at.Filename), at.Line)
+	}
+	switch cause {
+	case summary.Unknown:
+		p.Level = rules.Dynamic
+	case summary.Runtime:
+		p.Level = rules.All
+	}
+	return p
+}
+
+// through returns a callee's panic as its caller sees it.
+func through(name string, p summary.Panic) summary.Panic {
+	p.Calls, p.Asserts = nil, nil
+	if p.Depth = min(p.Depth+1, VisibleDepth+1); p.Depth > VisibleDepth || p.Trigger == summary.State && (p.Depth > 1 || p.Cause == summary.Assertion) {
+		p.Level = max(p.Level, rules.Dynamic)
+	}
+	p.Chain = append([]string{name}, p.Chain...)
+	if len(p.Chain) > maxChain {
+		p.Chain = slices.Concat(p.Chain[:maxChain-2], []string{"..."}, p.Chain[len(p.Chain)-1:])
+	}
+	return p
+}
+
+// Panicking returns the branches on which a call unwinds.
+func (r *Rater) Panicking(s *state.State, c *state.Call, sum *summary.Function) []state.Branch {
+	rule := c.Callee.Rule()
+	one := func(cause summary.Panic) []state.Branch {
+		if cause.Level > r.Level {
+			return nil
+		}
+		return r.Unwinding(s.Clone(), c, summary.Panics, cause)
+	}
+	switch {
+	case c.Callee == nil:
+		if cause, ok := r.CanPanic(s, c.Instr, c.Value, 0); ok {
+			return one(cause)
+		}
+		return nil
+	case rule.Panics == rules.PanicsMaybe, rule.Panics == rules.PanicsOnVariable && !constantArguments(s, c):
+		return one(r.Cause(c.Instr, summary.Contract))
+	case rule.Panics != rules.PanicsUnstated, c.Callee.Has(rules.Release), c.Callee.Has(rules.Retain), c.Callee.CName != "":
+		return nil
+	case c.Callee.Abstract:
+		cause := r.Cause(c.Instr, summary.Unknown)
+		if r.expectsPanics(s, c) {
+			cause.Level = rules.Visible
+		}
+		return one(cause)
+	case r.Level == rules.All && !r.Model.PanicsKnown(c.Callee):
+		cause := r.Cause(c.Instr, summary.Unknown)
+		cause.Level = rules.All
+		return one(cause)
+	}
+	var branches []state.Branch
+	for _, exit := range sum.Exits {
+		if exit.Panic == nil {
+			continue
+		}
+		cause, ok := r.inherited(s, c, *exit.Panic, 0)
+		if !ok || cause.Level > r.Level || r.isSettledByConstants(c, exit) {
+			continue
+		}
+		if b := r.Unwinding(s.Clone(), c, exit.Way, cause)[0]; r.Exits.Guard(b, c, exit.Guard) {
+			b.S.FailedTest = b.S.FailedTest || exit.FailsTest
+			branches = append(branches, b)
+		}
+	}
+	return branches
+}
+
+// expectsPanics reports whether the function has deferred a recover and calls
+// a method of one of its parameters: its author counts on that to panic.
+func (r *Rater) expectsPanics(s *state.State, c *state.Call) bool {
+	recv := c.Args[0].Unbox()
+	return r.Goal.IsOwed() && recv.Place != nil && recv.Place.Root == summary.Param && !r.IR.IsStandard(c.Callee.Obj.Pkg()) &&
+		slices.ContainsFunc(s.Frames[0].Defers, func(d *state.Call) bool { return d.Recovers && !d.Panics })
+}
+
+func constantArguments(s *state.State, c *state.Call) bool {
+	if n := len(c.Args); n > 0 && c.Source(n-1) != nil && ir.IsError(c.Source(n-1).Type()) {
+		return s.RangeOf(c.Args[n-1]).IsZero()
+	}
+	return !slices.ContainsFunc(c.Args, func(t *term.Term) bool { return t.Unbox().Kind != term.Constant })
+}
+
+// inherited returns a callee's panic as the caller sees it, if the arguments allow it.
+func (r *Rater) inherited(s *state.State, c *state.Call, p summary.Panic, nesting int) (summary.Panic, bool) {
+	cause := through(c.Name(), p)
+	if p.Trigger == summary.State && c.Callee.Fn == nil {
+		cause.Level = max(cause.Level, rules.Dynamic) // another package's invariant
+	}
+	switch {
+	case p.Calls != nil:
+		fn := r.Heap.Resolve(s, c, *p.Calls)
+		if fn == nil {
+			return cause, false
+		}
+		inner, ok := r.CanPanic(s, c.Instr, fn, nesting+1)
+		cause.Level, cause.Calls = max(cause.Level, inner.Level), inner.Calls
+		if inner.Calls != nil {
+			// Whoever passes a function on can see that it may be called, however far down.
+			cause.Level, cause.Depth = max(p.Level, inner.Level), 1
+		}
+		if inner.Cause != summary.Callback {
+			cause.Cause, cause.At, cause.Chain = inner.Cause, inner.At, append(cause.Chain, inner.Chain...)
+		}
+		return cause, ok
+	case p.Asserts != nil:
+		x := r.Heap.Resolve(s, c, *p.Asserts)
+		if x == nil {
+			break
+		}
+		if x.Kind == term.Box || x.TypeName != "" || p.Cause == summary.Explicit && isNarrowed(c, *p.Asserts) {
+			return cause, false
+		}
+		cause.Asserts = term.InputPlace(x)
+		if r.FromContainer(x) {
+			cause.Level = max(cause.Level, rules.Dynamic)
+		}
+	}
+	return cause, true
+}
+
+// isNarrowed reports whether an argument has a narrower interface type than its
+// parameter, which the callee's type switch may be expected to list.
+func isNarrowed(c *state.Call, place summary.Place) bool {
+	_, converted := c.Source(place.Index).(*ssa.ChangeInterface)
+	return converted && place.Root == summary.Param
+}
+
+// CanPanic reports whether calling the function value fn can panic, and why.
+func (r *Rater) CanPanic(s *state.State, at ssa.Instruction, fn *term.Term, nesting int) (summary.Panic, bool) {
+	fn = fn.Unbox()
+	switch {
+	case fn.Kind == term.Constant, fn == s.Ob.Handle && r.Goal.IsOwed(), fn.Kind == term.Wrap, nesting > 3,
+		fn.Type != nil && ir.IsNamed(fn.Type, "context", "Cancel"):
+		return summary.Panic{}, false
+	case fn.Kind == term.Closure:
+		c := &state.Call{Instr: at}
+		r.Heap.Bind(c, fn)
+		if c.Callee.Abstract {
+			break
+		}
+		var best summary.Panic
+		for _, exit := range r.Model.SummaryOf(c.Callee).Exits {
+			if exit.Way != summary.Panics {
+				continue
+			}
+			if cause, ok := r.inherited(s, c, *exit.Panic, nesting); ok && (best.Level == rules.None || cause.Level < best.Level) {
+				best = cause
+			}
+		}
+		return best, best.Level != rules.None
+	case r.isSupplied(fn):
+		cause := r.Cause(at, summary.Callback)
+		cause.Calls = term.InputPlace(fn)
+		return cause, true
+	}
+	return r.Cause(at, summary.Unknown), true
+}
+
+// isSupplied reports whether a function value comes from a caller: a parameter,
+// an exported field, or an element of one.
+func (r *Rater) isSupplied(fn *term.Term) bool {
+	for t := fn; t.IsPath(); t = t.Base.Unbox() {
+		if t.Kind == term.Field {
+			// A function's callers answer only for what they can reach.
+			return token.IsExported(t.Step.Name) && (r.Goal.IsOwed() || fn.Rooted() && !r.IR.IsOfPrivateType(t.Step.Var()))
+		}
+	}
+	if !fn.Rooted() {
+		return false
+	}
+	root := fn.Root.Place
+	return root.Root == summary.Param ||
+		root.Root == summary.Free && (!r.Goal.IsOwed() || r.IR.Family(r.Fn).IsParameter(r.Fn.FreeVars[root.Index]))
+}

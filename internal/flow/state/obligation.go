@@ -1,0 +1,96 @@
+package state
+
+import (
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/hash"
+	"github.com/pairlint/pairlint/internal/flow/model"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+)
+
+// maxCount bounds the counts that are followed.
+const maxCount = 16
+
+// An Obligation is the state of the one handle that a run follows. For a
+// subject, the count starts at 1, the caller's.
+type Obligation struct {
+	Handle    *term.Term      // nil before the acquire
+	Name      string          // the field or global that names a lock
+	Lock      model.LockID    // the same, as the package's record of locks names it
+	Field     *summary.Step   // that field
+	Companion *term.Term      // what a function handle ends, as a cancel function does its context
+	Owner     *term.Term      // what the release must name too
+	At        ssa.Instruction // the acquire, as the function that owes the release sees it
+	Variant   int             // which case of the acquire was taken
+	Count     int
+
+	Failed     bool // the acquire did not succeed
+	Vague      bool // some step may have concerned another handle, so misuse is not reported
+	ByMethod   bool // a method of its own releases it
+	Loose      bool // whatever it is part of holds it too
+	Escaped    bool
+	Global     bool
+	Taken      bool // it was released by giving it to a new owner
+	Reacquired bool // the count has been 0, and the rest belongs to a later acquire; for a subject, it has been acquired
+	Dropped    bool // a callee that releases it on other paths did not
+	Found      bool // a call has yielded it out of a container
+	Delegated  bool // a goroutine was started, or a value sent, since the acquire
+	Unknown    string
+
+	Loans    []Loan
+	Joined   []ssa.Instruction // later acquires that added to the count
+	Released ssa.Instruction
+}
+
+// A Loan is a call that cannot be resolved and was given the handle.
+type Loan struct {
+	Call   ssa.Instruction
+	Failed bool // it returned an error, or false
+}
+
+func (o *Obligation) Follows() bool { return o.Handle != nil && (o.Count > 0 || !o.Vague) }
+
+func (o *Obligation) Hash() uint64 {
+	if o.Handle == nil {
+		return 0
+	}
+	if !o.Follows() {
+		return 1 + hash.Bit(o.Failed) + uint64(-o.Count)<<1 + hash.Bit(o.Escaped)<<4 + hash.Bit(o.Global)<<5
+	}
+	h := uint64(o.Variant)<<16 | uint64(o.Count+maxCount)<<9 | hash.Bit(o.Failed) | hash.Bit(o.Vague)<<1 | hash.Bit(o.Escaped)<<2 | hash.Bit(o.Global)<<3 |
+		hash.Bit(o.Taken)<<4 | hash.Bit(o.Reacquired)<<5 | hash.Bit(o.Delegated)<<6 | hash.Bit(o.Unknown != "")<<7 | 1<<8 | hash.Bit(o.Dropped)<<15 | hash.Bit(o.Found)<<32
+	if o.At != nil {
+		h = hash.Mix(h, uint64(o.At.Pos()))
+	}
+	if n := len(o.Loans); n > 0 && o.Count > 0 {
+		h = hash.Mix(h, uint64(o.Loans[n-1].Call.Pos())<<1|hash.Bit(o.Loans[n-1].Failed))
+	}
+	if o.Handle.Depth <= summary.MaxDepth {
+		h = hash.Mix(h, o.Handle.Shape)
+	}
+	return h
+}
+
+// ConstrainReachable records that no pointer on the way to t is nil.
+func (s *State) ConstrainReachable(t *term.Term) {
+	for ; t.IsPath(); t = t.Base {
+		if t.Kind == term.Deref || t.Kind == term.FieldAddr {
+			s.Constrain(t.Base, summary.AtLeast(1))
+		}
+	}
+}
+
+// AddCount adds one to the count, as far as that is followed.
+func (o *Obligation) AddCount() {
+	if o.Count == maxCount {
+		o.Vague, o.Unknown = true, "its count depends on a loop"
+		return
+	}
+	o.Count++
+}
+
+// MarkEscaped notes that something out of sight has the handle, and may release it at any time.
+func (o *Obligation) MarkEscaped(global bool) {
+	o.Vague, o.Escaped, o.Global = true, true, o.Global || global
+}

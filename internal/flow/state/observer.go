@@ -1,0 +1,39 @@
+package state
+
+import (
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+)
+
+// An Observer is told what a path does to values, whether or not one of them is the handle.
+type Observer interface {
+	// Wrote follows a store to memory that other code can read.
+	Wrote(s *State, address, value *term.Term)
+	// Inherits follows a call of a function that can assign those fields and globals.
+	Inherits(writes *summary.Writes)
+	// PassedOn says that code out of sight can assign what t points to.
+	PassedOn(t *term.Term)
+	// Escaped says that t goes to something out of sight, which may be a global.
+	Escaped(t *term.Term, global bool)
+	// Lent says that t is given to a call that cannot be resolved.
+	Lent(t *term.Term)
+	// Accessed says that an instruction loads or stores through a pointer.
+	Accessed(s *State, instr ssa.Instruction, address *term.Term)
+	// Asserted says that t is converted to a type that has a release.
+	Asserted(s *State, t *term.Term)
+	// MayDestroy says that t is given to a C function that has no rule, and is named like a release.
+	MayDestroy(s *State, c *Call, t *term.Term)
+	// Released and Retained say that a call takes a count from t, or adds one, under the key of a release.
+	Released(s *State, c *Call, t *term.Term, key string)
+	Retained(s *State, c *Call, t *term.Term, key string)
+}
+
+// Relevance says what can bear on the handle, and so must not be lost when states are merged or an element is chosen.
+type Relevance interface {
+	// BearsOn reports whether a call can do more than borrow the handle.
+	BearsOn(s *State, c *Call) bool
+	// MayRelease reports whether calling a closure could release it.
+	MayRelease(s *State, closure *term.Term) bool
+}

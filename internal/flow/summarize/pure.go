@@ -1,0 +1,61 @@
+package summarize
+
+import (
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+)
+
+const maxReads = 4
+
+// purityOf reports whether fn only computes a flag, number or string, and names what it reads.
+func (z *Summarizer) purityOf(fn *ssa.Function) (pure bool, reads []string) {
+	if results := fn.Signature.Results(); results.Len() != 1 || ir.BasicInfo(results.At(0).Type())&types.IsConstType == 0 || len(fn.FreeVars) > 0 {
+		return false, nil
+	}
+	for _, b := range fn.Blocks {
+		for _, instr := range b.Instrs {
+			names, ok := z.readBy(instr)
+			for _, name := range names {
+				reads = ir.AppendNew(reads, name)
+			}
+			if !ok || len(reads) > maxReads {
+				return false, nil
+			}
+		}
+	}
+	return true, reads
+}
+
+// readBy names the memory that an instruction reads, and reports whether it does nothing else.
+func (z *Summarizer) readBy(instr ssa.Instruction) ([]string, bool) {
+	switch instr := instr.(type) {
+	case *ssa.BinOp, *ssa.Convert, *ssa.ChangeType, *ssa.Field, *ssa.FieldAddr, *ssa.Index, *ssa.IndexAddr, *ssa.Slice,
+		*ssa.Phi, *ssa.If, *ssa.Jump, *ssa.Return, *ssa.Extract, *ssa.TypeAssert, *ssa.Alloc:
+		return nil, true
+	case *ssa.Store:
+		return nil, ir.IsAlloc(instr.Addr)
+	case *ssa.UnOp:
+		if instr.Op != token.MUL || ir.IsAlloc(instr.X) {
+			return nil, instr.Op != token.ARROW
+		}
+		name, _ := ir.LocationName(instr.X)
+		return []string{name}, true
+	case *ssa.Call:
+		if ir.IsBuiltin(&instr.Call, "len") {
+			t := instr.Call.Args[0].Type()
+			return nil, ir.BasicInfo(t) != 0 || ir.IsSlice(t)
+		}
+		c := z.Model.StaticCallee(&instr.Call)
+		sum := z.Model.SummaryOf(c)
+		if sum.Pure && c.Fn == nil && len(sum.Reads) > 0 {
+			return []string{summary.ForeignRead}, true
+		}
+		return sum.Reads, sum.Pure
+	}
+	return nil, false
+}
