@@ -47,7 +47,7 @@ func (s BlockSet) AddBackward(from, stop *ssa.BasicBlock) {
 func (p *Program) Body(fn *ssa.Function) *Body {
 	b := p.bodies[fn]
 	if b == nil {
-		b = &Body{Fn: fn, ID: hash.String(fn.Name()) + uint64(fn.Pos()), values: map[ssa.Value]*ValueInfo{}}
+		b = &Body{Fn: fn, ID: hash.String(fn.String()), values: map[ssa.Value]*ValueInfo{}}
 		for _, block := range fn.Blocks {
 			b.size += len(block.Instrs)
 		}
