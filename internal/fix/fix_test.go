@@ -25,7 +25,10 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden files")
 
 // doubtful lists the packages in which no fix is safe.
-var doubtful = []string{"commits", "kept", "lasting", "none", "operands", "shared", "unsure", "winding"}
+var doubtful = []string{"commits", "handed", "kept", "lasting", "none", "operands", "shared", "unfit", "unsure", "winding"}
+
+// certain lists those in which each finding has a safe fix.
+var certain = []string{"everyday", "order"}
 
 func TestGolden(t *testing.T) {
 	dir, err := filepath.Abs("testdata/module")
@@ -37,7 +40,7 @@ func TestGolden(t *testing.T) {
 	for _, f := range findings(t, dir) {
 		// No update of the golden files can make these right.
 		pkg := filepath.Base(filepath.Dir(f.Start.File))
-		if slices.Contains(doubtful, pkg) && f.Fix != nil || pkg == "order" && f.Fix == nil {
+		if slices.Contains(doubtful, pkg) && f.Fix != nil || slices.Contains(certain, pkg) && f.Fix == nil {
 			t.Errorf("%s in package %s has the safe fix %v", f.Func, pkg, f.Fix)
 		}
 		switch {

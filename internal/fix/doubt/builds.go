@@ -16,6 +16,10 @@ func OfOtherBuilds(s *site.Site, release *types.Func) string {
 	// A pack's functions come and go together.
 	isPacks := s.Verdict.Op != nil && s.Pair.Builtin
 	var deciding []types.Object
+	// The variable can have a type of its own, as in "var f handle; f, err = os.Open(path)".
+	if s.Operand != nil && !isDeclaredByAcquire(s) {
+		deciding = typeNames(s.Type)
+	}
 	if acquire != nil && !isPacks {
 		deciding = append(deciding, acquire)
 		for result := range acquire.Signature().Results().Variables() {
@@ -52,4 +56,8 @@ func typeNames(t types.Type) []types.Object {
 		return []types.Object{t.Obj()}
 	}
 	return nil
+}
+
+func isDeclaredByAcquire(s *site.Site) bool {
+	return syntax.DeclaredIn(s.Variable, s.Stmt)
 }

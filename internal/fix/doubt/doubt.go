@@ -8,6 +8,8 @@
 //	operands.go  the text of the release means something else at the exit
 //	locks.go     other code unlocks the lock, or the release wants one
 //	order.go     something else has to end first, or has ended the handle
+//	state.go     the handle is broken, dirty, running or uncommitted at the exit
+//	remarks.go   a comment says that the release is left out by choice
 //	builds.go    the release may not compile in another build
 //
 // Names and comments are only signs. They can raise a doubt, and never overrule the code.
@@ -28,7 +30,8 @@ func Of(s *site.Site) string {
 	exits := slices.Concat(s.Exits, unwindings(s))
 	for _, reason := range []func(*site.Site, []site.Exit) string{
 		ofAcquire, ofLoans, ofIntent, ofOperands, ofLock, ofOtherLocks,
-		ofChildren, ofSkipped, ofParent,
+		ofChildren, ofSkipped, ofParent, ofOvertaken, ofReuse, ofSession, ofUnset, ofStart,
+		ofLostWork, ofRemarks,
 	} {
 		if doubt := cmp.Or(s.Doubted, reason(s, exits)); doubt != "" {
 			return doubt
@@ -52,11 +55,16 @@ func unwindings(s *site.Site) []site.Exit {
 	return exits
 }
 
-func ofAcquire(s *site.Site, _ []site.Exit) string {
+// pools lists the pairs that are not always owed only because a program keeps one for as long as it runs.
+// A function that fails to set one up has no such use for it.
+var pools = []string{"pgx.pool", "sql.db"}
+
+func ofAcquire(s *site.Site, exits []site.Exit) string {
+	allFail := !slices.ContainsFunc(exits, func(e site.Exit) bool { return !site.Fails(s, e) })
 	switch {
 	case s.Pair.Owed == rules.OnSuccess:
 		return "the release completes an output, and its error is dropped"
-	case s.Pair.Owed != rules.Always:
+	case s.Pair.Owed != rules.Always && !(allFail && slices.Contains(pools, s.Pair.Name)):
 		return s.Pair.Name + " is often meant to last, or is ended by other code"
 	case s.Verdict.Origin == "os.Pipe" && s.Selector.Index == 1:
 		return "the reader would take what has been written for all of it"

@@ -111,8 +111,10 @@ func effectsOf(s *site.Site, decl *ast.FuncDecl, seen map[*ast.FuncDecl]bool) ef
 		case *ast.GoStmt, *ast.SendStmt:
 			most = max(most, opaque)
 		case *ast.UnaryExpr:
-			if n.Op == token.ARROW {
+			if n.Op == token.ARROW && isFilledByAcquire(s, n.X) {
 				most = max(most, opaque)
+			} else if n.Op == token.ARROW {
+				most = lasting // as in <-w.done, which never comes if the exit has not started w
 			}
 		case *ast.CallExpr:
 			most = max(most, effectsOfCall(s, n, seen))
@@ -153,4 +155,18 @@ func ReleaseName(s *site.Site) string {
 func IsPreferred(s *site.Site, callee syntax.Callee) bool {
 	name := ReleaseName(s)
 	return strings.HasSuffix(name, "."+callee.Name) || callee.Name == "" && (name == summary.Call || s.Pair.ByCall)
+}
+
+// isFilledByAcquire reports whether the acquire sends on a channel, so that a receive only frees its slot.
+func isFilledByAcquire(s *site.Site, channel ast.Expr) bool {
+	decl := s.Declaration(s.Callee(s.Call).Func)
+	if decl == nil {
+		return false
+	}
+	for send := range syntax.All[*ast.SendStmt](decl) {
+		if site.LastWord(types.ExprString(send.Chan)) == site.LastWord(types.ExprString(channel)) {
+			return true
+		}
+	}
+	return false
 }

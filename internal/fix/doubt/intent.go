@@ -3,13 +3,13 @@ package doubt
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
 	"github.com/pairlint/pairlint/internal/fix/paths"
 	"github.com/pairlint/pairlint/internal/fix/site"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
-	"github.com/pairlint/pairlint/rules"
 )
 
 // passive lists the pairs whose handles do nothing by being held. Nobody can miss one that nothing refers to.
@@ -41,18 +41,15 @@ func isInert(s *site.Site) bool {
 // a listener that holds a port, a lock that is held for the caller, a transaction that lacks its Commit.
 func ofIntent(s *site.Site, exits []site.Exit) string {
 	const lasts = "the function does not release it when it succeeds, so it may be meant to last"
-	if isPassive(s) {
+	if isPassive(s) || isLookup(s, exits) {
 		return ""
 	}
 	main := mainReleases(s)
-	commits := slices.ContainsFunc(s.Pair.Releases, func(name string) bool {
-		return s.Pair.EffectOf(name) == rules.Commits || !s.Pair.Builtin && doesMore(site.LastWord(name))
-	})
 	for _, e := range exits {
 		branch, isBranch := e.Node.(*ast.BranchStmt)
 		switch {
 		case site.Fails(s, e):
-		case commits:
+		case hasCommit(s):
 			return "a path that does not fail may lack its commit, which this release would hide"
 		case len(main) == 0 && !isReturned(s), site.IsMainExit(s, e):
 			return lasts
@@ -60,7 +57,7 @@ func ofIntent(s *site.Site, exits []site.Exit) string {
 			return "the function chooses when to release it, so it may be meant to last"
 		case s.Keyed && isBranch && branch.Tok != token.CONTINUE:
 			return "the code after the " + branch.Tok.String() + " may count on it"
-		case !s.IsLock() && !isInert(s) && !isBranch && !isReturned(s):
+		case !s.IsLock() && !isInert(s) && !isBranch && !isReturned(s) && mayActWhileHeld(s, e):
 			return "an exit that reports no failure may mean it to last"
 		}
 	}
@@ -68,6 +65,43 @@ func ofIntent(s *site.Site, exits []site.Exit) string {
 		return lasts // if it succeeds, it does so by never returning
 	}
 	return ""
+}
+
+// mayActWhileHeld reports whether there is a sign that a handle which nothing refers to still does something,
+// or that an exit wants it to. Those of the packs that are not passive do; of any other only names and types tell.
+func mayActWhileHeld(s *site.Site, e site.Exit) bool {
+	if s.Pair.Builtin || s.Keyed || slices.ContainsFunc(s.Call.Args, func(arg ast.Expr) bool { return isCalledBack(s, arg) }) {
+		return true
+	}
+	calls := slices.Concat(slices.Collect(s.Reached(s.Call)), callsWith(s, e.State[paths.Held]))
+	if slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return isActivating(s, call) }) {
+		return true
+	}
+	for n := range s.Outwards(e.Node) {
+		if choice, ok := n.(*ast.IfStmt); ok && stays.In(s.Source(choice.Cond)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isCalledBack reports whether an argument is a function or a channel, which the handle can go on using.
+func isCalledBack(s *site.Site, arg ast.Expr) bool {
+	switch s.ResultType(arg, 0).Underlying().(type) {
+	case *types.Signature, *types.Chan:
+		return true
+	}
+	return false
+}
+
+// isActivating reports whether a call is named for something that goes on, or starts a goroutine.
+func isActivating(s *site.Site, call *ast.CallExpr) bool {
+	if decl := s.Declaration(s.Callee(call).Func); decl != nil {
+		for range syntax.All[*ast.GoStmt](decl) {
+			return true
+		}
+	}
+	return acts.In(NameOf(s, call))
 }
 
 // isReturned reports whether the function is a constructor of the handle, which a return without it does not mean to keep.

@@ -100,14 +100,15 @@ func tellsOf(s *site.Site, e ast.Expr, call *ast.CallExpr) bool {
 // release it runs nothing that could end the loan, unless the exit has run that too. Here it does not:
 //
 //	C.watch(p)
-//	if quick {
-//		return
+//	if err != nil {
+//		return err
 //	}
 //	C.unwatch()
 //	C.free(p)
 func isOver(s *site.Site, loan holding.Loan, e site.Exit, main []site.End) bool {
 	call, ok := loan.Node.(*ast.CallExpr)
-	if !ok || !site.Fails(s, e) && decidesExit(s, call, e) {
+	// An exit that reports no failure may be taken just when the call has kept the handle, as in "if async { return }".
+	if !ok || !site.Fails(s, e) {
 		return false
 	}
 	lent := s.StepOf(call)
@@ -127,11 +128,6 @@ func isOver(s *site.Site, loan holding.Loan, e site.Exit, main []site.End) bool 
 			return isLater && step != r.Step && mayEndLoan(s, step) && !isAwaited(s, step) && !hasSucceeded(s, step, e)
 		})
 	})
-}
-
-// decidesExit reports whether an exit is in a branch on the result of a call. It may be taken just when that has kept the handle.
-func decidesExit(s *site.Site, call *ast.CallExpr, e site.Exit) bool {
-	return !syntax.Is[*ast.ExprStmt](s.Parent[call]) && !syntax.Within(call, e.Node) || syntax.Is[*ast.BlockStmt](e.Node)
 }
 
 // stepsAfter returns all that can run between a deferred release and the end of the function.

@@ -18,8 +18,7 @@ func ofLock(s *site.Site, exits []site.Exit) string {
 	if lock == nil {
 		return ""
 	}
-	elsewhere := holding.IsUnlockedElsewhere(s.Package, s.Pair, lock)
-	isPublic := lock.IsField() && (lock.Exported() || lock.Embedded()) || lock.Kind() == types.PackageVar && lock.Exported()
+	elsewhere := isUnlockedElsewhere(s, lock)
 	for _, e := range exits {
 		callsOut := e.Unwinds && !syntax.Is[*ast.ExprStmt](e.Node) || slices.ContainsFunc(s.Paths.Steps(e.State[paths.Held]), func(step ast.Node) bool {
 			return !syntax.Is[*ast.AssignStmt](step) && mayEndLoan(s, step)
@@ -31,11 +30,60 @@ func ofLock(s *site.Site, exits []site.Exit) string {
 			return varying + " is another function in other builds, and may unlock " + lock.Name() + " there"
 		case elsewhere && (callsOut || !site.Fails(s, e)):
 			return "other code in the package unlocks " + lock.Name() + " without locking it"
-		case isPublic && !site.Fails(s, e) && isAskedFor(s, e):
+		case isPublic(lock) && !site.Fails(s, e) && isAskedFor(s, e):
 			return "the caller chooses to return with " + lock.Name() + " held, and can unlock it"
 		}
 	}
 	return ""
+}
+
+func isUnlockedElsewhere(s *site.Site, lock *types.Var) bool {
+	q := holding.Lock{Package: s.Package, Pair: s.Pair, Var: lock, Repaired: s.Decl}
+	for _, r := range s.Releases {
+		if call, ok := r.Node.(*ast.CallExpr); ok && s.Verdict.Op == nil && s.Receiver(call) != nil {
+			q.Helpers = append(q.Helpers, s.Declaration(s.Callee(call).Func))
+		}
+	}
+	return q.IsUnlockedElsewhere()
+}
+
+// isPublic reports whether code outside the package can name a lock.
+func isPublic(lock *types.Var) bool {
+	return lock.Kind() == types.ParamVar || lock.Embedded() || lock.Exported()
+}
+
+// isLookup reports whether each exit only looks up an entry for the caller, under a lock that no other code can unlock.
+// Such a function is there to be called again, which it could never be:
+//
+//	c.mu.Lock()
+//	return c.entries[key]
+func isLookup(s *site.Site, exits []site.Exit) bool {
+	lock := lockOf(s)
+	isPlainLock := lock != nil && s.Verdict.Op != nil && s.Verdict.Op.OK == nil && s.Pair.Builtin
+	if !isPlainLock || isPublic(lock) || holding.IsAlias(lock) || isUnlockedElsewhere(s, lock) {
+		return false
+	}
+	for _, e := range exits {
+		ret, ok := e.Node.(*ast.ReturnStmt)
+		if !ok || len(ret.Results) == 0 || e.State[paths.Gone] != nil || !readsEntry(s, ret) {
+			return false
+		}
+		if slices.ContainsFunc(s.Paths.Steps(e.State[paths.Held]), func(step ast.Node) bool { return mayEndLoan(s, step) }) {
+			return false
+		}
+	}
+	return len(exits) > 0
+}
+
+// readsEntry reports whether a parameter is used as an index between the acquire and the end of an exit.
+func readsEntry(s *site.Site, exit ast.Node) bool {
+	isParameter := func(v *types.Var) bool { return v.Kind() == types.ParamVar }
+	for index := range syntax.All[*ast.IndexExpr](s.Rest...) {
+		if index.Pos() < exit.End() && slices.ContainsFunc(s.VariablesOf(index.Index), isParameter) {
+			return true
+		}
+	}
+	return false
 }
 
 // Retakes reports whether the operands of an exit may wait for the lock that it leaves held. A defer would hide that.
@@ -67,6 +115,11 @@ func lockOf(s *site.Site) *types.Var {
 	calls := []ast.Node{s.Call}
 	for _, r := range s.Releases {
 		calls = append(calls, r.Node)
+	}
+	for call := range s.Reached(s.Call) { // the acquire can be a helper
+		if s.Callee(call).Op(rules.Acquire, s.Pair) != nil {
+			calls = append(calls, call)
+		}
 	}
 	for _, n := range calls {
 		if call, ok := n.(*ast.CallExpr); ok && s.Receiver(call) != nil && len(s.Callee(call).Ops) > 0 {

@@ -15,7 +15,14 @@ var (
 	// GivesBack name a release that does nothing else.
 	GivesBack = slices.Concat(frees, strings.Fields(`abort cancel clean cleanup close destroy discard dispose exit leave release return
 		rollback stop unload unlock unmap unpin unregister unsubscribe`))
-	writes  = vocabulary(strings.Fields(`commit flush kill publish remove rename save sync truncate unlink wait write`))
+	writes   = vocabulary(strings.Fields(`commit flush kill publish remove rename save sync truncate unlink wait write`))
+	recycles = vocabulary(strings.Fields(`free put recycle release return`))
+	scrubs   = vocabulary(strings.Fields(`clear discard reset scrub truncate wipe writeto zero`))
+	starts   = vocabulary(strings.Fields(`async attach begin enqueue launch register spawn start submit subscribe`))
+	// acts name what others can notice for as long as it lasts, and stays a condition that asks for that.
+	acts = slices.Concat(starts, strings.Fields(`claim connect dial hold hook install lease listen lock mount reserve run serve
+		timer watch`))
+	stays   = vocabulary(strings.Fields(`async background daemon detach forever hold keep persist stay`))
 	endings = vocabulary(strings.Fields(`abort cancel close commit detach disconnect drain end finish join quit remove rollback
 		shutdown stop terminate unbind unlisten unlock unregister unset unsubscribe wait`))
 )

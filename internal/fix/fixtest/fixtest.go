@@ -32,11 +32,23 @@ var (
 )
 `
 
+const pairs = `version = 1
+[[pair]]
+name = "handle"
+acquire = "example.com/p.open"
+release = "(*example.com/p.H).Close"
+`
+
+// Text returns that of the file of [Function].
+func Text(body string, more ...string) string {
+	return "package p\nfunc f(p bool) {" + body + "\n}" + prelude + strings.Join(more, "\n")
+}
+
 // Function returns "func f(p bool) { body }" in a package that has the prelude and more declarations.
 func Function(t *testing.T, body string, more ...string) *syntax.Tree {
 	t.Helper()
 	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, "p.go", "package p\nfunc f(p bool) {"+body+"\n}"+prelude+strings.Join(more, "\n"), 0)
+	file, err := parser.ParseFile(fset, "p.go", Text(body, more...), 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +61,7 @@ func Function(t *testing.T, body string, more ...string) *syntax.Tree {
 	if p.Types, err = new(types.Config).Check("example.com/p", fset, p.Files, p.Info); err != nil {
 		t.Fatal(err)
 	}
-	config, err := rules.Parse(rules.FileName, nil)
+	config, err := rules.Parse(rules.FileName, []byte(pairs))
 	if err != nil {
 		t.Fatal(err)
 	}

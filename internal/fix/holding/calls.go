@@ -65,12 +65,17 @@ func (m *Map) gradeOfResult(call *ast.CallExpr, i int) Grade {
 	return m.madeFrom(given, t)
 }
 
-// gradeOfWrapped returns the highest grade among the errors that a call is given.
+// gradeOfWrapped returns the highest grade among what a call may put in its error as it is.
 func (m *Map) gradeOfWrapped(call *ast.CallExpr) Grade {
 	most := None
 	for _, arg := range call.Args {
 		if syntax.ImplementsError(m.tree.ResultType(arg, 0)) {
 			most = max(most, min(m.grade(arg), Surely))
+		}
+		// errors.New and os.Open keep the string that they are given, which unsafe.String has not copied.
+		isView := m.grade(arg) == Surely && syntax.IsBasic(m.tree.ResultType(arg, 0), types.IsString)
+		if isView && m.tree.Callee(call).Full != "fmt.Errorf" {
+			most = max(most, Maybe)
 		}
 	}
 	return most
@@ -112,11 +117,18 @@ func (m *Map) noteCall(call *ast.CallExpr) {
 	}
 }
 
-// copiesAddress reports whether a C function that only reads and writes is given the variable that holds a pointer.
+// copiesAddress reports whether a C function that only reads and writes is given memory that holds a pointer.
 func (m *Map) copiesAddress(call *ast.CallExpr, callee syntax.Callee) bool {
 	return callee.C && isConfined(m.tree.Package, callee) && slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
-		held := syntax.AddressOf(m.tree.Bare(arg))
-		return held != nil && m.grade(held) > None && reachOf(m.tree.Info.TypeOf(held), map[types.Type]bool{}) > nothing
+		arg = m.tree.Bare(arg)
+		pointer, ok := m.tree.ResultType(arg, 0).Underlying().(*types.Pointer)
+		if !ok || reachOf(pointer.Elem(), map[types.Type]bool{}) == nothing {
+			return false
+		}
+		if held := syntax.AddressOf(arg); held != nil {
+			return m.grade(held) > None
+		}
+		return m.grade(arg) == Surely // as in opts := &C.opts{name: p}
 	})
 }
 

@@ -28,6 +28,7 @@ var keepingNames = strings.Fields(`AddParseTree Funcs Init Register* Reset*`)
 var confinedFunctions = strings.Fields(`net/http.NewRequest* net/http.ReadRe* net/http.ServeContent net/http.MaxBytesReader
 	(?net/http.Client).Do (?net/http.Client).Post (?net/http.Request).WithContext (net/http.ResponseWriter).Write
 	(net/http.Header).* (net.Conn).* (net.Addr).* (?net.Dialer).DialContext os/exec.CommandContext
+	(?net/http.Server).Shutdown
 
 	C.GoString C.GoStringN C.GoBytes C.atof C.atoi C.atol C.fopen C.fputs C.fread C.fwrite C.getenv C.memchr C.memcmp
 	C.memcpy C.memmove C.memset C.perror C.puts C.remove C.rename C.setenv C.strcmp C.strcpy C.strdup C.strlen

@@ -51,15 +51,37 @@ func releaseAt(s *site.Site, e site.Exit) (syntax.Edit, bool) {
 	switch {
 	case !known, !s.AreNamesVisible(pos), isNeededByDefer(s, e), isOutputReadBy(s, e):
 		return syntax.Edit{}, false
+	case isInIteration(s, e.Node) && syntax.Is[*ast.BranchStmt](e.Node):
+		return syntax.Edit{}, false
 	case isEnd && len(stmts) == 0:
 		return s.Inside(e.Node.Pos(), onlyIf(condition, s.Release.Text)), true
 	case isEnd:
 		return s.After(stmts[len(stmts)-1], onlyIf(condition, s.Release.Text)), true
-	case !hasNeedOfHandle(s, e.Node), doubt.Retakes(s, e):
+	case !hasNeedOfHandle(s, e.Node) && !isInIteration(s, e.Node), doubt.Retakes(s, e):
 		return s.Before(e.Node, onlyIf(condition, s.Release.Text)), true
 	}
 	// The operands of a return are evaluated before what is deferred runs, and this is the first to.
 	return s.Before(e.Node, onlyIf(condition, "defer "+s.Release.Text)), true
+}
+
+// isInIteration reports whether an exit leaves a loop over a function that may need the handle.
+// The rest of that function runs after the statement:
+//
+//	for row := range rows(stmt) { // defers C.reset(stmt)
+//		return row
+//	}
+func isInIteration(s *site.Site, exit ast.Node) bool {
+	for loop := s.LoopAround(exit); loop != nil && loop.Pos() > s.Call.Pos(); loop = s.LoopAround(loop) {
+		over, ok := loop.(*ast.RangeStmt)
+		if !ok {
+			continue
+		}
+		_, isFunc := s.Info.TypeOf(over.X).Underlying().(*types.Signature)
+		if isFunc && (s.IsLock() || s.Holders.IsUsedIn(over.X)) {
+			return true
+		}
+	}
+	return false
 }
 
 // isNeededByDefer reports whether a call that has been deferred at an exit may need the handle.

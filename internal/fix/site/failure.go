@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/pairlint/pairlint/internal/code/cgo"
 	"github.com/pairlint/pairlint/internal/fix/holding"
@@ -39,7 +40,7 @@ func Fails(s *Site, e Exit) bool {
 // givesUp reports whether n is in a branch that is taken on a failure, and tries nothing else with the handle.
 func givesUp(s *Site, n ast.Node, loose bool) bool {
 	test := FailureTest(s, n, loose)
-	if test == nil {
+	if test == nil || isExcused(s, n, test) {
 		return false
 	}
 	for call := range syntax.All[*ast.CallExpr](s.Parent[test]) {
@@ -51,6 +52,47 @@ func givesUp(s *Site, n ast.Node, loose bool) bool {
 	return true
 }
 
+// isExcused reports whether n is in a further branch on the error of a test. That kind may be no failure:
+//
+//	if err != nil {
+//		if err == io.EOF {
+//			return
+//		}
+func isExcused(s *Site, n ast.Node, test ast.Expr) bool {
+	for outer := range s.Outwards(n) {
+		choice, ok := outer.(*ast.IfStmt)
+		if !ok || choice.Pos() < test.End() {
+			continue
+		}
+		isTested := func(v *types.Var) bool { return syntax.IsError(v.Type()) && s.Mentions(test, v) }
+		if slices.ContainsFunc(s.VariablesOf(choice.Cond), isTested) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayExcuse reports whether e is a call that turns some errors into nil, as IgnoreNotFound(err) does.
+func mayExcuse(s *Site, e ast.Expr) bool {
+	call, ok := e.(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	decl := s.Declaration(s.Callee(call).Func)
+	if decl == nil {
+		return strings.Contains(strings.ToLower(s.Callee(call).Name), "ignore")
+	}
+	tree := syntax.NewTree(s.Package, decl)
+	for ret := range syntax.All[*ast.ReturnStmt](decl) {
+		choice, isBranch := tree.Parent[tree.Parent[ret]].(*ast.IfStmt)
+		yieldsNil := len(ret.Results) == 1 && s.Info.Types[ret.Results[0]].IsNil()
+		if yieldsNil && isBranch && !IsFailure(s, choice.Cond, false, false) {
+			return true
+		}
+	}
+	return false
+}
+
 // passesFailureOn reports whether the error that a return gives is that of a failure which has just been tested for.
 func passesFailureOn(s *Site, ret *ast.ReturnStmt, result ast.Expr) bool {
 	test := FailureTest(s, ret, false)
@@ -59,7 +101,7 @@ func passesFailureOn(s *Site, ret *ast.ReturnStmt, result ast.Expr) bool {
 	}
 	for _, v := range s.VariablesOf(test) {
 		if syntax.IsError(v.Type()) && s.Mentions(result, v) {
-			return !isReplaced(s, v, test, ret)
+			return !isReplaced(s, v, test, ret) && !mayExcuse(s, result)
 		}
 	}
 	// A C library's status is turned into an error by a call.
@@ -98,7 +140,7 @@ func SaysNo(s *Site, stmt ast.Stmt) bool {
 	return last.Value != nil && last.Value.Kind() == constant.Bool && !constant.BoolVal(last.Value)
 }
 
-// isErrorValue reports whether e is an error that is not nil.
+// isErrorValue reports whether e is an error that is not nil, and tells of a failure.
 func isErrorValue(s *Site, e ast.Expr) bool {
 	if !types.IsInterface(s.ResultType(e, 0)) && !isTuple(s, e) {
 		return true
@@ -107,8 +149,12 @@ func isErrorValue(s *Site, e ast.Expr) bool {
 		return slices.Contains([]string{"errors.New", "fmt.Errorf"}, s.Callee(call).Full) || neverYieldsNil(s, s.Callee(call).Func)
 	}
 	v := s.Root(e)
-	return v != nil && v.Kind() == types.PackageVar && types.Identical(v.Type(), s.Info.TypeOf(e))
+	isSentinel := v != nil && v.Kind() == types.PackageVar && types.Identical(v.Type(), s.Info.TypeOf(e))
+	return isSentinel && !slices.Contains(signals, v.Pkg().Name()+"."+v.Name())
 }
+
+// signals are the errors that tell of a regular end.
+var signals = []string{"io.EOF", "fs.SkipAll", "fs.SkipDir", "filepath.SkipAll", "filepath.SkipDir"}
 
 func neverYieldsNil(s *Site, fn *types.Func) bool {
 	if fn == nil || s.Summary(fn) == nil || len(s.Summary(fn).Exits) == 0 {
@@ -176,7 +222,10 @@ func isFailedStatus(s *Site, x ast.Expr, op token.Token, y ast.Expr, loose bool)
 	case other.Value == nil || other.Value.Kind() != constant.Int:
 		return false
 	}
-	isC, sign := cgo.IsType(t) || cgo.IsType(other.Type), constant.Sign(other.Value)
+	// What the caller passes in is a mode, as in "if async != 0", and no status.
+	root := s.Root(x)
+	isMode := root != nil && !syntax.DeclaredIn(root, s.Body) && root.Kind() != types.ResultVar
+	isC, sign := !isMode && (cgo.IsType(t) || cgo.IsType(other.Type)), constant.Sign(other.Value)
 	switch op {
 	case token.NEQ:
 		return (isC || loose) && sign >= 0

@@ -78,6 +78,9 @@ func (t *Tree) LoopAround(n ast.Node) ast.Node {
 
 // CallOf returns the call that runs a function literal where it is written, or nil.
 func (t *Tree) CallOf(literal ast.Node) *ast.CallExpr {
+	for Is[*ast.ParenExpr](t.Parent[literal]) {
+		literal = t.Parent[literal]
+	}
 	if call, ok := t.Parent[literal].(*ast.CallExpr); ok && call.Fun == literal {
 		return call
 	}

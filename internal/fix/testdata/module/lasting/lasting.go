@@ -231,3 +231,20 @@ func (s *Statement) ExitLocksAgain(last bool) error {
 	s.mu.Unlock()
 	return nil
 }
+
+func OwnPairIsStarted(quick bool) {
+	s := res.NewServer()
+	s.Start()
+	if quick {
+		return
+	}
+	s.Close()
+}
+
+func OwnPairIsKeptOnRequest(keepOpen bool) {
+	h := res.Get()
+	if keepOpen {
+		return
+	}
+	h.Close()
+}

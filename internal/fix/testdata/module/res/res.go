@@ -90,3 +90,32 @@ type Cursor struct{ err error }
 func (c *TCPConn) Open() *Cursor { return new(Cursor) }
 func (c *Cursor) Next() error    { return c.err }
 func (c *Cursor) Close()         {}
+
+type Buffer struct{ Size int }
+
+func GetBuffer() *Buffer { return new(Buffer) }
+func PutBuffer(*Buffer)  {}
+func (b *Buffer) Fill() error {
+	b.Size++
+	return Step()
+}
+func (b *Buffer) Reset()   { b.Size = 0 }
+func (b *Buffer) Cap() int { return b.Size }
+
+type Session struct{ err error }
+
+func GetSession() *Session    { return new(Session) }
+func PutSession(*Session)     {}
+func (s *Session) Ask() error { return s.err }
+func (s *Session) Close()     {}
+
+type Server struct{ running bool }
+
+func NewServer() *Server { return new(Server) }
+func (s *Server) Start() { s.running = true }
+func (s *Server) Stop()  { s.running = false }
+func (s *Server) Close() {}
+
+var last Handle
+
+func Step() error { return last.err }

@@ -1,0 +1,7 @@
+//go:build !plan9
+
+package shared
+
+import "os"
+
+type source = *os.File

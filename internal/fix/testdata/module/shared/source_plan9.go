@@ -1,0 +1,5 @@
+package shared
+
+import "io"
+
+type source = io.Reader
