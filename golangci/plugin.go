@@ -87,6 +87,7 @@ func (p *plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 			result := p.linter.Run(pass)
 			if !lint.IsForeign(pass) {
 				gaps.WarnOfMisfits(p.linter.Rules, pass.Pkg)
+				gaps.Warn(result.Stats.GivenUp(p.dir))
 				// golangci-lint may yet hide any finding, and a fix must not touch that one.
 				_ = p.linter.AddFixes(pass, result, lint.Fixes{Singly: true}) // the findings stand without them
 			}

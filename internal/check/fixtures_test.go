@@ -23,11 +23,12 @@ import (
 
 // A fixture is the analysed module under testdata/src.
 type fixture struct {
-	root     string
-	files    []string
-	findings map[string]string // the text of each, by "file:line: check"
-	open     map[string]string // the reason of each undecided obligation, by "file:line"
-	faults   []finding.Fault
+	root        string
+	files       []string
+	findings    map[string]string             // the text of each, by "file:line: check"
+	open        map[string]string             // the reason of each undecided obligation, by "file:line"
+	obligations map[string]finding.Obligation // the last on each line, by "file:line"
+	faults      []finding.Fault
 }
 
 var fixtures = sync.OnceValues(func() (*fixture, error) {
@@ -50,7 +51,7 @@ var fixtures = sync.OnceValues(func() (*fixture, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &fixture{root: root, findings: map[string]string{}, open: map[string]string{}}
+	f := &fixture{root: root, findings: map[string]string{}, open: map[string]string{}, obligations: map[string]finding.Obligation{}}
 	for action := range graph.All() {
 		if action.Err != nil {
 			return nil, action.Err
@@ -94,9 +95,12 @@ func (f *fixture) add(pkg *packages.Package, result *finding.Result) {
 		}
 		f.findings[fmt.Sprintf("%s:%d: %s", relative(at.Filename), at.Line, found.Check)] = text
 	}
-	for _, u := range result.Undecided {
-		at := pkg.Fset.Position(u.Pos)
-		f.open[fmt.Sprintf("%s:%d", relative(at.Filename), at.Line)] = u.Reason
+	for _, o := range result.Obligations {
+		at := pkg.Fset.Position(o.Pos)
+		line := fmt.Sprintf("%s:%d", relative(at.Filename), at.Line)
+		if f.obligations[line] = o; o.Answer == finding.Undecided {
+			f.open[line] = o.Reason
+		}
 	}
 	f.faults = append(f.faults, result.Faults...)
 }

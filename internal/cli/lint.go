@@ -101,6 +101,7 @@ func (c *command) gather(ctx context.Context, targets []target, t *tally) error 
 		}
 	}
 	report.Sort(t.Findings)
+	t.Warnings = append(t.Warnings, t.stats.GivenUp(c.dir)...)
 	if base != nil && len(t.Findings) > 0 {
 		for _, caveat := range base.Caveats {
 			t.Warnings = append(t.Warnings, "-new-from-rev: "+caveat)

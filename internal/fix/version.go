@@ -118,7 +118,7 @@ type flaw struct{ check, pair, callee string }
 func (v *version) flaws() map[flaw]int {
 	flaws := map[flaw]int{}
 	for _, judged := range v.exam.verdicts {
-		if judged.Undecided != "" {
+		if judged.Answer() == finding.Undecided {
 			flaws[flaw{"", judged.Pair.Name, judged.Callee}]++
 		}
 		for _, r := range judged.Reports {

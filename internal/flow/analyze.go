@@ -31,8 +31,7 @@ func (a *analysis) Acquires(fn *ssa.Function) []summary.Acquire {
 	a.contain(fn, func() {
 		ruling := a.judge.Rule(fn)
 		a.acquires[fn] = ruling.Acquires
-		verdicts := a.judge.Verdicts(ruling)
-		a.out.Verdicts = append(a.out.Verdicts, verdicts...)
+		a.verdicts[fn] = a.judge.Verdicts(ruling)
 	})
 	return a.acquires[fn]
 }
@@ -90,6 +89,7 @@ type analysis struct {
 	reader    *function                           // the one whose summary is being computed
 	unsettled []*function                         // in the order in which they were first asked for
 	acquires  map[*ssa.Function][]summary.Acquire // of the functions that are judged
+	verdicts  map[*ssa.Function][]verdict.Verdict
 }
 
 // Analyze judges the obligations of a package, and summarizes the functions that
@@ -98,6 +98,7 @@ func Analyze(in Input) Output {
 	a := &analysis{
 		IR: ir.New(in.SSA, in.Funcs, in.Standard), in: in, out: Output{Summaries: map[*types.Func]*summary.Function{}},
 		functions: map[*ssa.Function]*function{}, acquires: map[*ssa.Function][]summary.Acquire{},
+		verdicts: map[*ssa.Function][]verdict.Verdict{},
 	}
 	a.Model = model.New(a.IR, in.Rules, a, model.Imports{Summary: in.Imported, OtherRules: in.OtherRules})
 	a.Owners = owner.New(a.Model)
@@ -114,6 +115,9 @@ func Analyze(in Input) Output {
 		if judgesAll || in.Examine != nil && in.Examine(fn) {
 			a.Acquires(fn)
 		}
+	}
+	for _, fn := range a.IR.Units {
+		a.out.Verdicts = append(a.out.Verdicts, a.verdicts[fn]...)
 	}
 	a.out.Steps = engine.Steps
 	return a.out

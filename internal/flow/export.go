@@ -3,7 +3,6 @@ package flow
 import (
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -30,16 +29,14 @@ func (a *analysis) export() {
 // exported returns the summary of fn as importers need it.
 func (a *analysis) exported(fn *ssa.Function) *summary.Function {
 	sum := *a.Local(fn).Summary
-	sum.Acquires = slices.DeleteFunc(slices.Clone(a.Acquires(fn)), func(first summary.Acquire) bool {
-		// A package that hides a raw handle and never releases one means it to last.
-		if pair := a.Model.Rules.Pair(first.Pair); pair.Builtin && !pair.ByCall && !a.Model.HasMethodRelease(pair) && first.On == nil && !a.Owners.IsEverReleased(pair) &&
-			!strings.HasPrefix(first.Origin, "C.") {
-			return true
+	sum.Acquires = slices.DeleteFunc(slices.Clone(a.Acquires(fn)), func(acquire summary.Acquire) bool {
+		guess := a.judge.HiddenFromImporters(acquire)
+		for i := range a.verdicts[fn] {
+			if v := &a.verdicts[fn][i]; v.Pair.Name == acquire.Pair && v.Origin == acquire.Origin {
+				v.Assumed |= guess
+			}
 		}
-		// What a method puts in its own unexported fields is its package's to release.
-		return first.On == nil && slices.ContainsFunc(first.Cases[0].Holders, func(h summary.Place) bool {
-			return h.Root != summary.Result && slices.ContainsFunc(h.Path, a.Owners.Fields.Owns)
-		})
+		return guess != 0
 	})
 	return sum.Export(a.Owners.Sealed)
 }

@@ -33,20 +33,9 @@ func (s *scope) reports(pos token.Pos, check, pair string) bool {
 
 func (s *scope) stats(raw *finding.Result) report.Stats {
 	stats := report.Stats{Steps: raw.Steps}
-	for _, pos := range raw.Released {
-		if s.covers(pos) {
-			stats.Released++
-		}
-	}
-	for _, pos := range raw.Reported {
-		if s.covers(pos) {
-			stats.Reported++
-		}
-	}
-	for _, u := range raw.Undecided {
-		if s.covers(u.Pos) {
-			at := report.At(s.src.Fset, s.src.Pos(u.Pos))
-			stats.Undecided = append(stats.Undecided, report.Undecided{Position: at, Func: u.Func, Pair: u.Pair, Reason: u.Reason})
+	for _, o := range raw.Obligations {
+		if s.covers(o.Pos) {
+			stats.Count(o, report.At(s.src.Fset, s.src.Pos(o.Pos)))
 		}
 	}
 	return stats

@@ -5,12 +5,17 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/pairlint/pairlint/internal/flow/assumption"
+	"github.com/pairlint/pairlint/internal/report/finding"
 )
 
 // Stats say how the obligations of the reported files ended.
 type Stats struct {
-	Released, Reported int
-	Undecided          []Undecided
+	Released, Reported, Assumed int
+	Undecided                   []Undecided
+	// Assumptions counts, for each guess, the obligations whose answer rests on it.
+	Assumptions map[string]int `json:",omitempty"`
 	// Steps is the work that the packages took, in the unit of the budgets.
 	Steps int
 }
@@ -19,27 +24,89 @@ type Stats struct {
 type Undecided struct {
 	Position
 	Func, Pair, Reason string
+	GaveUp             bool // the reason is a bound of the analysis
+}
+
+// Count adds an obligation, which is at a position.
+func (s *Stats) Count(o finding.Obligation, at Position) {
+	switch o.Answer {
+	case finding.Reported:
+		s.Reported++
+	case finding.Undecided:
+		s.Undecided = append(s.Undecided, Undecided{at, o.Func, o.Pair, o.Reason, o.GaveUp})
+	case finding.Assumed:
+		s.Assumed++
+	case finding.Released:
+		s.Released++
+	}
+	for _, name := range o.Assumptions {
+		s.assume(name, 1)
+	}
+}
+
+func (s *Stats) assume(name string, n int) {
+	if s.Assumptions == nil {
+		s.Assumptions = map[string]int{}
+	}
+	s.Assumptions[name] += n
+}
+
+// GivenUp returns a line for each function in which the analysis reached a bound, with files named from dir.
+func (s *Stats) GivenUp(dir string) []string {
+	type function struct{ file, name string }
+	counts := map[function]int{}
+	var firsts []Undecided
+	for _, u := range s.sortedUndecided() {
+		if !u.GaveUp {
+			continue
+		}
+		if counts[function{u.File, u.Func}]++; counts[function{u.File, u.Func}] == 1 {
+			firsts = append(firsts, u)
+		}
+	}
+	var lines []string
+	for _, u := range firsts {
+		what := u.Pair
+		if more := counts[function{u.File, u.Func}] - 1; more > 0 {
+			what += fmt.Sprintf(" and %d more", more)
+		}
+		lines = append(lines, fmt.Sprintf("%s, line %d: gave up on %s in %s: %s", u.From(dir).File, u.Line, what, u.Func, u.Reason))
+	}
+	return lines
+}
+
+func (s *Stats) sortedUndecided() []Undecided {
+	return slices.SortedStableFunc(slices.Values(s.Undecided), func(a, b Undecided) int { return a.Compare(b.Position) })
 }
 
 // Add counts the obligations of other as well.
 func (s *Stats) Add(other Stats) {
 	s.Released += other.Released
 	s.Reported += other.Reported
+	s.Assumed += other.Assumed
 	s.Steps += other.Steps
+	for name, n := range other.Assumptions {
+		s.assume(name, n)
+	}
 	s.Undecided = append(s.Undecided, other.Undecided...)
 }
 
-// Write lists the undecided obligations with files named from dir, then the totals.
+// Write lists the undecided obligations with files named from dir, then how often each guess was made, then the totals.
 func (s *Stats) Write(w io.Writer, dir string) error {
 	out := bufio.NewWriter(w)
 	// The lines are indented so that nothing takes them for findings.
-	for _, u := range slices.SortedStableFunc(slices.Values(s.Undecided), func(a, b Undecided) int { return a.Compare(b.Position) }) {
+	for _, u := range s.sortedUndecided() {
 		why := Printable(fmt.Sprintf("%s in %s: %s", u.Pair, u.Func, u.Reason))
 		fmt.Fprint(out, Aside(fmt.Sprintf("    %s: undecided: %s\n", u.From(dir), why)))
 	}
+	for row := range assumption.All.Rows() {
+		if n := s.Assumptions[row.Name]; n > 0 {
+			fmt.Fprintf(out, "pairlint: %s: %d (%s)\n", row.Name, n, row.Reason)
+		}
+	}
 	fmt.Fprintf(out, "pairlint: %s\n", Count(s.Steps, "step"))
-	total := s.Released + s.Reported + len(s.Undecided)
-	fmt.Fprintf(out, "pairlint: %s: %d released, %d reported, %d undecided (%.1f%%)\n",
-		Count(total, "obligation"), s.Released, s.Reported, len(s.Undecided), 100*float64(len(s.Undecided))/float64(max(total, 1)))
+	total := s.Released + s.Reported + s.Assumed + len(s.Undecided)
+	fmt.Fprintf(out, "pairlint: %s: %d released, %d reported, %d undecided (%.1f%%), %d assumed\n",
+		Count(total, "obligation"), s.Released, s.Reported, len(s.Undecided), 100*float64(len(s.Undecided))/float64(max(total, 1)), s.Assumed)
 	return out.Flush()
 }

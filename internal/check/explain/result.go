@@ -22,16 +22,17 @@ func Result(src *source.Package, out flow.Output) *finding.Result {
 	var reports []verdict.Report
 	for _, v := range out.Verdicts {
 		pos := x.start(v.At)
-		switch {
-		case src.File(pos) == nil:
-		case len(v.Reports) > 0:
-			result.Reported = append(result.Reported, pos)
-			reports = append(reports, v.Reports...)
-		case v.Undecided != "":
-			result.Undecided = append(result.Undecided, finding.Undecided{Pos: pos, Func: funcName(v.Func), Pair: v.Pair.Name, Reason: v.Undecided})
-		default:
-			result.Released = append(result.Released, pos)
+		if src.File(pos) == nil {
+			continue
 		}
+		o := finding.Obligation{Pos: pos, Func: funcName(v.Func), Pair: v.Pair.Name, Answer: v.Answer()}
+		if o.Answer == finding.Undecided {
+			o.Reason, o.GaveUp = v.Undecided, v.GaveUp
+		}
+		for row := range v.Grounds().Rows() {
+			o.Assumptions = append(o.Assumptions, row.Name)
+		}
+		result.Obligations, reports = append(result.Obligations, o), append(reports, v.Reports...)
 	}
 	result.Findings = x.findings(reports)
 	for _, fault := range out.Faults {

@@ -118,11 +118,8 @@ func describe(pass *analysis.Pass, config *rules.Config) ([]string, error) {
 			leaks = append(leaks, f.Pos)
 		}
 	}
-	for _, pos := range result.Released {
-		add("released", pos)
-	}
-	for _, u := range result.Undecided {
-		add("undecided", u.Pos, u.Reason)
+	for _, o := range result.Obligations {
+		add(string(o.Answer), o.Pos, append(o.Assumptions, o.Reason)...)
 	}
 	for _, f := range result.Faults {
 		add("fault", f.Pos, f.Message)

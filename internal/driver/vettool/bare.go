@@ -84,6 +84,7 @@ func bareAnalyzer(u *unit, linter *lint.Linter, withFixes bool) *analysis.Analyz
 		}
 		result := linter.Run(pass)
 		gaps.WarnOfMisfits(linter.Rules, pass.Pkg)
+		gaps.Warn(result.Stats.GivenUp(""))
 		escapeFileNames(pass)
 		if withFixes {
 			if err := linter.AddFixes(pass, result, lint.Fixes{}); err != nil {

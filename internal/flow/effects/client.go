@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/memory"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/term"
@@ -13,9 +14,9 @@ type Release struct {
 	Call  *state.Call
 	Value *term.Term
 	Key   string
-	Op    *rules.Op    // nil unless a rule names it
-	Match memory.Match // whether the value is the handle
-	Vague bool         // it may not happen
+	Op    *rules.Op      // nil unless a rule names it
+	Match memory.Match   // whether the value is the handle
+	Guess assumption.Set // if not empty, it may not happen, and is taken to for these reasons
 }
 
 // A Client keeps the count of the handle that a run follows.
@@ -24,7 +25,7 @@ type Client interface {
 	// Release applies a release, and reports whether it concerned the handle.
 	Release(s *state.State, release Release) bool
 	// ReleaseAll takes all that t holds to be released in some way that cannot be seen from here.
-	ReleaseAll(s *state.State, c *state.Call, t *term.Term)
+	ReleaseAll(s *state.State, c *state.Call, t *term.Term, guess assumption.Set)
 	// Retain adds a count to the handle. If vague, that may not happen.
 	Retain(s *state.State, c *state.Call, vague bool)
 	// HandOver passes one count to something out of sight, which may be a global.

@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/state"
@@ -44,7 +45,10 @@ func (a *Applier) Keep(b state.Branch, c *state.Call, holder summary.Place, v *t
 		}
 		return
 	}
-	s.Ob.Vague = s.Ob.Vague || len(holder.Path) == 0 && result != v && a.Goal.IsOwed()
+	if len(holder.Path) == 0 && result != v && a.Goal.IsOwed() {
+		a.Assume(s, assumption.SameHandle)
+		s.Ob.Vague = true
+	}
 	b.Results[holder.Index] = a.StoreAt(s, result, holder.Path, v, !result.Rooted())
 }
 

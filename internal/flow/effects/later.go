@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/memory"
 	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/state"
@@ -57,11 +58,11 @@ func (a *Applier) MayPerform(s *state.State, c *state.Call) {
 	defer func() { a.nesting-- }()
 	b := state.Branch{S: s}
 	for i := range c.Callee.Ops {
-		if op := &c.Callee.Ops[i]; op.Role == rules.Release && a.ReleaseValue(s, c, a.Heap.Operand(b, c, op), a.Model.ReleaseKey(c.Callee, op), op, true) {
+		if op := &c.Callee.Ops[i]; op.Role == rules.Release && a.ReleaseValue(s, c, a.Heap.Operand(b, c, op), a.Model.ReleaseKey(c.Callee, op), op, assumption.RunsLater) {
 			return
 		}
 	}
-	if c.IsMethod() && len(c.Args) > 0 && a.mayBeRelease(c) && a.ReleaseValue(s, c, c.Receiver(), "."+c.Callee.Method, nil, true) {
+	if c.IsMethod() && len(c.Args) > 0 && a.mayBeRelease(c) && a.ReleaseValue(s, c, c.Receiver(), "."+c.Callee.Method, nil, assumption.RunsLater) {
 		return
 	}
 	subjects := a.Model.SummaryOf(c.Callee).Subjects
@@ -72,6 +73,7 @@ func (a *Applier) MayPerform(s *state.State, c *state.Call) {
 		if v := a.SubjectValue(s, c, &subjects[i]); v != nil {
 			e := summary.Unite(subjects[i].Cases)
 			e.Vague, e.Clears, e.Delta = true, false, min(e.Delta, 0)
+			e.Assumed |= assumption.RunsLater
 			e.Escapes = e.Escapes || slices.ContainsFunc(e.Holders, func(p summary.Place) bool { return a.Heap.RootOf(c, p) == nil })
 			a.applyEffect(b, c, &subjects[i], v, e, a.speaksFor(subjects, i))
 		}

@@ -3,6 +3,7 @@ package effects
 import (
 	"slices"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/memory"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
@@ -11,11 +12,11 @@ import (
 )
 
 // ReleaseValue releases v by key, and reports whether that concerned the handle.
-// The op is nil unless a rule names the release.
-func (a *Applier) ReleaseValue(s *state.State, c *state.Call, v *term.Term, key string, op *rules.Op, vague bool) bool {
+// The op is nil unless a rule names the release, and the guess empty unless it may not happen.
+func (a *Applier) ReleaseValue(s *state.State, c *state.Call, v *term.Term, key string, op *rules.Op, guess assumption.Set) bool {
 	if inner := v.Unbox(); inner.Kind == term.Union {
 		for _, part := range inner.Parts {
-			a.ReleaseValue(s, c, part, key, op, true)
+			a.ReleaseValue(s, c, part, key, op, assumption.SameHandle)
 		}
 		return false
 	}
@@ -28,7 +29,10 @@ func (a *Applier) ReleaseValue(s *state.State, c *state.Call, v *term.Term, key 
 		a.Escape(s, v, false) // the new owner gets all that it holds
 		return false
 	}
-	return a.Client.Release(s, Release{c, v, key, op, how, vague})
+	if c.Role == state.Goroutine && guess == 0 {
+		guess = assumption.RunsLater
+	}
+	return a.Client.Release(s, Release{c, v, key, op, how, guess})
 }
 
 // invokeHolder calls a method of, or calls, a value that can hold the handle
@@ -45,7 +49,7 @@ func (a *Applier) invokeHolder(s *state.State, c *state.Call, v *term.Term, key 
 		if !slices.Contains(inner.Step.Methods, key) {
 			return false
 		}
-		a.Client.ReleaseAll(s, c, inner.Base)
+		a.Client.ReleaseAll(s, c, inner.Base, assumption.HolderReleases)
 	case v.Kind == term.Box && key[0] == '.' && a.Heap.Designates(s, v, key) == memory.NotIt && (s.Reaches(v) || a.Goal.Everything && inner.Local):
 		if method := a.Model.MethodNamed(v.Dynamic, key[1:]); method != nil {
 			a.MayPerform(s, &state.Call{Instr: c.Instr, Callee: method, Args: []*term.Term{v.Base}, Role: state.Goroutine})

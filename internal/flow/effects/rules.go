@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/memory"
 	"github.com/pairlint/pairlint/internal/flow/model"
@@ -26,10 +27,13 @@ func (a *Applier) ApplyCall(b state.Branch, c *state.Call) []state.Branch {
 		return []state.Branch{b}
 	}
 	if c.Callee == nil {
-		a.ReleaseValue(b.S, c, c.Value, summary.Call, nil, false)
+		a.ReleaseValue(b.S, c, c.Value, summary.Call, nil, 0)
 		return a.applyUnresolved(b, c)
 	}
 	a.noteDestructor(b.S, c)
+	if c.Callee.CName != "" && len(c.Callee.Ops) == 0 && c.Callee.Func == nil && slices.ContainsFunc(c.Args, b.S.Reaches) {
+		a.Assume(b.S, assumption.OnlyBorrows)
+	}
 	var done []state.Branch
 	for _, ruled := range a.applyRules(b, c) {
 		switch {
@@ -108,12 +112,12 @@ func (a *Applier) applyRules(b state.Branch, c *state.Call) []ruled {
 		}
 	}
 	if key := "." + c.Callee.Method; c.IsMethod() && !slices.Contains(keys, key) && (a.mayBeRelease(c) || c.Callee.Abstract && c.Args[0].Unbox().Kind == term.Wrap) {
-		when(nil, func(b state.Branch) bool { return a.ReleaseValue(b.S, c, c.Args[0], key, nil, false) })
+		when(nil, func(b state.Branch) bool { return a.ReleaseValue(b.S, c, c.Args[0], key, nil, 0) })
 	}
 	rule := c.Callee.Rule()
 	for _, taken := range rule.Takes {
 		when(rule.TakesOK, func(b state.Branch) bool {
-			return a.ReleaseValue(b.S, c, a.Heap.Selected(b, c, taken), summary.Take, nil, false)
+			return a.ReleaseValue(b.S, c, a.Heap.Selected(b, c, taken), summary.Take, nil, 0)
 		})
 	}
 	if rule.Finalizer != nil {
@@ -141,7 +145,10 @@ func (a *Applier) applyRelease(b state.Branch, c *state.Call, op *rules.Op, key 
 			a.Client.Misuse(s, c, finding.WrongRelease, verdict.OtherOwner)
 		}
 	}
-	return a.ReleaseValue(s, c, v, key, op, !a.Heap.MovesOne(b, c, op))
+	if !a.Heap.MovesOne(b, c, op) {
+		return a.ReleaseValue(s, c, v, key, op, assumption.CalleeReleases)
+	}
+	return a.ReleaseValue(s, c, v, key, op, 0)
 }
 
 // differ reports whether two owners were named as different things.

@@ -1,8 +1,10 @@
 package effects
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/memory"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
@@ -179,7 +181,10 @@ func (a *Applier) applyEffect(b state.Branch, c *state.Call, subject *summary.Su
 	s := b.S
 	vague := e.Vague || subject.Place.Has(summary.Element)
 	for range -e.Delta {
-		a.ReleaseValue(s, c, v, subject.Release, nil, vague)
+		if s.Ob.Count > 0 && e.Assumed&assumption.Closing != 0 && s.Reaches(v) {
+			a.Assume(s, e.Assumed&assumption.Closing)
+		}
+		a.ReleaseValue(s, c, v, subject.Release, nil, guessOf(subject, e))
 	}
 	if b.Unwind != nil && !a.Goal.IsLock() {
 		e.Delta = 0 // a count that the callee strands is reported there
@@ -232,4 +237,16 @@ func (a *Applier) retainByKey(s *state.State, c *state.Call, v *term.Term, key s
 	default:
 		a.Client.Retain(s, c, vague)
 	}
+}
+
+// guessOf returns why the release in an effect is taken to happen, or nothing if it surely does.
+func guessOf(subject *summary.Subject, e summary.Effect) assumption.Set {
+	guess := e.Assumed & assumption.Ending
+	switch {
+	case subject.Place.Has(summary.Element):
+		return guess | assumption.EveryElement
+	case e.Vague:
+		return cmp.Or(guess, assumption.CalleeReleases)
+	}
+	return 0
 }

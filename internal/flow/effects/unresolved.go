@@ -12,6 +12,7 @@ import (
 
 // applyUnresolved applies a call whose body is not known.
 func (a *Applier) applyUnresolved(b state.Branch, c *state.Call) []state.Branch {
+	b.S.Unresolved = true
 	a.Heap.Havoc(b.S, c.Args, nil)
 	branches := []state.Branch{b}
 	if slices.ContainsFunc(c.Args[hash.Bit(c.IsMethod()):], b.S.Reaches) {

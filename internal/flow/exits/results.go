@@ -4,6 +4,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/code/cgo"
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
@@ -27,6 +28,9 @@ func (r *Returner) UnknownResults(c *state.Call) []*term.Term {
 // results returns the results of a call that returns.
 func (r *Returner) results(s *state.State, c *state.Call, sum *summary.Function) []*term.Term {
 	results := r.UnknownResults(c)
+	for _, result := range results {
+		result.Assumed = sum.Assumed &^ assumption.CheckHolds
+	}
 	for i, v := range sum.Results {
 		results[i].Local, results[i].TypeName = v.Fresh, v.Type
 		if v.Same != nil {

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/memory"
 	"github.com/pairlint/pairlint/internal/flow/merge"
@@ -68,6 +69,11 @@ func (r *Returner) Returning(s *state.State, c *state.Call, sum *summary.Functio
 	if i := ir.ErrorIndex(c.Signature()); i >= 0 && c.Common != nil && (returnedAsFailure(c) || isDone(s, c)) {
 		failing := slices.DeleteFunc(slices.Clone(branches), func(b state.Branch) bool { return !b.S.Constrain(b.Results[i], summary.NonZero()) })
 		if slices.ContainsFunc(failing, func(b state.Branch) bool { return len(b.S.Doubts) == doubts }) {
+			for _, b := range failing {
+				if result := b.Results[i]; result.Kind == term.Symbol && result.Place == nil {
+					result.Assumed |= assumption.ErrorIsSet
+				}
+			}
 			return failing
 		}
 	}

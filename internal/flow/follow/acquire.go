@@ -3,6 +3,7 @@ package follow
 import (
 	"slices"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/memory"
@@ -85,6 +86,7 @@ func (f *Follower) acquireByRule(s *state.State, c *state.Call) []state.Branch {
 	op := f.site.Op
 	b := state.Branch{S: s, Results: f.Exits.UnknownResults(c)}
 	if f.wrapsWhatIsLent(b, c) {
+		f.Assumed |= assumption.HoldsNothing
 		return nil
 	}
 	f.Heap.Havoc(s, c.Args, nil)

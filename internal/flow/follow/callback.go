@@ -3,6 +3,7 @@ package follow
 import (
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
@@ -28,6 +29,7 @@ func (f *Follower) acquireInCallback(s *state.State, c *state.Call, variant int)
 		return b, false
 	}
 	s.Ob.Variant = variant
+	f.Assume(s, assumption.StatusIsSuccess)
 	for _, i := range f.IR.Family(literal).Assigned[literal] {
 		switch t := ir.Pointee(literal.FreeVars[i].Type()); {
 		case ir.IsError(t) || ir.IsInteger(t):

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/state"
@@ -15,11 +16,12 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-// decrement releases the handle.
-func (f *Follower) decrement(s *state.State, c *state.Call, key string, vague bool) {
-	ob := &s.Ob
+// decrement releases the handle. If there is a guess, it is only taken to.
+func (f *Follower) decrement(s *state.State, c *state.Call, key string, guess assumption.Set) {
+	ob, vague := &s.Ob, guess != 0
 	at := s.Written(c.Instr)
-	if vague = vague || c.Role == state.Goroutine; vague {
+	if vague {
+		f.Assume(s, guess)
 		f.giveUp()
 	}
 	ob.Vague = ob.Vague || vague
@@ -86,9 +88,9 @@ func (f *Follower) moveAcquire(s *state.State, done *state.Frame, results []*ter
 }
 
 // ReleaseAll implements [keeper].
-func (f *Follower) ReleaseAll(s *state.State, c *state.Call, t *term.Term) {
+func (f *Follower) ReleaseAll(s *state.State, c *state.Call, t *term.Term, guess assumption.Set) {
 	if s.Reaches(t) && s.Ob.Count > 0 {
-		f.decrement(s, c, "", true)
+		f.decrement(s, c, "", guess)
 	}
 }
 
@@ -117,6 +119,7 @@ func (f *Follower) HandOver(s *state.State, global bool) {
 		f.Usage.HandOvers = ir.AppendNew(f.Usage.HandOvers, s.Written(top.Block.Instrs[max(top.Next-1, 0)]))
 	}
 	f.giveUp()
+	f.Assume(s, assumption.NewOwner)
 	s.Ob.MarkEscaped(global)
 	if s.Ob.Count > 0 {
 		s.Ob.Count--

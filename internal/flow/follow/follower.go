@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/interp"
 	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/state"
@@ -24,6 +25,7 @@ type Follower struct {
 
 // signs are what other paths tell of the function's intent.
 type signs struct {
+	Assumed      assumption.Set // the guesses that were made while the handle was owed
 	Usage        *verdict.Usage // nil unless the function is examined
 	Handling     verdict.Handling
 	Vouched      map[state.Loan]bool // the calls after which the handle was released
@@ -103,5 +105,16 @@ func (f *Follower) Left(s *state.State, at ssa.Instruction, done *state.Frame, r
 func (f *Follower) MayDestroy(s *state.State, c *state.Call, t *term.Term) {
 	if s.Ob.Count > 0 && t.Identity() == s.Ob.Handle {
 		s.Note(verdict.Event{Kind: verdict.Lent, Instr: s.Written(c.Instr), Name: c.Name()})
+	}
+}
+
+// Assume counts guesses while the handle is owed, unless a deferred call will release it whatever they say.
+func (f *Follower) Assume(s *state.State, guesses assumption.Set) {
+	if s.Ob.Count == 0 || s.Ob.Reacquired || f.Assumed&guesses == guesses {
+		return
+	}
+	isDeferred := s.Ob.Count == 1 && slices.ContainsFunc(s.Frames[0].Defers, func(d *state.Call) bool { return f.surelyReleases(s, d) })
+	if !isDeferred {
+		f.Assumed |= guesses
 	}
 }

@@ -3,6 +3,7 @@ package follow
 import (
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/effects"
 	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/interp"
@@ -23,6 +24,7 @@ type Input struct {
 
 // inputSigns are what some path has shown of an input.
 type inputSigns struct {
+	Assumed       assumption.Set
 	ReleasesFirst bool // it was released before any acquire
 	Asserts       bool // it was converted to a type with a release
 }
@@ -58,14 +60,17 @@ func (in *Input) Release(s *state.State, release effects.Release) bool {
 		return false
 	}
 	ob := &s.Ob
-	ob.Vague = ob.Vague || release.Vague || release.Match == memory.Perhaps || release.Call.Role == state.Goroutine
+	ob.Vague = ob.Vague || release.Guess != 0 || release.Match == memory.Perhaps
+	if in.Assumed |= release.Guess; release.Match == memory.Perhaps {
+		in.Assumed |= assumption.SameHandle
+	}
 	in.ReleasesFirst = in.ReleasesFirst || !ob.Reacquired && len(s.Doubts) == 0
 	ob.Count = max(ob.Count-1, -1)
 	return true
 }
 
 // ReleaseAll takes what t holds to escape: a summary cannot say by which release it ends.
-func (in *Input) ReleaseAll(s *state.State, _ *state.Call, t *term.Term) {
+func (in *Input) ReleaseAll(s *state.State, _ *state.Call, t *term.Term, _ assumption.Set) {
 	in.Effects.Escape(s, t, false)
 }
 
@@ -101,3 +106,10 @@ func (in *Input) Finish(s *state.State, at ssa.Instruction, way summary.Way, res
 
 // Matters implements [client].
 func (in *Input) Matters(o *interp.Outcome) bool { return in.IsWorthSettling(o) }
+
+// Assume implements [state.Observer].
+func (in *Input) Assume(s *state.State, guesses assumption.Set) {
+	if s.Ob.Count > 0 {
+		in.Assumed |= guesses &^ assumption.Suspecting
+	}
+}

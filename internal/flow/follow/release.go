@@ -3,6 +3,7 @@ package follow
 import (
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/effects"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/memory"
@@ -16,7 +17,7 @@ import (
 
 // Release implements [keeper].
 func (f *Follower) Release(s *state.State, release effects.Release) bool {
-	c, v, key, how, vague := release.Call, release.Value, release.Key, release.Match, release.Vague
+	c, v, key, how, guess := release.Call, release.Value, release.Key, release.Match, release.Guess
 	counts := f.Counts(key) || release.Op != nil && release.Op.Pair == f.site.Pair
 	switch {
 	case counts && how == memory.NotIt && release.Op != nil && f.isUnderHandle(s, v):
@@ -30,11 +31,14 @@ func (f *Follower) Release(s *state.State, release effects.Release) bool {
 		f.Adjust(s, v, f.site.Pair.Name, -1)
 		return false
 	case !counts && how == memory.Surely && f.isAbandoning(c):
-		vague = true
+		guess |= assumption.HolderReleases
 	case !counts:
-		return f.foreignRelease(s, c, v, key, how, vague)
+		return f.foreignRelease(s, c, v, key, how, guess != 0)
 	}
-	f.decrement(s, c, key, vague || how == memory.Perhaps)
+	if how == memory.Perhaps {
+		guess |= assumption.SameHandle
+	}
+	f.decrement(s, c, key, guess)
 	return true
 }
 
@@ -107,6 +111,7 @@ func (f *Follower) foreignRelease(s *state.State, c *state.Call, v *term.Term, k
 		s.Ob.Vague = false
 		f.Misuse(s, c, finding.WrongRelease, verdict.OtherPair)
 	}
+	f.Assume(s, assumption.CalleeReleases) // by another pair's release, if that is no finding
 	s.Ob.Count, s.Ob.Vague = 0, true
 	return true
 }

@@ -3,6 +3,7 @@ package follow
 import (
 	"slices"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
@@ -24,6 +25,7 @@ func (f *Follower) passStatus(b state.Branch, c *state.Call) {
 		return
 	}
 	if result := ir.ErrorIndex(c.Signature()); result >= 0 {
+		f.Assume(b.S, assumption.StatusIsSuccess)
 		b.S.Constrain(b.Results[result], summary.False)
 		return
 	}
@@ -36,6 +38,7 @@ func (f *Follower) passStatus(b state.Branch, c *state.Call) {
 	recv := c.Callee.Sig.Recv().Type()
 	for _, step := range f.IR.ErrorFields(recv) {
 		if ir.Pointee(recv) != recv && f.Model.WritesOf(c.Callee).Has(step.Name) {
+			f.Assume(b.S, assumption.StatusIsSuccess)
 			f.Heap.Write(b.S, term.AddressOf(c.Args[0], step, nil), f.Terms.Constant(0))
 		}
 	}
@@ -45,6 +48,9 @@ func (f *Follower) passStatus(b state.Branch, c *state.Call) {
 func (f *Follower) assumeFound(b state.Branch, c *state.Call) {
 	if s, n := b.S, len(b.Results); s.Ob.Count > 0 && !s.Ob.Found && n > 1 && ir.IsBool(c.Signature().Results().At(n-1).Type()) &&
 		s.Reaches(b.Results[0]) && !slices.ContainsFunc(c.Args, s.IsHandle) {
+		if s.Admits(b.Results[n-1], summary.False) {
+			f.Assume(s, assumption.LookupSucceeds)
+		}
 		s.Ob.Found = s.Constrain(b.Results[n-1], summary.NonZero())
 	}
 }
@@ -55,6 +61,7 @@ func (f *Follower) clearErrorBeside(b state.Branch, c *state.Call, holder summar
 		return
 	}
 	for _, step := range f.IR.ErrorFields(c.Signature().Results().At(holder.Index).Type()) {
+		f.Assume(b.S, assumption.StatusIsSuccess)
 		path := append(slices.Clone(holder.Path[:len(holder.Path)-1]), *step)
 		b.Results[holder.Index] = f.Effects.StoreAt(b.S, b.Results[holder.Index], path, f.Terms.Constant(0), false)
 	}

@@ -5,12 +5,12 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/panics"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
-	"github.com/pairlint/pairlint/rules"
 )
 
 // assertionPanic forks the path on which an unchecked assertion fails, and assumes that it does not.
@@ -21,7 +21,7 @@ func (m *Machine) assertionPanic(s *state.State, instr *ssa.TypeAssert, x, ok *t
 		cause.Asserts = term.InputPlace(x)
 		// What an acquire yields has the type that its arguments asked for.
 		if m.Panics.FromContainer(x) || m.Panics.FromAcquire(x) || m.Panics.IsLibraryIdiom(instr) || m.Goal.IsOwed() && x.Kind == term.Wrap && s.Reaches(x) || panics.IsDiscriminated(instr) {
-			cause.Level = rules.Dynamic
+			m.Panics.Trust(s, &cause)
 		}
 		if cause.Level <= m.Level {
 			m.startUnwinding(s.Clone(), instr, summary.Panics, cause)
@@ -68,6 +68,7 @@ func (m *Machine) hasType(s *state.State, x *term.Term, t types.Type) *term.Term
 	case x.TypeName != "" && x.TypeName == types.TypeString(t, nil):
 		return m.Terms.Boolean(true)
 	case toInterface && s.Ob.Handle != nil && s.Reaches(x) && m.Model.HasRelease(t) && iface.NumMethods() == 1:
+		m.Assume(s, assumption.LookupSucceeds)
 		return m.Terms.Boolean(true) // if c, ok := r.(io.Closer); ok
 	}
 	return x.Derive(term.HasType, &summary.Step{Name: types.TypeString(t, nil)}, nil, 0)

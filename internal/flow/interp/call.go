@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/state"
@@ -77,6 +78,9 @@ func (m *Machine) perform(s *state.State, c *state.Call) bool {
 		return m.resume(s, c, branches)
 	}
 	succeeds := s.CombinesSuccesses(c)
+	if succeeds {
+		m.Assume(s, assumption.StatusIsSuccess)
+	}
 	for _, b := range m.branchesOf(s, c) {
 		if succeeds && b.Unwind == nil && !b.S.Constrain(b.Results[0], summary.False) {
 			continue

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
@@ -32,13 +33,13 @@ func (m *Machine) receive(s *state.State, instr ssa.Instruction, ch ssa.Value) {
 		if source := m.peek(s, getter.Call.Value); source != nil {
 			s.Constrain(term.Signalled(source), summary.True)
 			if source.Unbox() == s.Ob.Companion && s.Ob.Count > 0 {
-				m.Client.ReleaseAll(s, &state.Call{Instr: instr}, s.Ob.Handle) // it has ended by itself
+				m.Client.ReleaseAll(s, &state.Call{Instr: instr}, s.Ob.Handle, assumption.HoldsNothing) // it has ended by itself
 			}
 		}
 	}
 	if len(m.Model.Receive.Ops) > 0 && m.IR.IsSemaphore(ch) {
 		c, op := m.channelCall(s, instr, m.Model.Receive, ch), &m.Model.Receive.Ops[0]
-		m.Effects.ReleaseValue(s, c, c.Args[0], summary.PairKey(op.Pair), op, false)
+		m.Effects.ReleaseValue(s, c, c.Args[0], summary.PairKey(op.Pair), op, 0)
 	}
 }
 

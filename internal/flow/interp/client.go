@@ -3,6 +3,7 @@ package interp
 import (
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/effects"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
@@ -42,6 +43,7 @@ type Client interface {
 // Defaults has the methods of a [client] that does nothing and lets every path go on. Clients embed it.
 type Defaults struct{}
 
+func (Defaults) Assume(*state.State, assumption.Set)        {}
 func (Defaults) Wrote(*state.State, *term.Term, *term.Term) {}
 
 func (Defaults) Inherits(*summary.Writes) {}
@@ -64,7 +66,7 @@ func (Defaults) Retained(*state.State, *state.Call, *term.Term, string) {}
 
 func (Defaults) Release(*state.State, effects.Release) bool { return false }
 
-func (Defaults) ReleaseAll(*state.State, *state.Call, *term.Term) {}
+func (Defaults) ReleaseAll(*state.State, *state.Call, *term.Term, assumption.Set) {}
 
 func (Defaults) Retain(*state.State, *state.Call, bool) {}
 

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/state"
@@ -128,6 +129,7 @@ func (m *Machine) selection(s *state.State, v ssa.Value) *term.Term {
 		case !v.CommaOk:
 			return t
 		case s.Reaches(t):
+			m.Assume(s, assumption.LookupSucceeds)
 			return term.Pack([]*term.Term{t, m.Terms.Boolean(true)})
 		}
 		return term.Pack([]*term.Term{t, m.Fresh(s, v)})

@@ -37,7 +37,7 @@ type Machine struct {
 
 // Begin queues the first states, at an instruction of a block.
 func (m *Machine) Begin(client Client, block *ssa.BasicBlock, next int) {
-	m.Client, m.Effects.Client, m.Heap.Client = client, client, client
+	m.Client, m.Effects.Client, m.Observer = client, client, client
 	s := &state.State{Frames: []state.Frame{{Body: m.IR.Body(m.Fn), Block: block, Next: next}}, Searches: new(uint32)}
 	input := func(v ssa.Value, root summary.Root, i int) *term.Term {
 		t := m.Fresh(s, v)

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
@@ -110,6 +111,9 @@ func (m *Machine) branch(s *state.State, instr *ssa.If) {
 	known := s.RangeOf(cond)
 	for i, want := range []summary.Range{summary.NonZero(), summary.False} {
 		open := !known.Meet(want).IsEmpty()
+		if !open {
+			m.Assume(s, guessesBehind(s, cond, instr.Cond))
+		}
 		if !open && (cond.TestsAcquire() || m.Work.Tracked.Covers(instr.Cond)) || i == 1 && m.skipsElements(s, block) {
 			continue
 		}
@@ -197,4 +201,13 @@ func (m *Machine) leave(s *state.State, at ssa.Instruction, results []*term.Term
 		m.Work.Merge(s)
 	}
 	return false
+}
+
+// guessesBehind returns those by which a condition, the value of v, is known.
+func guessesBehind(s *state.State, cond *term.Term, v ssa.Value) assumption.Set {
+	guesses := cond.Tested().Assumed
+	if s.Unresolved && ir.TestsSharedMemory(v) {
+		guesses |= assumption.NoHiddenWrite
+	}
+	return guesses
 }

@@ -5,7 +5,6 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/flow/panics"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
@@ -33,11 +32,8 @@ func (m *Machine) startUnwinding(s *state.State, at ssa.Instruction, way summary
 	if !m.canUnwind(s) {
 		return
 	}
-	if way == summary.Panics && cause.Cause != summary.Callback && cause.Level == rules.Visible && (m.Goal.Everything || cause.Depth > 1) {
-		explicit, _ := at.(*ssa.Panic)
-		if m.Panics.SetTrigger(at, &cause); cause.Trigger == summary.State && (cause.Depth > 1 || explicit != nil && panics.SaysImpossible(explicit.X)) {
-			cause.Level = rules.Dynamic
-		}
+	if way == summary.Panics {
+		m.Panics.Rate(s, at, &cause)
 	}
 	if cause.Level > m.Level {
 		return

@@ -193,3 +193,18 @@ func IsCallResult(v ssa.Value) bool {
 	_, ok := v.(*ssa.Call)
 	return ok
 }
+
+// TestsSharedMemory reports whether a condition tests a global, or a field behind a pointer that the function did not make.
+func TestsSharedMemory(cond ssa.Value) bool {
+	switch v := cond.(type) {
+	case *ssa.BinOp:
+		return IsConstant(v.Y) && TestsSharedMemory(v.X)
+	case *ssa.UnOp:
+		if v.Op != token.MUL {
+			return TestsSharedMemory(v.X)
+		}
+		_, isNamed := LocationName(v.X)
+		return isNamed && !IsAlloc(WholeOf(v))
+	}
+	return false
+}

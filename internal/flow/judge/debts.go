@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/effects"
 	"github.com/pairlint/pairlint/internal/flow/follow"
 	"github.com/pairlint/pairlint/internal/flow/hash"
@@ -15,6 +16,12 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/verdict"
 	"github.com/pairlint/pairlint/internal/report/finding"
 	"github.com/pairlint/pairlint/rules"
+)
+
+// The reasons for being undecided that more than one place gives.
+const (
+	unresolvedCall    = "it is passed to a call that cannot be resolved"
+	tooManyConditions = "its paths depend on too many conditions"
 )
 
 // A judgement weighs the outcomes of the last run for one site.
@@ -41,6 +48,9 @@ func (jd *Judge) decide(q follow.Question) *judgement {
 			j.verdict.Captured = st.Callback.Fn.(*ssa.Function).FreeVars[j.verdict.Holder.Index].Name()
 		}
 	}
+	if j.assume(j.Assumed); st.IsGuessed() {
+		j.assume(assumption.LooksLikeAcquire)
+	}
 	defer j.addHandling()
 	if st.Presumed {
 		j.judgePresumed()
@@ -51,16 +61,22 @@ func (jd *Judge) decide(q follow.Question) *judgement {
 		j.judgeLeaks()
 	}
 	if j.Over {
-		j.undecided("the function is past the analysis budget")
+		j.giveUp("the function is past the analysis budget")
 	} else if j.CutShort {
-		j.undecided("it is released, but the budget ends before every later use is checked")
+		j.giveUp("it is released, but the budget ends before every later use is checked")
 	} else if !j.Arrives {
 		j.undecided("no path seems to reach it")
 	}
-	if len(j.verdict.Reports) > 0 {
-		j.verdict.Undecided = ""
-	}
 	return j
+}
+
+func (j *judgement) assume(guesses assumption.Set) { j.verdict.Assumed |= guesses }
+
+// giveUp makes the obligation undecided because a bound was reached.
+func (j *judgement) giveUp(reason string) {
+	if !j.verdict.GaveUp {
+		j.verdict.Undecided, j.verdict.GaveUp = reason, true
+	}
 }
 
 func (j *judgement) undecided(reason string) {
@@ -115,6 +131,9 @@ func (j *judgement) judgeLeaks() {
 		}
 	}
 	if j.Goal.IsSignal() && (j.TwinLoops || !j.Owns && !j.ByGoroutine) {
+		if len(debts) > 0 {
+			j.assume(assumption.EndedElsewhere)
+		}
 		return
 	}
 	if j.Site.Keyed {
@@ -186,38 +205,62 @@ func (j *judgement) isBesideError(o *interp.Outcome, holders []effects.Holding) 
 	}) {
 		return false
 	}
-	if !o.Guard.Of(summary.Result, i).Has(0) {
-		return !j.callersRelease(j.Fn)
+	if o.Guard.Of(summary.Result, i).Has(0) {
+		return false
 	}
-	return false
+	if j.callersRelease(j.Fn) {
+		j.assume(assumption.CallerReleases)
+		return false
+	}
+	return true
 }
 
-// isOwed reports whether the pair asks for a release on a path that ends so.
+// isOwed reports whether a release is due on a path that ends so.
 func (j *judgement) isOwed(o *interp.Outcome) bool {
-	pair := j.Site.Pair
+	if !j.isAskedFor(o) {
+		return false
+	}
+	excuse := j.excuseFor(o)
+	j.assume(excuse)
+	return excuse == 0
+}
+
+// isAskedFor reports whether the pair's contract asks for a release on a path that ends so.
+func (j *judgement) isAskedFor(o *interp.Outcome) bool {
 	leaves := o.Reason == verdict.Exit
 	switch {
-	case j.TwinLoops && o.Ob.Vague && o.Panicked == nil, j.TwinLoops && o.Reason == verdict.AcquiredAgain:
+	case j.isExcused(o):
 		return false
-	case j.isExcused(o), o.Reason == verdict.AcquiredAgain && !j.LoopReleases && !j.isExclusive():
-		return false
-	case pair.Owed == rules.OnSuccess:
+	case j.Site.Pair.Owed == rules.OnSuccess:
 		return o.Panicked == nil && (!leaves || !mayFail(j.Fn, o))
-	case pair.Owed == rules.IfPaired && (!j.Releases || o.Ob.Delegated):
-		return false
-	case j.Goal.IsSignal() && o.Ob.Vague:
-		return false // it is one of several that a loop acquires
 	}
 	return !leaves || !j.IR.EndsProcess(j.Fn, o.Way)
+}
+
+// excuseFor returns the guess by which a count that a path keeps is given back after all, if there is one.
+func (j *judgement) excuseFor(o *interp.Outcome) assumption.Set {
+	isAgain := o.Reason == verdict.AcquiredAgain
+	switch {
+	case j.TwinLoops && (isAgain || o.Ob.Vague && o.Panicked == nil):
+		return assumption.EveryElement // one loop acquires and another releases
+	case isAgain && !j.LoopReleases && !j.isExclusive():
+		return assumption.EveryElement // the loop is there to take several
+	case j.Site.Pair.Owed == rules.IfPaired && (!j.Releases || o.Ob.Delegated):
+		return assumption.EndedElsewhere
+	case j.Goal.IsSignal() && o.Ob.Vague:
+		return assumption.EndedElsewhere // it is one of several that a loop acquires
+	}
+	return 0
 }
 
 // isCertain reports whether nothing out of sight can have taken the handle on the path.
 func (j *judgement) isCertain(d debt) bool {
 	for _, l := range d.Ob.Loans {
 		if !j.Vouched[l] {
-			j.undecided("it is passed to a call that cannot be resolved")
+			j.undecided(unresolvedCall)
 			return false
 		}
+		j.assume(assumption.OnlyBorrows)
 	}
 	switch {
 	case d.Ob.Unknown != "":
@@ -229,7 +272,7 @@ func (j *judgement) isCertain(d debt) bool {
 	case j.isExpectedToPanic() || j.isExpectedToFail():
 		j.undecided("the test may expect the call to fail")
 	case len(d.Doubts) > 0:
-		j.undecided("its paths depend on too many conditions")
+		j.giveUp(tooManyConditions)
 	case j.Site.Acquire != nil && j.Site.Acquire.Maybe && j.Releases:
 		j.undecided(j.Site.Callee.Name + " yields a new handle only sometimes")
 	default:

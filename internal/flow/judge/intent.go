@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/interp"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/model"
@@ -98,6 +99,7 @@ func (j *judgement) lessIntended(debts []debt) []debt {
 	}
 	if j.Site.Pair.Shared && !j.Owns && len(debts) > 0 && belongsElsewhere(debts[0].Ob.Handle) {
 		// One release undoes every acquire, and it is due from whoever made the handle.
+		j.assume(assumption.CallerReleases)
 		if debts[0].Ob.Handle.Rooted() {
 			j.yields = append(j.yields, held...)
 		}
@@ -112,6 +114,9 @@ func (j *judgement) lessIntended(debts []debt) []debt {
 		return nil
 	}
 	intended := j.intended(held)
+	if len(intended) > 0 && !j.Owners.DeclaresAcquire(j.Fn) {
+		j.assume(assumption.CallerReleases)
+	}
 	switch {
 	case len(intended) == 0 || j.Goal.IsSignal():
 	case !handle.Rooted() && intended[0].InResult == nil:

@@ -3,6 +3,7 @@ package judge
 import (
 	"slices"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/interp"
 	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/summary"
@@ -22,6 +23,7 @@ func (j *judgement) judgePresumed() {
 		j.judgeLeaks()
 	}
 	if !j.Site.Makes {
+		j.assume(assumption.HoldsNothing) // the paths that were left out may only have been lent it
 		j.yields = nil
 	}
 }

@@ -2,9 +2,11 @@ package judge
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/effects"
 	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/interp"
@@ -20,10 +22,7 @@ const maxAcquires = 8
 // addYields adds the obligations that a site passes to the callers of its function.
 func (j *judgement) addYields(acquires []summary.Acquire) []summary.Acquire {
 	for _, o := range j.yields {
-		if j.holdsNothing(j.Site) && slices.ContainsFunc(o.Holdings, func(h effects.Holding) bool { return h.At.Depth() > 0 }) {
-			continue
-		}
-		if o.Way != summary.Returns || len(o.Doubts) > 0 || o.Ob.Unknown != "" || len(o.Ob.Loans) > 0 || o.Ob.Escaped || o.FailedTest {
+		if !j.canTellCallers(o) {
 			continue
 		}
 		a, ok := j.acquireOf(o)
@@ -37,9 +36,34 @@ func (j *judgement) addYields(acquires []summary.Acquire) []summary.Acquire {
 			acquires[i].Presumed = acquires[i].Presumed && a.Presumed
 		} else if len(acquires) < maxAcquires {
 			acquires = append(acquires, a)
+		} else {
+			j.giveUp("the function returns more kinds of handle than a summary lists")
 		}
 	}
 	return acquires
+}
+
+// canTellCallers reports whether callers surely owe the handle that a path leaves in a holder. If not, it says who is taken to.
+func (j *judgement) canTellCallers(o *interp.Outcome) bool {
+	isInside := slices.ContainsFunc(o.Holdings, func(h effects.Holding) bool { return h.At.Depth() > 0 })
+	switch {
+	case o.FailedTest:
+	case isInside && j.holdsNothing(j.Site):
+		j.assume(assumption.HoldsNothing)
+	case o.Way != summary.Returns:
+		j.assume(assumption.FieldReleased)
+	case o.Ob.Escaped:
+		j.assume(assumption.NewOwner)
+	case len(o.Doubts) > 0:
+		j.giveUp(tooManyConditions)
+	case o.Ob.Unknown != "":
+		j.undecided(o.Ob.Unknown)
+	case len(o.Ob.Loans) > 0:
+		j.undecided(unresolvedCall)
+	default:
+		return true
+	}
+	return false
 }
 
 // acquireOf describes an outcome to callers, if they can follow it.
@@ -52,9 +76,11 @@ func (j *judgement) acquireOf(o *interp.Outcome) (summary.Acquire, bool) {
 			continue
 		}
 		if outlook, _ := j.Owners.OwnershipOf(h.At.Path, j.Site.Pair); h.Opaque || outlook != owner.Releasable || h.Value.Identity() != o.Ob.Handle {
+			j.leaveTo(h)
 			return a, false
 		}
 		if !j.isCallersToRelease(h.At) {
+			j.leaveTo(h)
 			return a, false
 		}
 		yield.Holders = append(yield.Holders, h.At)
@@ -73,6 +99,7 @@ func (j *judgement) acquireOf(o *interp.Outcome) (summary.Acquire, bool) {
 		if ok && !on.Has(summary.Element) && on.Depth() <= summary.MaxDepth {
 			a.On = &on
 		} else if len(yield.Holders) == 0 || j.Goal.IsLock() && yield.Holders[0].Depth() > 0 {
+			j.assume(assumption.CallerReleases)
 			return a, false // a release in some field of a result is a hook, and not the caller's to call
 		}
 		if len(yield.Holders) == 0 {
@@ -81,13 +108,27 @@ func (j *judgement) acquireOf(o *interp.Outcome) (summary.Acquire, bool) {
 	}
 	if i := ir.ErrorIndex(j.Fn.Signature); i >= 0 && (inResult || !j.Seeded) {
 		if !yield.Guard.Of(summary.Result, i).Has(0) {
+			j.assume(assumption.CallerReleases)
 			return a, false
 		}
 		yield.Guard = slices.DeleteFunc(slices.Clone(yield.Guard), func(c summary.Cond) bool { return c.Root == summary.Result && c.Index == i })
 		yield.Guard = append(yield.Guard, summary.Cond{Root: summary.Result, Index: i, Range: summary.False})
 	}
 	a.Cases = []summary.Yield{yield}
-	return a, len(yield.Holders) <= summary.MaxHolders
+	if len(yield.Holders) > summary.MaxHolders {
+		j.giveUp("it is kept in more places than a summary lists")
+		return a, false
+	}
+	return a, true
+}
+
+// leaveTo notes that the handle stays with a holder of which callers are not told.
+func (j *judgement) leaveTo(h effects.Holding) {
+	if h.At.Has(summary.Field) {
+		j.assume(assumption.FieldReleased)
+	} else {
+		j.assume(assumption.NewOwner)
+	}
 }
 
 // holdsNothing reports whether a site makes a context that needs no cancelling
@@ -199,4 +240,23 @@ func returnsExisting(fn *ssa.Function, i int) bool {
 	}
 	nonNil := len(slices.DeleteFunc(all, func(ret *ssa.Return) bool { return ir.IsConstant(ir.Returned(ret, i)) }))
 	return found > 0 && (found < nonNil || len(seen) > nonNil+1)
+}
+
+// HiddenFromImporters returns the guess by which other packages do not owe what a function passes to its callers, if there is one.
+func (jd *Judge) HiddenFromImporters(a summary.Acquire) assumption.Set {
+	if a.On != nil {
+		return 0
+	}
+	pair := jd.Model.Rules.Pair(a.Pair)
+	isRaw := pair.Builtin && !pair.ByCall && !jd.Model.HasMethodRelease(pair) && !strings.HasPrefix(a.Origin, "C.")
+	if isRaw && !jd.Owners.IsEverReleased(pair) {
+		return assumption.HoldsNothing // a package that hides a raw handle and never releases one means it to last
+	}
+	isInOwnField := slices.ContainsFunc(a.Cases[0].Holders, func(h summary.Place) bool {
+		return h.Root != summary.Result && slices.ContainsFunc(h.Path, jd.Owners.Fields.Owns)
+	})
+	if isInOwnField {
+		return assumption.FieldReleased // what a method puts there is its package's to release
+	}
+	return 0
 }

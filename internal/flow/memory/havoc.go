@@ -96,7 +96,7 @@ func (h *Heap) havocThrough(s *state.State, t *term.Term, writes *summary.Writes
 		return
 	}
 	if writes == nil {
-		h.Client.PassedOn(t)
+		h.Observer.PassedOn(t)
 	}
 	if s.Content(t.Object()) == nil || hops < maxHops && !t.Object().Local {
 		return

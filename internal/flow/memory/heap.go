@@ -3,6 +3,7 @@ package memory
 import (
 	"slices"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
@@ -11,7 +12,6 @@ import (
 // A Heap reads and writes the memory of the states of one run.
 type Heap struct {
 	*state.Run
-	Client    state.Observer
 	Relevance state.Relevance
 }
 
@@ -98,6 +98,7 @@ func (h *Heap) someElement(s *state.State, whole *term.Term, candidates []*term.
 	if chosen == nil {
 		return whole.Derive(term.Element, term.ElementStep, index, 0)
 	}
+	h.Assume(s, assumption.EveryElement)
 	s.Ob.Vague = true
 	return chosen
 }

@@ -157,3 +157,6 @@ func (m *Model) Locate(st *Site, fn *ssa.Function) {
 		st.Ahead.AddBackward(anchor.Block(), nil)
 	}
 }
+
+// IsGuessed reports whether only a name or a type shows that the site acquires.
+func (st *Site) IsGuessed() bool { return st.Presumed || st.Channel != nil }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/exits"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/memory"
@@ -55,7 +56,7 @@ func (r *Rater) Cause(instr ssa.Instruction, cause summary.Cause) summary.Panic 
 // through returns a callee's panic as its caller sees it.
 func through(name string, p summary.Panic) summary.Panic {
 	p.Calls, p.Asserts = nil, nil
-	if p.Depth = min(p.Depth+1, VisibleDepth+1); p.Depth > VisibleDepth || p.Trigger == summary.State && (p.Depth > 1 || p.Cause == summary.Assertion) {
+	if p.Depth = min(p.Depth+1, VisibleDepth+1); p.Depth > VisibleDepth {
 		p.Level = max(p.Level, rules.Dynamic)
 	}
 	p.Chain = append([]string{name}, p.Chain...)
@@ -95,13 +96,20 @@ func (r *Rater) Panicking(s *state.State, c *state.Call, sum *summary.Function) 
 		cause.Level = rules.All
 		return one(cause)
 	}
+	if !r.Goal.Everything {
+		r.Assume(s, sum.Assumed&assumption.CheckHolds)
+	}
 	var branches []state.Branch
 	for _, exit := range sum.Exits {
 		if exit.Panic == nil {
 			continue
 		}
 		cause, ok := r.inherited(s, c, *exit.Panic, 0)
-		if !ok || cause.Level > r.Level || r.isSettledByConstants(c, exit) {
+		if !ok || cause.Level > r.Level {
+			continue
+		}
+		if r.isSettledByConstants(c, exit) {
+			r.Assume(s, assumption.CheckHolds)
 			continue
 		}
 		if b := r.Unwinding(s.Clone(), c, exit.Way, cause)[0]; r.Exits.Guard(b, c, exit.Guard) {
@@ -130,8 +138,9 @@ func constantArguments(s *state.State, c *state.Call) bool {
 // inherited returns a callee's panic as the caller sees it, if the arguments allow it.
 func (r *Rater) inherited(s *state.State, c *state.Call, p summary.Panic, nesting int) (summary.Panic, bool) {
 	cause := through(c.Name(), p)
-	if p.Trigger == summary.State && c.Callee.Fn == nil {
-		cause.Level = max(cause.Level, rules.Dynamic) // another package's invariant
+	// Private state is trusted, unless the callee itself panics on it in so many words and is of this package.
+	if p.Trigger == summary.State && (c.Callee.Fn == nil || p.Depth > 0 || p.Cause == summary.Assertion) {
+		r.Trust(s, &cause)
 	}
 	switch {
 	case p.Calls != nil:
@@ -159,7 +168,7 @@ func (r *Rater) inherited(s *state.State, c *state.Call, p summary.Panic, nestin
 		}
 		cause.Asserts = term.InputPlace(x)
 		if r.FromContainer(x) {
-			cause.Level = max(cause.Level, rules.Dynamic)
+			r.Trust(s, &cause)
 		}
 	}
 	return cause, true
@@ -218,4 +227,12 @@ func (r *Rater) isSupplied(fn *term.Term) bool {
 	root := fn.Root.Place
 	return root.Root == summary.Param ||
 		root.Root == summary.Free && (!r.Goal.IsOwed() || r.IR.Family(r.Fn).IsParameter(r.Fn.FreeVars[root.Index]))
+}
+
+// Trust takes a panic to guard an invariant, so that it does not count at the default level.
+func (r *Rater) Trust(s *state.State, cause *summary.Panic) {
+	if cause.Level == rules.Visible && r.Level == rules.Visible {
+		r.Assume(s, assumption.CheckHolds)
+	}
+	cause.Level = max(cause.Level, rules.Dynamic)
 }

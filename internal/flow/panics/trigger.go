@@ -16,8 +16,8 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-// SetTrigger says what decides a panic that starts at, or comes through, an instruction.
-func (r *Rater) SetTrigger(at ssa.Instruction, cause *summary.Panic) {
+// setTrigger says what decides a panic that starts at, or comes through, an instruction.
+func (r *Rater) setTrigger(s *state.State, at ssa.Instruction, cause *summary.Panic) {
 	deciding := controlling(at.Block())
 	// What happens in one arm of a type switch on a parameter depends on the argument's type.
 	for b := at.Block().Idom(); b != nil && cause.Asserts == nil && cause.Depth > 0; b = b.Idom() {
@@ -53,7 +53,7 @@ func (r *Rater) SetTrigger(at ssa.Instruction, cause *summary.Panic) {
 	}
 	if _, explicit := at.(*ssa.Panic); explicit || cause.Trigger == summary.Unconditional && cause.Depth > 0 {
 		if isDefaultOfEnum(deciding) {
-			cause.Level = rules.Dynamic // the switch is meant to be exhaustive
+			r.Trust(s, cause) // the switch is meant to be exhaustive
 		} else if i := switchedParameter(r.Fn, deciding); i >= 0 {
 			cause.Asserts = r.Params[i].Place
 		}
@@ -255,4 +255,18 @@ func SaysImpossible(message ssa.Value) bool {
 		return callee != nil && (impossible.MatchString(callee.Name()) || ir.IsConstant(ir.FirstOf(v.Call.Args)) && SaysImpossible(v.Call.Args[0]))
 	}
 	return false
+}
+
+// Rate sets the level of a panic that starts at, or comes through, an instruction, by what decides it.
+func (r *Rater) Rate(s *state.State, at ssa.Instruction, cause *summary.Panic) {
+	// Close to an acquire, any panic counts. A summary must tell callers what decides it.
+	isNear := !r.Goal.Everything && cause.Depth <= 1
+	if cause.Cause == summary.Callback || cause.Level != rules.Visible || isNear {
+		return
+	}
+	r.setTrigger(s, at, cause)
+	explicit, _ := at.(*ssa.Panic)
+	if cause.Trigger == summary.State && (cause.Depth > 1 || explicit != nil && SaysImpossible(explicit.X)) {
+		r.Trust(s, cause)
+	}
 }

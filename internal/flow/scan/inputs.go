@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/effects"
 	"github.com/pairlint/pairlint/internal/flow/interp"
 	"github.com/pairlint/pairlint/internal/flow/ir"
@@ -22,6 +23,7 @@ import (
 // make. It finds the subjects that are worth a run of their own, and feeds the
 // package's record of what becomes of each field.
 type Scanner struct {
+	Assumed assumption.Set // the guesses that the exits rest on
 	interp.Defaults
 	*interp.Machine
 	Inputs []*InputUse

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/effects"
 	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/interp"
@@ -56,7 +57,7 @@ func (l *Scanner) MayDestroy(_ *state.State, _ *state.Call, t *term.Term) {
 }
 
 // ReleaseAll notes that what t holds is released by a call that hides how.
-func (l *Scanner) ReleaseAll(s *state.State, _ *state.Call, t *term.Term) {
+func (l *Scanner) ReleaseAll(s *state.State, _ *state.Call, t *term.Term, _ assumption.Set) {
 	l.Effects.Escape(s, t, false)
 	l.Effects.GiveAway(s, t, effects.Cover{}, func(leaf *term.Term, _ effects.Cover) {
 		l.Owners.Fields.Note(leaf, owner.FieldUse{Release: summary.Take})
@@ -68,6 +69,9 @@ func (l *Scanner) Finish(s *state.State, at ssa.Instruction, way summary.Way, re
 	o := l.ExitOutcome(s, at, way, results)
 	for _, h := range l.Effects.Holdings(s, results, matters) {
 		l.held(h)
+	}
+	for _, result := range results {
+		l.Assumed |= result.Assumed
 	}
 	l.describeResults(s, o, results)
 	if way == summary.Returns {
@@ -107,4 +111,9 @@ func (l *Scanner) isUnshared(s *state.State, object *term.Term) bool {
 		}
 	}
 	return len(l.Effects.Holdings(s, nil, func(t *term.Term) bool { return t == object })) == 0
+}
+
+// Assume notes the panics of the function's own that are left out. A guess about a value goes with the results.
+func (l *Scanner) Assume(_ *state.State, guesses assumption.Set) {
+	l.Assumed |= guesses & assumption.CheckHolds
 }

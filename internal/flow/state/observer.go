@@ -3,12 +3,15 @@ package state
 import (
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
 )
 
 // An Observer is told what a path does to values, whether or not one of them is the handle.
 type Observer interface {
+	// Assume says that the path makes guesses.
+	Assume(s *State, guesses assumption.Set)
 	// Wrote follows a store to memory that other code can read.
 	Wrote(s *State, address, value *term.Term)
 	// Inherits follows a call of a function that can assign those fields and globals.

@@ -3,6 +3,7 @@ package state
 import (
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/summary"
@@ -12,9 +13,10 @@ import (
 
 // A Run is what all the states of one run over a function share.
 type Run struct {
-	IR    *ir.Program
-	Model *model.Model
-	Terms *term.Table
+	IR       *ir.Program
+	Model    *model.Model
+	Terms    *term.Table
+	Observer Observer
 
 	Fn    *ssa.Function
 	Goal  Goal
@@ -132,3 +134,10 @@ func (g *Goal) IsLock() bool { return g.Pair != nil && g.Pair.Kind == rules.Lock
 // IsSignal reports whether the handle counts work that is usually ended elsewhere,
 // as a WaitGroup does. Callers are not told of it.
 func (g *Goal) IsSignal() bool { return g.IsLock() && g.Pair.Owed == rules.IfPaired }
+
+// Assume makes guesses on the path of s. The empty set is none.
+func (r *Run) Assume(s *State, guesses assumption.Set) {
+	if guesses != 0 {
+		r.Observer.Assume(s, guesses)
+	}
+}

@@ -25,6 +25,7 @@ type State struct {
 	Searches   *uint32 // counts the searches for the handle in the whole run
 	Panicked   *Unwind // the first panic or Goexit on the path
 	FailedTest bool
+	Unresolved bool // it has made a call that cannot be resolved
 	Forked     bool // a call has split the path since the last merge
 	Pending    bool // it has yet to be compared with the other states at its point
 	Collected  int  // its size after the last collection

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/effects"
 	"github.com/pairlint/pairlint/internal/flow/follow"
 	"github.com/pairlint/pairlint/internal/flow/hash"
@@ -99,7 +100,11 @@ func (z *Summarizer) casesOf(fn *ssa.Function, rec *scan.InputUse, key string, a
 	sure := !r.Asserts // a release after an assertion depends on the type
 	for _, o := range r.Outcomes {
 		if o.Way == summary.Returns || len(o.Doubts) == 0 {
-			cases = append(cases, summary.Case{Way: o.Way, Guard: o.Guard, Effect: effectOnPath(o, z.Model.IsLockKey(key))})
+			e := effectOnPath(o, z.Model.IsLockKey(key))
+			if e.Delta < 0 {
+				e.Assumed = r.Assumed &^ assumption.NewOwner // an escape speaks for itself
+			}
+			cases = append(cases, summary.Case{Way: o.Way, Guard: o.Guard, Effect: e})
 			sure = sure && len(o.Doubts) == 0 && !o.FailedTest && (o.Way != summary.Returns || o.Panicked == nil)
 		}
 	}
@@ -174,7 +179,7 @@ func releaseDespiteFailure(fn *ssa.Function, place summary.Place, cases []summar
 	}
 	for i := range cases {
 		if c := &cases[i]; c.Delta == 0 && (ofReceiver || c.Way == summary.Returns && fails(*c)) {
-			c.Delta, c.Vague = -1, true
+			c.Delta, c.Vague, c.Assumed = -1, true, assumption.CalleeReleases
 		}
 	}
 }
@@ -212,7 +217,7 @@ func addCase(cases []summary.Case, c summary.Case) []summary.Case {
 			merged, ok = old.Guard.Join(c.Guard), true
 		}
 		if ok {
-			c.Guard = merged
+			c.Guard, c.Assumed = merged, c.Assumed|old.Assumed
 			return addCase(slices.Delete(cases, i, i+1), c)
 		}
 	}

@@ -25,7 +25,7 @@ const maxSubjects = 40
 func (z *Summarizer) Summarize(fn *ssa.Function) (*summary.Function, *scan.Scanner) {
 	log := scan.Run(z.Engine, fn)
 	r := log.Machine
-	sum := &summary.Function{Recovers: r.Recovered != nil, Uses: log.Uses}
+	sum := &summary.Function{Recovers: r.Recovered != nil, Uses: log.Uses, Assumed: log.Assumed}
 	if r.Over {
 		// Some of it was not seen, so it may do anything with what it is given.
 		for _, input := range slices.Concat(r.Params, r.Free) {

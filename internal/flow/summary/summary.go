@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/rules"
 )
 
@@ -28,6 +29,8 @@ type Function struct {
 	Reads []string
 	// Uses has a bit for each parameter that must be live.
 	Uses uint64
+	// Assumed has the guesses that the exits rest on.
+	Assumed assumption.Set
 }
 
 // AFact marks Function as an analysis fact.
@@ -35,7 +38,7 @@ func (*Function) AFact() {}
 
 // IsZero reports whether f says no more than the zero value.
 func (f *Function) IsZero() bool {
-	return len(f.Exits)+len(f.Results)+len(f.Subjects)+len(f.Acquires) == 0 && !f.Recovers && !f.Pure && f.Uses == 0
+	return len(f.Exits)+len(f.Results)+len(f.Subjects)+len(f.Acquires) == 0 && !f.Recovers && !f.Pure && f.Uses == 0 && f.Assumed == 0
 }
 
 // GivesOut reports whether a caller can come by something that is under a field of the function's own package.
@@ -195,6 +198,8 @@ type Effect struct {
 	Lent    bool    // it is passed to a call that cannot be resolved
 	Clears  bool    // its place no longer holds it
 	Holders []Place // where it is kept
+	// Assumed has the guesses that it rests on. Equal effects can differ in them.
+	Assumed assumption.Set
 }
 
 // IsZero reports whether the value is only borrowed.
@@ -208,6 +213,7 @@ func (e Effect) Equal(o Effect) bool {
 
 // Unite returns the effect of doing either e or o: all that either does may have happened.
 func (e Effect) Unite(o Effect) Effect {
+	e.Assumed |= o.Assumed
 	e.Vague = e.Vague || o.Vague || e.Delta != o.Delta
 	if e.Delta == 0 || o.Delta != 0 && o.Delta < e.Delta {
 		e.Delta = o.Delta

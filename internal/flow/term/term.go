@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/summary"
@@ -79,9 +80,10 @@ type Term struct {
 	Kind  Kind
 
 	// These describe symbols.
-	Local       bool // it points to an object that was made on this path
-	FromAcquire bool // it is a result of the tracked acquire
-	WasZero     bool // it was zero until a call that may have assigned it
+	Local       bool           // it points to an object that was made on this path
+	FromAcquire bool           // it is a result of the tracked acquire
+	WasZero     bool           // it was zero until a call that may have assigned it
+	Assumed     assumption.Set // the guesses on which what is known of it rests
 	Origin      ssa.Value
 	Place       *summary.Place // for a parameter, captured variable or global
 	Correlation *Correlation   // if it is a result that says something of the others

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/report/finding"
 	"github.com/pairlint/pairlint/rules"
@@ -108,12 +109,39 @@ type Report struct {
 	Left *ssa.Return
 }
 
-// A Verdict is the answer for one obligation: released, unless it has reports or is undecided.
+// A Verdict says what has become of one obligation. See [Verdict.Answer].
 type Verdict struct {
 	Obligation
 	Reports   []Report
 	Undecided string // the reason
-	Usage     *Usage
+	// GaveUp says that it is undecided because a bound was reached.
+	GaveUp  bool
+	Assumed assumption.Set
+	Usage   *Usage
+}
+
+// Answer returns the first of the four that applies.
+func (v *Verdict) Answer() finding.Answer {
+	switch {
+	case len(v.Reports) > 0:
+		return finding.Reported
+	case v.Undecided != "":
+		return finding.Undecided
+	case v.Assumed.Excuses():
+		return finding.Assumed
+	}
+	return finding.Released
 }
 
 func IsLeak(r Report) bool { return r.Check == finding.Leak || r.Check == finding.PanicLeak }
+
+// Grounds returns the guesses that the answer rests on.
+func (v *Verdict) Grounds() assumption.Set {
+	switch v.Answer() {
+	case finding.Reported:
+		return v.Assumed & assumption.Suspecting
+	case finding.Assumed:
+		return v.Assumed &^ assumption.Suspecting
+	}
+	return 0
+}

@@ -49,12 +49,28 @@ type Step struct {
 	Text string
 }
 
-// An Undecided is an obligation that was neither shown released nor reported.
-type Undecided struct {
-	Pos    token.Pos // of the acquire
+// An Answer says how an obligation ended.
+type Answer string
+
+// The answers, of which an obligation gets the first that applies.
+const (
+	Reported  Answer = "reported"
+	Undecided Answer = "undecided"
+	Assumed   Answer = "assumed"  // it has no leak if some guesses are right
+	Released  Answer = "released" // every path is seen to release it, to pass it to callers who are checked, or not to owe it
+)
+
+// An Obligation is an acquire with its answer.
+type Obligation struct {
+	Pos    token.Pos
 	Func   string
 	Pair   string
+	Answer Answer
+	// Reason says why it is undecided, and GaveUp that this is a bound of the analysis.
 	Reason string
+	GaveUp bool
+	// Assumptions names the guesses that the answer rests on.
+	Assumptions []string
 }
 
 // A Fault is a failure of pairlint itself, contained to one function.
@@ -66,11 +82,9 @@ type Fault struct {
 
 // A Result is the outcome for one package.
 type Result struct {
-	Findings []Finding
-	// Released and Reported hold the acquire of each obligation that ended so.
-	Released, Reported []token.Pos
-	Undecided          []Undecided
-	Faults             []Fault
+	Findings    []Finding
+	Obligations []Obligation
+	Faults      []Fault
 	// Steps is the number of instructions that were interpreted.
 	Steps int
 }
