@@ -18,7 +18,7 @@ var (
 	traitKeys    = []string{"kind", "owed", "by-call", "repeat", "shared", "uses", "carrier"}
 	pairKeys     = slices.Concat([]string{"name", "about"}, roleWords, traitKeys, []string{"except", "aliases", "optional"})
 	callKeys     = []string{
-		"takes", "borrows", "panics", "exits", "goexits", "fails-test", "failure", "container", "finalizer", "unwraps",
+		"takes", "borrows", "panics", "exits", "goexits", "fails-test", "failure", "container", "waits", "finalizer", "unwraps",
 	}
 	memberKeys = []string{"effect", "repeat"}
 	funcKeys   = slices.Concat([]string{"name", "about"}, callKeys, memberKeys,
@@ -181,6 +181,7 @@ func decodeFunc(n node) *funcRule {
 		failsTest: n.get("fails-test").stated(),
 		failure:   n.get("failure").stated(),
 		container: n.get("container").stated(),
+		waits:     n.get("waits").stated(),
 	}
 	f.about, _ = n.get("about").text()
 	overwrite(&f.effect, parsed(n.get("effect"), parseEffect))

@@ -148,6 +148,8 @@ type Func struct {
 	// Container says that the interface value it yields is one that the program
 	// stored, so that asserting its type is not a visible panic.
 	Container bool
+	// Waits says that it gives up a lock that its caller holds, and has it again when it returns.
+	Waits bool
 }
 
 // Panics says whether a function panics by contract.

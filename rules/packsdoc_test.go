@@ -81,6 +81,7 @@ func funcNotes(f *funcRule) string {
 	n.add(is(f.failsTest), "Fails or skips the test.")
 	n.add(is(f.failure), "`failure`.")
 	n.add(is(f.container), "`container`.")
+	n.add(is(f.waits), "`waits`.")
 	n.add(f.effect != 0, "As a release, it %s.", f.effect)
 	n.add(f.repeat != nil && !*f.repeat, "No `repeat`.")
 	n.add(f.unwraps != nil, "Unwraps `%s`.", f.unwraps)

@@ -73,9 +73,9 @@ type funcRule struct {
 	repeat                        *bool
 
 	// pairsOnly says that it speaks only of the pairs that its functions are in, and adds nothing to a [Func].
-	pairsOnly                                     bool
-	exits, goexits, failsTest, failure, container *bool
-	entries                                       []*entry
+	pairsOnly                                            bool
+	exits, goexits, failsTest, failure, container, waits *bool
+	entries                                              []*entry
 }
 
 // index files the entries of b. After it, b is read-only.
@@ -195,6 +195,7 @@ func (r *funcRule) apply(f *Func, sig *types.Signature) error {
 	overwrite(&g.FailsTest, r.failsTest)
 	overwrite(&g.Failure, r.failure)
 	overwrite(&g.Container, r.container)
+	overwrite(&g.Waits, r.waits)
 	*f = g
 	return nil
 }

@@ -35,10 +35,13 @@ func build(pass *analysis.Pass) (*ssa.Package, []*ssa.Function) {
 }
 
 // withoutTables returns info less the initializers of globals that run no code.
-// Tables are the larger part of some packages, and acquire nothing.
+// Tables are the larger part of some packages, and acquire nothing. An error stays, to show that it is not nil.
 func withoutTables(info *types.Info) *types.Info {
 	lean := *info
 	lean.InitOrder = slices.DeleteFunc(slices.Clone(info.InitOrder), func(init *types.Initializer) bool {
+		if types.Identical(init.Lhs[0].Type(), types.Universe.Lookup("error").Type()) {
+			return false
+		}
 		for n := range ast.Preorder(init.Rhs) {
 			switch n := n.(type) {
 			case *ast.FuncLit:

@@ -53,7 +53,7 @@ func run(pass *analysis.Pass, src *source.Package, config *rules.Config, judge b
 	for fn, sum := range out.Summaries {
 		pass.ExportObjectFact(fn, sum)
 	}
-	pass.ExportPackageFact(&summary.Package{Rules: config.Hash(), Standard: isStandard(pass, pass.Pkg)})
+	pass.ExportPackageFact(&summary.Package{Rules: config.Hash(), Standard: isStandard(pass, pass.Pkg), ErrorVariables: out.ErrorVariables})
 
 	switch {
 	case !judge:
@@ -89,6 +89,11 @@ func Input(pass *analysis.Pass, src *source.Package, config *rules.Config) (flow
 				return sum
 			}
 			return nil
+		},
+		ImportedPackage: func(other *types.Package) *summary.Package {
+			fact := new(summary.Package)
+			pass.ImportPackageFact(other, fact)
+			return fact
 		},
 		Standard: func(other *types.Package) bool { return isStandard(pass, other) },
 		OtherRules: func(other *types.Package) bool {

@@ -22,20 +22,6 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-// Acquires judges the obligations of fn, once, and returns those that it passes to its callers.
-func (a *analysis) Acquires(fn *ssa.Function) []summary.Acquire {
-	if acquires, ok := a.acquires[fn]; ok {
-		return acquires
-	}
-	a.acquires[fn] = nil
-	a.contain(fn, func() {
-		ruling := a.judge.Rule(fn)
-		a.acquires[fn] = ruling.Acquires
-		a.verdicts[fn] = a.judge.Verdicts(ruling)
-	})
-	return a.acquires[fn]
-}
-
 // An Input is what the analysis of one package needs.
 type Input struct {
 	SSA   *ssa.Package
@@ -48,6 +34,8 @@ type Input struct {
 
 	// Imported returns the summary of another package's function, or nil.
 	Imported func(*types.Func) *summary.Function
+	// ImportedPackage returns the fact of another package, or an empty one.
+	ImportedPackage func(*types.Package) *summary.Package
 	// Standard reports whether a package is part of the standard library.
 	Standard func(*types.Package) bool
 	// OtherRules reports whether a package was analysed under another rule file.
@@ -62,10 +50,11 @@ type Input struct {
 
 // An Output is the result for one package.
 type Output struct {
-	Verdicts  []verdict.Verdict
-	Summaries map[*types.Func]*summary.Function // as importers need them
-	Faults    []Fault
-	Steps     int
+	Verdicts       []verdict.Verdict
+	Summaries      map[*types.Func]*summary.Function // as importers need them
+	ErrorVariables []string                          // for the package's fact
+	Faults         []Fault
+	Steps          int
 }
 
 // A Fault is a panic of the analysis itself. The function's obligations are not judged.
@@ -86,10 +75,11 @@ type analysis struct {
 	judge      *judge.Judge
 
 	functions map[*ssa.Function]*function
-	reader    *function                           // the one whose summary is being computed
-	unsettled []*function                         // in the order in which they were first asked for
-	acquires  map[*ssa.Function][]summary.Acquire // of the functions that are judged
-	verdicts  map[*ssa.Function][]verdict.Verdict
+	reader    *function   // the one whose summary is being computed
+	unsettled []*function // in the order in which they were first asked for
+	rulings   map[*ssa.Function]*ruling
+	judging   []*ruling // those that are not final, in the order in which they were first asked for
+	asker     *ruling   // the one that is being made
 }
 
 // Analyze judges the obligations of a package, and summarizes the functions that
@@ -97,10 +87,9 @@ type analysis struct {
 func Analyze(in Input) Output {
 	a := &analysis{
 		IR: ir.New(in.SSA, in.Funcs, in.Standard), in: in, out: Output{Summaries: map[*types.Func]*summary.Function{}},
-		functions: map[*ssa.Function]*function{}, acquires: map[*ssa.Function][]summary.Acquire{},
-		verdicts: map[*ssa.Function][]verdict.Verdict{},
+		functions: map[*ssa.Function]*function{}, rulings: map[*ssa.Function]*ruling{},
 	}
-	a.Model = model.New(a.IR, in.Rules, a, model.Imports{Summary: in.Imported, OtherRules: in.OtherRules})
+	a.Model = model.New(a.IR, in.Rules, a, model.Imports{Summary: in.Imported, Package: in.ImportedPackage, OtherRules: in.OtherRules})
 	a.Owners = owner.New(a.Model)
 	engine := interp.NewEngine(a.Owners, in.MaxLevel)
 	judgesAll := in.Examine == nil && !in.SummariesOnly
@@ -117,9 +106,11 @@ func Analyze(in Input) Output {
 		}
 	}
 	for _, fn := range a.IR.Units {
-		a.out.Verdicts = append(a.out.Verdicts, a.verdicts[fn]...)
+		if r := a.rulings[fn]; r != nil {
+			a.out.Verdicts = append(a.out.Verdicts, r.verdicts...)
+		}
 	}
-	a.out.Steps = engine.Steps
+	a.out.ErrorVariables, a.out.Steps = a.Model.ErrorVariables(), engine.Steps
 	return a.out
 }
 

@@ -1,17 +1,32 @@
 package flow
 
 import (
+	"slices"
+
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/scan"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
-// maxPasses bounds how often a function in a cycle of calls is summarized.
-// A large one gets one pass less.
-const maxPasses = 3
+// A function in a cycle of calls is summarized again while a summary that it has read changes.
+// Each pass gives exits that are right, if not as narrow as can be, so few passes are spent on those.
+// What it does to its inputs only grows from pass to pass, and is cut short if it has not stopped by the last.
+const (
+	passesForExits = 3 // a large function gets one less
+	maxPasses      = 8
+)
+
+// A change says how a summary differs from that of the last pass.
+type change uint8
+
+const (
+	unchanged change = iota
+	inExits
+	inEffects
+)
 
 // A function is the state of the summary of one function of the package. Summaries are
 // computed on demand, callees first. In a cycle a callee's is read before it is
@@ -19,9 +34,9 @@ const maxPasses = 3
 type function struct {
 	model.Local
 	fn      *ssa.Function
-	stale   bool // it read a summary that has changed since
-	settled bool // its summary is final
-	low     int  // the first of the unsettled functions that it leads to
+	stale   change // the most by which a summary that it read has changed since
+	settled bool   // its summary is final
+	low     int    // the first of the unsettled functions that it leads to
 	passes  int
 	readers []*function
 }
@@ -49,21 +64,36 @@ func (a *analysis) Local(fn *ssa.Function) *model.Local {
 
 func (a *analysis) compute(f *function) {
 	outer, old := a.reader, f.Summary
-	a.reader, f.Pending, f.stale = f, true, false
+	a.reader, f.Pending, f.stale = f, true, unchanged
 	f.passes++
 	a.contain(f.fn, func() {
 		var log *scan.Scanner
 		f.Summary, log = a.summarizer.Summarize(f.fn)
-		f.Writes, f.Locks = log.Writes, log.Locks
+		f.Writes, f.Locks, f.Partial = log.Writes, log.Locks, log.Over
 	})
 	a.reader, f.Pending = outer, false
-	if len(f.readers) == 0 || f.Summary.String() == old.String() {
+	if len(f.readers) == 0 || f.Summary.Equal(old) {
 		return
 	}
-	for _, reader := range f.readers {
-		reader.stale = true
+	how := inExits
+	if !f.Summary.SameEffects(old) {
+		how = inEffects
 	}
-	f.readers = nil
+	for _, reader := range f.readers {
+		reader.stale = max(reader.stale, how)
+	}
+	f.readers = slices.DeleteFunc(f.readers, func(reader *function) bool { return how == inEffects })
+}
+
+// isDue reports whether f is to be summarized again.
+func (a *analysis) isDue(f *function) bool {
+	switch f.stale {
+	case inEffects:
+		return f.passes < maxPasses
+	case inExits:
+		return f.passes < passesForExits-1 || f.passes < passesForExits && a.IR.Family(f.fn).Size <= ir.LargeFunction
+	}
+	return false
 }
 
 // settle finishes the cycle of calls that starts at an index of the unsettled
@@ -75,7 +105,7 @@ func (a *analysis) settle(index int) {
 		again = false
 		for i := len(a.unsettled) - 1; i >= index; i-- {
 			f := a.unsettled[i]
-			if f.stale && f.passes < maxPasses-int(hash.Bit(a.IR.Family(f.fn).Size > ir.LargeFunction)) {
+			if a.isDue(f) {
 				a.compute(f)
 				again = true
 			}
@@ -84,11 +114,34 @@ func (a *analysis) settle(index int) {
 			}
 		}
 	}
-	for _, f := range a.unsettled[index:] {
+	cycle := slices.Clone(a.unsettled[index:])
+	a.unsettled = a.unsettled[:index]
+	shareWrites(cycle)
+	for _, f := range cycle {
 		f.settled, f.readers = true, nil
+	}
+	for _, f := range cycle {
+		if f.stale == inEffects {
+			f.Summary = a.summarizer.CutShort(f.fn, f.Summary)
+		}
 		if f.fn.Parent() == nil && f.fn.Synthetic == "" {
 			a.IR.DropBody(f.fn) // most functions have no acquire, and are not run again
 		}
 	}
-	a.unsettled = a.unsettled[:index]
+}
+
+// shareWrites gives each function of a cycle the writes of all, since each can call every other.
+func shareWrites(cycle []*function) {
+	if len(cycle) == 1 {
+		return
+	}
+	var all summary.Writes
+	for _, f := range cycle {
+		all.AddAll(&f.Writes)
+	}
+	for _, f := range cycle {
+		f.Writes.AddAll(&all)
+		sum := *f.Summary
+		sum.Sets, f.Summary = all.Globals, &sum
+	}
 }

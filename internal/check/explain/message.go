@@ -59,11 +59,16 @@ func (x *syntax) leak(r verdict.Report, h handle) string {
 	wasOverwritten = wasOverwritten && x.line(x.start(overwritten.Instr)) != line // not by the return itself
 	dropped, wasDropped := last(r.Path, verdict.Dropped)
 	lent, wasLent := last(r.Path, verdict.Lent)
+	_, leavesLoop := last(r.Path, verdict.LeavesLoop)
 	_, repeats := last(r.Path, verdict.Repeats)
 	switch {
 	case r.Panic != nil:
 		return fmt.Sprintf("%s is not released if %s (line %d); %s",
 			h, x.unwinding(*r.Panic), x.line(x.start(r.Panic.Instr)), here.advise(here.atPanic))
+	case leavesLoop:
+		released, _ := last(r.Path, verdict.Released)
+		return fmt.Sprintf("%s is not released if the loop around line %d is left before its turn; let that loop run to its end",
+			h, x.line(x.start(released.Instr)))
 	case wasLent:
 		return fmt.Sprintf("%s is not released, unless %s does that; if so, give it a rule that takes it, and if not, %s",
 			h, strings.TrimPrefix(lent.Name, "C."), calling(here, "%s"))

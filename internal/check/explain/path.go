@@ -92,6 +92,11 @@ func (x *syntax) step(e verdict.Event, h handle) (finding.Step, bool) {
 		step.Text = "its holder is overwritten"
 	case verdict.Repeats:
 		step.Text = h.callee + " runs again"
+	case verdict.LeavesLoop:
+		if branch, ok := e.Instr.(*ssa.If); ok && x.condition(branch) != nil {
+			step.Pos = x.condition(branch).Pos()
+		}
+		step.Text = "the loop is left while other elements are not yet released"
 	case verdict.Unwinds:
 		step.Text = x.chain(e)
 	case verdict.Recovers:

@@ -87,7 +87,8 @@ func New(fn *Function, judged verdict.Verdict) *Site {
 // not where the handle is still in use, or is already misused.
 func canMend(r verdict.Report, judged verdict.Verdict) bool {
 	isLeak := r.Check == finding.Leak || r.Check == finding.PanicLeak
-	return isLeak && r.At == judged.At && r.Reason != verdict.Stranded && r.Reason != verdict.BesideError
+	isInLoop := slices.ContainsFunc(r.Path, func(e verdict.Event) bool { return e.Kind == verdict.LeavesLoop })
+	return isLeak && !isInLoop && r.At == judged.At && r.Reason != verdict.Stranded && r.Reason != verdict.BesideError
 }
 
 // Doubt notes a reason, unless there is one already.

@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pairlint/pairlint/internal/flow/state"
@@ -86,5 +87,21 @@ func (a *Applier) GiveAway(s *state.State, t *term.Term, under Cover, visit func
 		if content := s.Stored(t); content != nil && (a.Goal.IsOwed() || !t.Rooted()) {
 			a.GiveAway(s, content, under, visit)
 		}
+	}
+}
+
+// obscure gives t, and all that can be got out of it, to a callee whose summary does not tell all that it does with them.
+// No method of its own can do anything with what is sealed in it.
+func (a *Applier) obscure(s *state.State, c *state.Call, t *term.Term, isReceiver bool) {
+	isGiven := s.Ob.Handle != nil && s.Ob.Handle.DerivesFrom(t.Unbox())
+	a.GiveAway(s, t, Cover{}, func(leaf *term.Term, under Cover) {
+		if isReceiver && under.sealed {
+			return
+		}
+		a.Client.Unseen(leaf)
+		isGiven = isGiven || s.Ob.Handle != nil && s.IsHandle(leaf)
+	})
+	if isGiven && s.Ob.Count > 0 {
+		s.Ob.UnseenIn = cmp.Or(c.Name(), "a function")
 	}
 }

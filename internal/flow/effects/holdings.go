@@ -14,12 +14,17 @@ type Holding struct {
 	At    summary.Place
 	// Opaque says that the way to it cannot be described to a caller.
 	Opaque bool
+	// TooDeep says that this is because it is longer than a summary can name.
+	TooDeep bool
 }
 
 // Holdings returns the wanted values that a caller can reach through the
 // results, or through memory that was written.
 func (a *Applier) Holdings(s *state.State, results []*term.Term, wanted func(*term.Term) bool) []Holding {
-	w := walker{r: a, s: s, wanted: wanted}
+	w := walker{r: a, s: s, wanted: wanted, limit: summary.MaxHandleDepth}
+	if a.Goal.Everything {
+		w.limit = summary.MaxDepth
+	}
 	for i, result := range results {
 		w.walk(result, summary.Place{Root: summary.Result, Index: i}, false)
 	}
@@ -40,6 +45,7 @@ type walker struct {
 	r      *Applier
 	s      *state.State
 	wanted func(*term.Term) bool
+	limit  int
 	found  []Holding
 	path   []*term.Term
 	deep   []*term.Term
@@ -49,7 +55,7 @@ func (w *walker) walk(t *term.Term, at summary.Place, opaque bool) {
 	if t.Kind == term.Constant || slices.Contains(w.path, t) || !w.r.Spend() {
 		return
 	}
-	if at.Depth() > summary.MaxDepth {
+	if at.Depth() > w.limit {
 		// No caller can be told of a place so deep, so only what is there counts.
 		if slices.Contains(w.deep, t) {
 			return
@@ -81,7 +87,7 @@ func (w *walker) walk(t *term.Term, at summary.Place, opaque bool) {
 	default:
 		if w.wanted(t) {
 			if home, ok := t.ToPlace(); !ok || !home.Equal(at) {
-				w.found = append(w.found, Holding{t, at, opaque || at.Depth() > summary.MaxDepth})
+				w.found = append(w.found, Holding{Value: t, At: at, Opaque: opaque || at.Depth() > w.limit, TooDeep: !opaque && at.Depth() > w.limit})
 			}
 		}
 		if content := w.s.Stored(t); content != nil && (!t.Rooted() || at.Root == summary.Result && t.Depth > 0) {
@@ -131,9 +137,9 @@ func (w *walker) walkClosure(t *term.Term, at summary.Place, opaque bool) {
 	if r.Goal.IsOwed() {
 		switch does := r.try(s, c); {
 		case does.releases:
-			w.found = append(w.found, Holding{s.Ob.Handle, releasing, opaque})
+			w.found = append(w.found, Holding{Value: s.Ob.Handle, At: releasing, Opaque: opaque})
 		case does.keeps && !r.Goal.IsLock():
-			w.found = append(w.found, Holding{s.Ob.Handle, releasing, true})
+			w.found = append(w.found, Holding{Value: s.Ob.Handle, At: releasing, Opaque: true})
 		}
 		return
 	}
@@ -152,9 +158,12 @@ func (w *walker) walkClosure(t *term.Term, at summary.Place, opaque bool) {
 func EffectOf(holdings []Holding) summary.Effect {
 	var e summary.Effect
 	for _, h := range holdings {
-		if h.Opaque {
+		switch {
+		case h.TooDeep:
+			e.Unseen = true
+		case h.Opaque:
 			e.Escapes = true
-		} else {
+		default:
 			e = e.Unite(summary.Effect{Holders: []summary.Place{h.At}})
 		}
 	}

@@ -103,7 +103,7 @@ func (a *Applier) try(s *state.State, c *state.Call) forecast {
 	trial.Ob.Count, trial.Ob.Vague, trial.Ob.Escaped, trial.Ob.Loans = 1, true, false, nil
 	a.Client.Try(func() { a.MayPerform(trial, c) })
 	does.releases = trial.Ob.Count < 1 && !trial.Ob.Escaped
-	does.keeps = trial.Ob.Escaped || len(trial.Ob.Loans) > 0 || len(c.Callee.Rule().Takes) > 0 && slices.ContainsFunc(c.Args, s.Reaches)
+	does.keeps = trial.Ob.Escaped || len(trial.Ob.Loans) > 0 || trial.Ob.UnseenIn != s.Ob.UnseenIn || len(c.Callee.Rule().Takes) > 0 && slices.ContainsFunc(c.Args, s.Reaches)
 	for i := range c.Callee.Ops {
 		if op := &c.Callee.Ops[i]; op.Role != rules.Release && model.IsKeyed(op) {
 			does.acquires = does.acquires || a.Heap.Designates(s, a.Heap.Operand(state.Branch{S: s}, c, op), ".") == memory.Surely

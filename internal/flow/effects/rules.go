@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pairlint/pairlint/internal/flow/assumption"
+	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/memory"
 	"github.com/pairlint/pairlint/internal/flow/model"
@@ -31,6 +32,7 @@ func (a *Applier) ApplyCall(b state.Branch, c *state.Call) []state.Branch {
 		return a.applyUnresolved(b, c)
 	}
 	a.noteDestructor(b.S, c)
+	a.noteLocking(b.S, c)
 	if c.Callee.CName != "" && len(c.Callee.Ops) == 0 && c.Callee.Func == nil && slices.ContainsFunc(c.Args, b.S.Reaches) {
 		a.Assume(b.S, assumption.OnlyBorrows)
 	}
@@ -105,6 +107,13 @@ func (a *Applier) applyRules(b state.Branch, c *state.Call) []ruled {
 			}
 			keys = append(keys, key)
 			when(op.OK, func(b state.Branch) bool { return a.applyRelease(b, c, op, key) })
+		} else if op.Role == rules.Acquire && op.Value.Deref && op.Value.Root != rules.Result && b.S.Ob.Handle != nil {
+			if root, _ := a.Heap.SelectorPlace(b, c, op.Value); b.S.Reaches(root) {
+				when(op.OK, func(b state.Branch) bool {
+					a.fillOutParameter(b, c, op)
+					return false
+				})
+			}
 		} else if op.Role == rules.Retain || op.Role == rules.Acquire && model.IsKeyed(op) {
 			when(op.OK, func(b state.Branch) bool {
 				return a.retainValue(b.S, c, a.Heap.Operand(b, c, op), op.Pair, !a.Heap.MovesOne(b, c, op))
@@ -186,4 +195,28 @@ func (a *Applier) noteDestructor(s *state.State, c *state.Call) {
 	for _, arg := range c.Args {
 		a.Client.MayDestroy(s, c, arg)
 	}
+}
+
+// noteLocking notes that a call takes a lock, or lets other goroutines change what the path has seen under one.
+func (a *Applier) noteLocking(s *state.State, c *state.Call) {
+	if c.Callee.Rule().Waits {
+		a.Heap.HavocShared(s)
+	}
+	for i := range c.Callee.Ops {
+		switch op := &c.Callee.Ops[i]; {
+		case op.Pair.Kind != rules.Lock || op.Pair.Owed != rules.Always:
+		case op.Role == rules.Acquire:
+			s.LockedAt = s.Length
+		case s.LockedAt > 0 && c.Role != state.Deferred:
+			a.Heap.HavocShared(s)
+		}
+	}
+}
+
+// fillOutParameter puts a new handle, which is not the one that is followed, where an acquire leaves it.
+func (a *Applier) fillOutParameter(b state.Branch, c *state.Call, op *rules.Op) {
+	root, place := a.Heap.SelectorPlace(b, c, op.Value)
+	handle := term.NewSymbol(hash.Mix(c.ID, 14))
+	b.S.Constrain(handle, summary.NonZero())
+	a.StoreAt(b.S, root, place.Path, handle, false)
 }

@@ -31,6 +31,9 @@ func (a *Applier) applySubjects(b state.Branch, c *state.Call, sum *summary.Func
 	a.noteUnknownRules(b.S, c)
 	writes := a.Model.WritesOf(c.Callee)
 	a.Client.Inherits(writes)
+	if writes == nil && len(sum.Sets) > 0 {
+		a.Client.Inherits(&summary.Writes{Globals: sum.Sets})
+	}
 	for _, arg := range c.Args {
 		if arg = arg.Unbox(); arg.Kind == term.Closure {
 			a.Heap.HavocAssigned(b.S, arg.Fn, arg.Parts)
@@ -57,6 +60,7 @@ func (a *Applier) applySubjects(b state.Branch, c *state.Call, sum *summary.Func
 		if !sum.Pure {
 			a.Heap.Havoc(b.S, c.Args, writes)
 		}
+		a.Heap.HavocGlobals(b.S, sum.Sets)
 		if len(c.Free) > 0 {
 			a.Heap.HavocCaptured(b.S, c.Callee.Fn, c.Free)
 		}
@@ -93,9 +97,10 @@ func (a *Applier) SubjectValue(s *state.State, c *state.Call, subject *summary.S
 	if subject.Place.Root == summary.Param && c.Borrowed(subject.Place.Index) {
 		return nil
 	}
-	vague := s.Ob.Vague
+	vague, element := s.Ob.Vague, s.Ob.Element
 	v := a.Heap.Resolve(s, c, subject.Place)
-	s.Ob.Vague = vague
+	element.Later = s.Ob.Element.Later
+	s.Ob.Vague, s.Ob.Element = vague, element
 	if v == nil || v.Unbox().Kind == term.Constant {
 		return nil
 	}
@@ -145,6 +150,7 @@ func (a *Applier) applySubject(b state.Branch, c *state.Call, subject *summary.S
 			}
 		case !candidate.Drops:
 			cases = append(cases, candidate)
+		case subject.Place.Has(summary.Element) && !b.S.Ob.Element.Later:
 		case a.Goal.IsOwed() && b.S.Ob.Count > 0 && a.Counts(subject.Release) && a.Heap.Designates(b.S, v, subject.Release) == memory.Surely:
 			if drop := b.Fork(); a.Exits.Guard(drop, c, candidate.Guard) {
 				drop.S.Ob.Dropped, drop.S.Ob.Vague = true, true
@@ -180,6 +186,9 @@ func (a *Applier) applySubject(b state.Branch, c *state.Call, subject *summary.S
 func (a *Applier) applyEffect(b state.Branch, c *state.Call, subject *summary.Subject, v *term.Term, e summary.Effect, keeps bool) {
 	s := b.S
 	vague := e.Vague || subject.Place.Has(summary.Element)
+	if e.Delta < 0 && !e.Vague && vague && s.Reaches(v) {
+		s.Ob.Vague = true // it may have been taken out of the elements
+	}
 	for range -e.Delta {
 		if s.Ob.Count > 0 && e.Assumed&assumption.Closing != 0 && s.Reaches(v) {
 			a.Assume(s, e.Assumed&assumption.Closing)
@@ -201,7 +210,7 @@ func (a *Applier) applyEffect(b state.Branch, c *state.Call, subject *summary.Su
 		return
 	}
 	if a.isInnerWorking(c, subject, e) {
-		e.Escapes, e.Lent = false, false
+		e.Escapes, e.Lent, e.Unseen = false, false, false
 	}
 	switch {
 	case !e.Escapes || a.isOwnMethod(c, subject):
@@ -209,6 +218,9 @@ func (a *Applier) applyEffect(b state.Branch, c *state.Call, subject *summary.Su
 		a.escapeUnsealed(s, v)
 	default:
 		a.Escape(s, v, e.Global)
+	}
+	if e.Unseen && !a.isOwnMethod(c, subject) {
+		a.obscure(s, c, v, isInReceiver(c, subject.Place))
 	}
 	if e.Lent && !a.isOwnMethod(c, subject) {
 		a.Lend(s, v, state.LoanOf(b, c))
@@ -243,10 +255,10 @@ func (a *Applier) retainByKey(s *state.State, c *state.Call, v *term.Term, key s
 func guessOf(subject *summary.Subject, e summary.Effect) assumption.Set {
 	guess := e.Assumed & assumption.Ending
 	switch {
+	case !e.Vague:
+		return 0
 	case subject.Place.Has(summary.Element):
 		return guess | assumption.EveryElement
-	case e.Vague:
-		return cmp.Or(guess, assumption.CalleeReleases)
 	}
-	return 0
+	return cmp.Or(guess, assumption.CalleeReleases)
 }

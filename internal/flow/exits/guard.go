@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
@@ -19,6 +20,15 @@ func (r *Returner) guarded(b state.Branch, c *state.Call, cond summary.Cond) (*t
 		return b.Results[cond.Index], nil
 	case cond.Root != summary.Param || cond.Index >= len(c.Args):
 		return nil, nil
+	case cond.Field != "":
+		if r.Goal.IsOwed() {
+			r.Work.Watch(cond.Field)
+		}
+		params := c.Callee.Params()
+		if cond.Index >= len(params) || c.Args[cond.Index].Kind == term.Constant && ir.IsNilable(params[cond.Index]) {
+			return nil, nil
+		}
+		return r.Heap.FieldOf(b.S, c.Args[cond.Index], params[cond.Index], cond.Field), c.Source(cond.Index)
 	case cond.Len:
 		return r.Terms.LengthOf(c.Args[cond.Index]), c.Source(cond.Index)
 	}
@@ -51,7 +61,7 @@ func (r *Returner) Require(s *state.State, t *term.Term, in summary.Range, v ssa
 	if s.Constrain(t, in) {
 		return true
 	}
-	if v == nil || t.TestsAcquire() || r.Tracked.Covers(v) {
+	if v == nil || t.TestsAcquire() || r.Work.Tracked.Covers(v) {
 		return false
 	}
 	s.Doubts = append(s.Doubts, v)

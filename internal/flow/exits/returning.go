@@ -18,8 +18,8 @@ import (
 // A Returner finds the ways in which a call can return, given what a path knows.
 type Returner struct {
 	*state.Run
-	Heap    *memory.Heap
-	Tracked *merge.Tracking
+	Heap *memory.Heap
+	Work *merge.Worklist
 }
 
 // Returning returns the branches on which a call returns. The cases of a
@@ -134,8 +134,28 @@ func returnedAsFailure(c *state.Call) bool {
 			return false
 		}
 	}
+	if asksAfterLastItem(&instr.Call) {
+		return false
+	}
 	// A function that ends with "return ctx.Err()", and has no other way to succeed, can succeed there.
 	return len(ret.Results) > 1 || c.Callee.Rule().Failure && slices.ContainsFunc(ir.Returns(instr.Parent()), func(other *ssa.Return) bool {
 		return ir.IsConstant(ir.Returned(other, 0)) || !block.Dominates(other.Block()) && other.Pos() > ret.Pos()
+	})
+}
+
+// asksAfterLastItem reports whether a call asks something for its error because another of its methods has said
+// that there is no more. That is how a scanner or a cursor ends, and at a good end the error is nil:
+//
+//	if !rows.Next() {
+//		return nil, rows.Err()
+//	}
+func asksAfterLastItem(call *ssa.CallCommon) bool {
+	asked := ir.ReceiverOf(call)
+	if asked == nil || call.Signature().Params().Len() > 0 {
+		return false
+	}
+	return slices.ContainsFunc(ir.Referrers(asked), func(use ssa.Instruction) bool {
+		more, ok := use.(*ssa.Call)
+		return ok && ir.ReceiverOf(&more.Call) == asked && ir.IsBool(more.Type()) && more.Call.Signature().Params().Len() == 0
 	})
 }

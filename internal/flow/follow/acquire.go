@@ -46,6 +46,7 @@ func (f *Follower) reachSiteAgain(s *state.State, c *state.Call) bool {
 	switch {
 	case s.Ob.Count == 0:
 		f.LoopReleases = true
+		s.Ob.Vague = s.Ob.Vague || f.site.FillsArgument() // the callee may put another handle in its place
 	case !f.isHeldAnywhere(s):
 		f.lose(s, at, verdict.NextIteration)
 		return false

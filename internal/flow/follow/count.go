@@ -24,6 +24,7 @@ func (f *Follower) decrement(s *state.State, c *state.Call, key string, guess as
 		f.Assume(s, guess)
 		f.giveUp()
 	}
+	f.releaseAsElement(s)
 	ob.Vague = ob.Vague || vague
 	f.noteUsage(ob, at, key)
 	f.noteRelease(at, key)

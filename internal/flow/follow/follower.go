@@ -56,12 +56,23 @@ func (f *Follower) Jumps(s *state.State, to *ssa.BasicBlock) bool {
 			return false // the start stands for every other way to the acquire
 		}
 	}
+	f.leaveSweep(s, to)
 	f.noteJump(s, to)
 	return true
 }
 
-// Calls implements [client].
-func (f *Follower) Calls(s *state.State) bool { return f.sketch == nil || !f.sketch.hasSkipped(s) }
+// Calls ends a sketch that has passed the acquire by, or has nothing left to show of a lock.
+func (f *Follower) Calls(s *state.State) bool {
+	switch {
+	case f.sketch == nil:
+		return true
+	case f.Goal.IsLock() && s.Ob.Reacquired:
+		return false // what follows is the later acquire's to answer for
+	case f.site.Keyed && s.Ob.Handle != nil && s.Ob.Count == 0:
+		return !f.isPastRelease(s)
+	}
+	return !f.sketch.hasSkipped(s)
+}
 
 // Claims reports whether c is the acquire, which its summary describes.
 func (f *Follower) Claims(s *state.State, c *state.Call) bool {
@@ -110,6 +121,9 @@ func (f *Follower) MayDestroy(s *state.State, c *state.Call, t *term.Term) {
 
 // Assume counts guesses while the handle is owed, unless a deferred call will release it whatever they say.
 func (f *Follower) Assume(s *state.State, guesses assumption.Set) {
+	if guesses == assumption.CheckHolds && f.IR.InTest(f.Fn) {
+		return // a panic ends the test binary
+	}
 	if s.Ob.Count == 0 || s.Ob.Reacquired || f.Assumed&guesses == guesses {
 		return
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/rules"
@@ -12,7 +14,7 @@ import (
 // isPastRelease reports whether s can no longer leak its handle, and either
 // cannot misuse it or has been followed as far as the budget allows.
 func (f *Follower) isPastRelease(s *state.State) bool {
-	if s.Ob.Handle == nil {
+	if s.Ob.Handle == nil || s.Ob.Element.Pending {
 		return false
 	}
 	var release *state.Call
@@ -29,7 +31,7 @@ func (f *Follower) isPastRelease(s *state.State) bool {
 	}
 	s.SafeSince = cmp.Or(s.SafeSince, s.Length)
 	past := s.Length-s.SafeSince > f.site.Horizon
-	f.cutShort = f.cutShort || past
+	f.cutShort = f.cutShort || past && (!f.site.Keyed || f.mayBeReleasedLater(s))
 	return past
 }
 
@@ -71,3 +73,21 @@ func (f *Follower) surelyReleases(s *state.State, c *state.Call) bool {
 
 // Admit ends a path that can show nothing more.
 func (f *Follower) Admit(s *state.State) bool { return !f.isPastRelease(s) }
+
+// mayBeReleasedLater reports whether the rest of the function has a release that may be of the lock or count that is followed.
+func (f *Follower) mayBeReleasedLater(s *state.State) bool {
+	here, local := s.Outermost(s.Current()), f.Model.Summaries.Local(f.Fn)
+	if local.Partial || f.IR.LoopAround(here, ir.AnyLoop) != nil {
+		return true
+	}
+	for _, lock := range []model.LockID{s.Ob.Lock, {}} {
+		if use := local.Locks[lock]; use != nil {
+			for at, key := range use.Releases {
+				if f.Counts(key) && (at.Parent() != f.Fn || !f.IR.Precedes(at, here)) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}

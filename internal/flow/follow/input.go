@@ -30,8 +30,13 @@ type inputSigns struct {
 }
 
 // FollowInput runs fn for the value at a place, and counts the release that a key names.
-func FollowInput(e *interp.Engine, fn *ssa.Function, place summary.Place, key string) *Input {
-	last := e.Refine(nil, merge.NewTracking(e.Model, fn, true), interp.SummaryRounds, func(tracked *merge.Tracking, _ *interp.Machine) *interp.Machine {
+// The guard of each outcome says what the deciders, which are parameters or their fields, were on its path.
+func FollowInput(e *interp.Engine, fn *ssa.Function, place summary.Place, key string, deciders []summary.Cond) *Input {
+	tracked := merge.NewTracking(e.Model, fn, true)
+	for _, input := range deciders {
+		tracked.AddGuard(fn, input)
+	}
+	last := e.Refine(nil, tracked, interp.SummaryRounds, func(tracked *merge.Tracking, _ *interp.Machine) *interp.Machine {
 		in := &Input{Machine: e.NewMachine(fn, state.Goal{Release: key}, e.SummaryLevel(), tracked), place: place}
 		in.Begin(in, fn.Blocks[0], 0)
 		return in.Machine

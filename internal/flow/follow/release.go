@@ -62,6 +62,9 @@ func (f *Follower) mayBeSameLock(s *state.State, v *term.Term) bool {
 	if !f.Goal.IsLock() || f.site.Pair.Owed != rules.Always || s.Ob.Count == 0 || f.IsOwnBalance(s, v) || term.Distinct(v.Object(), s.Ob.Handle.Object()) {
 		return false
 	}
+	if s.HasAcquired(v, f.site.Pair.Name) || term.AreOtherParts(v, s.Ob.Handle) {
+		return false
+	}
 	if a, b := v.Unbox().Step, s.Ob.Field; a != nil && b != nil && a.Var() != nil && b.Var() != nil && a.Var() != b.Var() {
 		return false
 	}

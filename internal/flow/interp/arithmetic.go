@@ -16,6 +16,14 @@ func (m *Machine) binary(s *state.State, v *ssa.BinOp) *term.Term {
 	x, y := m.value(s, v.X), m.value(s, v.Y)
 	info := ir.BasicInfo(v.X.Type())
 	switch {
+	case ir.IsComparison(v.Op) && isOpaque(info, v.Op):
+		// Nothing is known of the answer, but that it is the same if it is asked again.
+		if limit, ok := v.Y.(*ssa.Const); ok {
+			y = m.Terms.Opaque(limit)
+		}
+		if x.Kind != term.Constant && y.Kind != term.Constant && !ir.IsConstant(v.X) {
+			return x.Derive(term.Operation, nil, y, v.Op)
+		}
 	case info&(types.IsFloat|types.IsComplex) != 0:
 	case v.Op == token.EQL || v.Op == token.NEQ:
 		if x.Kind != term.Aggregate && y.Kind != term.Aggregate {
@@ -50,4 +58,25 @@ func (m *Machine) binary(s *state.State, v *ssa.BinOp) *term.Term {
 		return x.Derive(term.Operation, nil, y, v.Op)
 	}
 	return m.Fresh(s, v)
+}
+
+// isOpaque reports whether ranges of integers cannot describe a comparison: it is of floats, or orders strings.
+func isOpaque(operands types.BasicInfo, op token.Token) bool {
+	return operands&(types.IsFloat|types.IsComplex) != 0 || operands&types.IsString != 0 && op != token.EQL && op != token.NEQ
+}
+
+// convert returns an integer or pointer as another type. It is the same value, which keeps a handle's identity,
+// unless it is put in order with others and the new type may not hold it: uint(n) > limit is true for a negative n.
+func (m *Machine) convert(s *state.State, v *ssa.Convert) *term.Term {
+	x := m.value(s, v.X)
+	if !ir.IsInteger(v.Type()) || !ir.IsInteger(v.X.Type()) || !ir.IsOnlyOrdered(v) {
+		return x
+	}
+	if known := s.RangeOf(x).Meet(ir.RangeOfType(v.X.Type())); known.Meet(ir.RangeOfType(v.Type())).Equal(known) {
+		return x
+	}
+	if x.Kind == term.Constant {
+		return m.Fresh(s, v)
+	}
+	return x.Derive(term.Operation, nil, m.Terms.Constant(int64(v.Type().Underlying().(*types.Basic).Kind())), token.TYPE)
 }

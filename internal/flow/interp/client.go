@@ -52,7 +52,8 @@ func (Defaults) PassedOn(*term.Term) {}
 
 func (Defaults) Escaped(*term.Term, bool) {}
 
-func (Defaults) Lent(*term.Term) {}
+func (Defaults) Unseen(*term.Term) {}
+func (Defaults) Lent(*term.Term)   {}
 
 func (Defaults) Accessed(*state.State, ssa.Instruction, *term.Term) {}
 

@@ -36,10 +36,11 @@ func (e *Engine) NewMachine(fn *ssa.Function, goal state.Goal, level rules.Level
 	run := &state.Run{IR: e.IR, Model: e.Model, Terms: term.NewTable(), Fn: fn, Goal: goal, Level: level, Budget: e.budgetFor(fn, goal)}
 	m := &Machine{Run: run, Owners: e.Owners, engine: e, byKey: map[uint64]*Outcome{}}
 	m.Heap = &memory.Heap{Run: run}
-	m.Exits = &exits.Returner{Run: run, Heap: m.Heap, Tracked: tracked}
+	m.Exits = &exits.Returner{Run: run, Heap: m.Heap}
 	m.Effects = &effects.Applier{Run: run, Heap: m.Heap, Exits: m.Exits, Owners: e.Owners}
 	m.Heap.Relevance = m.Effects
 	m.Work = merge.New(run, tracked, m.Effects)
+	m.Exits.Work = m.Work
 	m.Panics = &panics.Rater{Run: run, Heap: m.Heap, Exits: m.Exits}
 	return m
 }

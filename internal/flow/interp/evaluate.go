@@ -73,7 +73,7 @@ func (m *Machine) Evaluate(s *state.State, v ssa.Value) *term.Term {
 			m.Effects.Lend(s, m.Heap.Load(s, m.value(s, v.X)), state.Loan{Call: v})
 		}
 		if (ir.BasicInfo(v.Type())|ir.BasicInfo(v.X.Type()))&(types.IsString|types.IsFloat|types.IsComplex) == 0 {
-			return m.value(s, v.X)
+			return m.convert(s, v)
 		}
 	case *ssa.Extract:
 		if t := m.value(s, v.Tuple); t.Kind == term.Tuple {
@@ -196,8 +196,8 @@ func (m *Machine) unary(s *state.State, v *ssa.UnOp) *term.Term {
 		}
 		m.Client.Accessed(s, v, x)
 		t := m.Heap.Load(s, x)
-		if _, ok := v.X.(*ssa.Global); ok && ir.IsError(v.Type()) && t.Kind == term.Deref && !m.IR.Reassigned[v.X] {
-			s.Constrain(t, summary.NonZero()) // a sentinel
+		if variable, ok := v.X.(*ssa.Global); ok && t.Kind == term.Deref && m.Model.IsSentinel(variable) {
+			s.Constrain(t, summary.NonZero())
 		}
 		return t
 	}

@@ -66,7 +66,7 @@ func (m *Machine) ExitOutcome(s *state.State, at ssa.Instruction, way summary.Wa
 	o.Way, o.Unwind, o.Guard = way, s.Top().Unwinding, m.guardOf(s, at, results)
 	o.Key = hash.Mix(o.Key, uint64(way))
 	for _, cond := range o.Guard {
-		o.Key = hash.Mix(o.Key, hash.Range(cond.Range)+uint64(cond.Root)<<8+uint64(cond.Index)<<1+hash.Bit(cond.Len))
+		o.Key = hash.Mix(o.Key, hash.Range(cond.Range)+uint64(cond.Root)<<8+uint64(cond.Index)<<1+hash.Bit(cond.Len)+hash.String(cond.Field))
 	}
 	return o
 }
@@ -99,6 +99,10 @@ func (m *Machine) guardOf(s *state.State, at ssa.Instruction, results []*term.Te
 				add(summary.Cond{Root: summary.Param, Index: i, Len: true}, d, summary.AtLeast(0))
 			}
 		}
+	}
+	for _, cond := range m.Work.Tracked.FieldGuards {
+		// A state with no memory has what the caller gave.
+		add(cond, m.Heap.FieldOf(new(state.State), m.Params[cond.Index], m.Fn.Params[cond.Index].Type(), cond.Field), summary.Any())
 	}
 	if m.Recovered != nil {
 		add(summary.Cond{Root: summary.Recovered}, m.Recovered, summary.Any())

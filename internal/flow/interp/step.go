@@ -109,6 +109,9 @@ func (m *Machine) branch(s *state.State, instr *ssa.If) {
 	cond := m.value(s, instr.Cond)
 	block := s.Top().Block
 	known := s.RangeOf(cond)
+	if known.Has(0) && !known.IsZero() {
+		cond.Tested().Assumed = 0 // from here on it is known by this test
+	}
 	for i, want := range []summary.Range{summary.NonZero(), summary.False} {
 		open := !known.Meet(want).IsEmpty()
 		if !open {

@@ -161,3 +161,16 @@ func (p *Program) Precedes(a, b ssa.Instruction) bool {
 	}
 	return a.Block().Dominates(b.Block())
 }
+
+// Deciding returns the conditions of which one way can lead to a block and the other cannot.
+func Deciding(block *ssa.BasicBlock) []ssa.Value {
+	leads := NewBlockSet(block.Parent())
+	leads.AddBackward(block, nil)
+	var conditions []ssa.Value
+	for _, b := range block.Parent().Blocks {
+		if test, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If); ok && leads.Has(b.Succs[0]) != leads.Has(b.Succs[1]) {
+			conditions = append(conditions, test.Cond)
+		}
+	}
+	return conditions
+}

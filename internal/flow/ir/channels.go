@@ -20,8 +20,8 @@ func (p *Program) IsSemaphore(ch ssa.Value) bool {
 	if !ok {
 		return isBuffered(ch)
 	}
-	if name, ok := LocationName(load.X); ok {
-		return p.buffered[name]
+	if at, ok := locationOf(load.X); ok {
+		return p.stores[at].buffered
 	}
 	family := p.Family(load.Parent())
 	return slices.ContainsFunc(family.Stores[family.Variable(load.X)], isBuffered)

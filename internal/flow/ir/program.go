@@ -18,11 +18,10 @@ type Program struct {
 	Units       []*ssa.Function // the functions, and the literals that do not run in place
 	Callers     map[*ssa.Function][]ssa.CallInstruction
 	Selectors   map[*types.Var][]*ssa.Function // the units that select each field of the package
-	Reassigned  map[ssa.Value]bool             // the globals that are assigned outside the initializer
 	FieldOwners map[*types.Var]types.Type      // of the fields that have a step
 
 	standard   func(*types.Package) bool
-	buffered   map[string]bool // the fields and globals that are given a buffered channel
+	stores     map[location]stores
 	bodies     map[*ssa.Function]*Body
 	families   map[*ssa.Function]*Family
 	fieldSteps map[*types.Var]*summary.Step
@@ -34,7 +33,7 @@ func New(pkg *ssa.Package, funcs []*ssa.Function, standard func(*types.Package) 
 	p := &Program{
 		SSA: pkg, Funcs: funcs, standard: standard,
 		Callers: map[*ssa.Function][]ssa.CallInstruction{}, Selectors: map[*types.Var][]*ssa.Function{},
-		Reassigned: map[ssa.Value]bool{}, FieldOwners: map[*types.Var]types.Type{}, buffered: map[string]bool{},
+		FieldOwners: map[*types.Var]types.Type{}, stores: map[location]stores{},
 		bodies: map[*ssa.Function]*Body{}, families: map[*ssa.Function]*Family{}, fieldSteps: map[*types.Var]*summary.Step{},
 	}
 	for _, fn := range funcs {

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/code/cgo"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
 func IsMap(t types.Type) bool {
@@ -176,4 +177,16 @@ func IsInterfaceOrFunc(t types.Type) bool { return IsFunc(t) || types.IsInterfac
 func IsBytes(t types.Type) bool {
 	slice, ok := t.Underlying().(*types.Slice)
 	return ok && IsKind(slice.Elem(), types.Byte)
+}
+
+// RangeOfType returns the values of an integer type. One whose size depends on the machine is taken to have 64 bits.
+func RangeOfType(t types.Type) summary.Range {
+	bits := 8 * (&types.StdSizes{WordSize: 8, MaxAlign: 8}).Sizeof(t)
+	switch isUnsigned := BasicInfo(t)&types.IsUnsigned != 0; {
+	case isUnsigned && bits == 64:
+		return summary.AtLeast(0)
+	case isUnsigned:
+		return summary.Range{Lo: 0, Hi: 1<<bits - 1}
+	}
+	return summary.Range{Lo: -1 << (bits - 1), Hi: -(-1<<(bits-1) + 1)}
 }

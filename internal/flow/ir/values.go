@@ -208,3 +208,22 @@ func TestsSharedMemory(cond ssa.Value) bool {
 	}
 	return false
 }
+
+// ReceiverOf returns the value whose method a call calls, or nil.
+func ReceiverOf(call *ssa.CallCommon) ssa.Value {
+	switch {
+	case call.IsInvoke():
+		return call.Value
+	case call.Signature().Recv() != nil && len(call.Args) > 0:
+		return call.Args[0]
+	}
+	return nil
+}
+
+// IsOnlyOrdered reports whether all that is done with v is to ask whether it is less or greater than something.
+func IsOnlyOrdered(v ssa.Value) bool {
+	return !slices.ContainsFunc(Referrers(v), func(use ssa.Instruction) bool {
+		test, ok := use.(*ssa.BinOp)
+		return !ok || !IsComparison(test.Op) || test.Op == token.EQL || test.Op == token.NEQ
+	})
+}

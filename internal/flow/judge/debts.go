@@ -24,6 +24,10 @@ const (
 	tooManyConditions = "its paths depend on too many conditions"
 )
 
+func pastBound(callee string) string {
+	return "it is passed to " + callee + ", which is past a bound of the analysis"
+}
+
 // A judgement weighs the outcomes of the last run for one site.
 type judgement struct {
 	*follow.Findings
@@ -177,7 +181,7 @@ func (j *judgement) debtOf(o *interp.Outcome) (debt, bool) {
 		if j.Goal.IsLock() && !h.At.Has(summary.Wrap) {
 			continue
 		}
-		if outlook, i := j.Owners.OwnershipOf(h.At.Path, j.Site.Pair); outlook == owner.NeverReleased && h.Value.Identity() == o.Ob.Handle && h.At.Depth() <= summary.MaxDepth {
+		if outlook, i := j.Owners.OwnershipOf(h.At.Path, j.Site.Pair); outlook == owner.NeverReleased && h.Value.Identity() == o.Ob.Handle && h.At.Depth() <= summary.MaxHandleDepth {
 			d.why, d.field = verdict.Stranded, &h.At.Path[i]
 		} else {
 			holders = append(holders, h)
@@ -208,7 +212,7 @@ func (j *judgement) isBesideError(o *interp.Outcome, holders []effects.Holding) 
 	if o.Guard.Of(summary.Result, i).Has(0) {
 		return false
 	}
-	if j.callersRelease(j.Fn) {
+	if j.callersRelease(j.Fn, 0) {
 		j.assume(assumption.CallerReleases)
 		return false
 	}
@@ -263,6 +267,8 @@ func (j *judgement) isCertain(d debt) bool {
 		j.assume(assumption.OnlyBorrows)
 	}
 	switch {
+	case d.Ob.UnseenIn != "":
+		j.giveUp(pastBound(d.Ob.UnseenIn))
 	case d.Ob.Unknown != "":
 		j.undecided(d.Ob.Unknown)
 	case d.Ob.Dropped && j.MakesUp:

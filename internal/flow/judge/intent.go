@@ -34,16 +34,29 @@ func (j *judgement) recordsHolding(lock model.LockID) bool {
 	return false
 }
 
-// callersRelease reports whether every caller of fn is in sight and looks at its results before its error.
-func (jd *Judge) callersRelease(fn *ssa.Function) bool {
+// callersRelease reports whether every caller of fn is in sight, and does something with its results although it fails.
+func (jd *Judge) callersRelease(fn *ssa.Function, depth int) bool {
+	const maxRelays = 3
 	calls := jd.IR.Callers[fn]
-	return len(calls) > 0 && !slices.ContainsFunc(calls, func(at ssa.CallInstruction) bool { return !usesResultOnFailure(at) })
+	return depth < maxRelays && len(calls) > 0 && !slices.ContainsFunc(calls, func(at ssa.CallInstruction) bool {
+		return !slices.ContainsFunc(usesOnFailure(at), func(use ssa.Instruction) bool {
+			switch use := use.(type) {
+			case *ssa.Return: // it only passes the problem on
+				return jd.callersRelease(use.Parent(), depth+1)
+			case *ssa.BinOp:
+				return false
+			case *ssa.MakeInterface:
+				return jd.Model.HasRelease(use.Type())
+			}
+			return true
+		})
+	})
 }
 
-// usesResultOnFailure reports whether a caller uses another result where the error is, or may be, non-nil.
-func usesResultOnFailure(at ssa.CallInstruction) bool {
+// usesOnFailure returns what a caller does with the other results where the error is, or may be, non-nil.
+func usesOnFailure(at ssa.CallInstruction) []ssa.Instruction {
 	if at.Value() == nil {
-		return false
+		return nil
 	}
 	var success *ssa.BasicBlock
 	var others []ssa.Instruction
@@ -64,9 +77,9 @@ func usesResultOnFailure(at ssa.CallInstruction) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(others, func(use ssa.Instruction) bool {
+	return slices.DeleteFunc(others, func(use ssa.Instruction) bool {
 		_, isStore := use.(*ssa.Store)
-		return success == nil || !isStore && !success.Dominates(use.Block())
+		return success != nil && (isStore || success.Dominates(use.Block()))
 	})
 }
 

@@ -31,7 +31,10 @@ func (j *judgement) addYields(acquires []summary.Acquire) []summary.Acquire {
 		}
 		i := slices.IndexFunc(acquires, func(old summary.Acquire) bool { return sameAcquire(old, a) })
 		if i >= 0 {
-			acquires[i].Cases = addYield(acquires[i].Cases, a.Cases[0])
+			if acquires[i].Cases = addYield(acquires[i].Cases, a.Cases[0]); len(acquires[i].Cases) > summary.MaxCases {
+				acquires[i].Cases = acquires[i].Cases[:summary.MaxCases]
+				j.giveUp("the function returns it in more ways than a summary lists")
+			}
 			acquires[i].Maybe = acquires[i].Maybe || a.Maybe
 			acquires[i].Presumed = acquires[i].Presumed && a.Presumed
 		} else if len(acquires) < maxAcquires {
@@ -56,6 +59,8 @@ func (j *judgement) canTellCallers(o *interp.Outcome) bool {
 		j.assume(assumption.NewOwner)
 	case len(o.Doubts) > 0:
 		j.giveUp(tooManyConditions)
+	case o.Ob.UnseenIn != "":
+		j.giveUp(pastBound(o.Ob.UnseenIn))
 	case o.Ob.Unknown != "":
 		j.undecided(o.Ob.Unknown)
 	case len(o.Ob.Loans) > 0:
@@ -96,7 +101,7 @@ func (j *judgement) acquireOf(o *interp.Outcome) (summary.Acquire, bool) {
 		if o.InResult != nil {
 			on, ok = *o.InResult, true
 		}
-		if ok && !on.Has(summary.Element) && on.Depth() <= summary.MaxDepth {
+		if ok && !on.Has(summary.Element) && on.Depth() <= summary.MaxHandleDepth {
 			a.On = &on
 		} else if len(yield.Holders) == 0 || j.Goal.IsLock() && yield.Holders[0].Depth() > 0 {
 			j.assume(assumption.CallerReleases)
@@ -124,9 +129,12 @@ func (j *judgement) acquireOf(o *interp.Outcome) (summary.Acquire, bool) {
 
 // leaveTo notes that the handle stays with a holder of which callers are not told.
 func (j *judgement) leaveTo(h effects.Holding) {
-	if h.At.Has(summary.Field) {
+	switch {
+	case h.TooDeep:
+		j.giveUp("it is inside more layers than a summary can name")
+	case h.At.Has(summary.Field):
 		j.assume(assumption.FieldReleased)
-	} else {
+	default:
 		j.assume(assumption.NewOwner)
 	}
 }
@@ -202,9 +210,6 @@ func addYield(cases []summary.Yield, y summary.Yield) []summary.Yield {
 			return addYield(slices.Delete(cases, i, i+1), y)
 		}
 	}
-	if len(cases) == summary.MaxCases {
-		return cases
-	}
 	return append(cases, y)
 }
 
@@ -249,7 +254,8 @@ func (jd *Judge) HiddenFromImporters(a summary.Acquire) assumption.Set {
 	}
 	pair := jd.Model.Rules.Pair(a.Pair)
 	isRaw := pair.Builtin && !pair.ByCall && !jd.Model.HasMethodRelease(pair) && !strings.HasPrefix(a.Origin, "C.")
-	if isRaw && !jd.Owners.IsEverReleased(pair) {
+	isHidden := slices.ContainsFunc(a.Cases[0].Holders, func(h summary.Place) bool { return h.Root != summary.Result || len(h.Path) > 0 })
+	if isRaw && isHidden && !jd.Owners.IsEverReleased(pair) {
 		return assumption.HoldsNothing // a package that hides a raw handle and never releases one means it to last
 	}
 	isInOwnField := slices.ContainsFunc(a.Cases[0].Holders, func(h summary.Place) bool {

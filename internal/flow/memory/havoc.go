@@ -63,18 +63,9 @@ func (h *Heap) Havoc(s *state.State, args []*term.Term, writes *summary.Writes) 
 			}
 		}
 	}
-	for _, f := range s.Constraints {
-		address, name := term.AddressOfPath(f.Of)
-		if address == nil || !writes.Has(name) || !h.isChangeable(s, f.Of, writes) {
-			continue
-		}
-		if writes == nil && !slices.ContainsFunc(objects, address.DerivesFrom) {
-			continue
-		}
-		if h.Load(s, address) == f.Of {
-			h.Write(s, address, term.NewSymbol(f.Of.Shape))
-		}
-	}
+	h.havocConstrained(s, writes, func(_ state.Constraint, address *term.Term, name string) bool {
+		return writes.Has(name) && (writes != nil || slices.ContainsFunc(objects, address.DerivesFrom))
+	})
 }
 
 // havocThrough blurs what t points to, and the local objects that it leads to,
@@ -183,4 +174,38 @@ func (h *Heap) isChangeable(s *state.State, t *term.Term, writes *summary.Writes
 	}
 	basic, ok := t.Type.Underlying().(*types.Basic)
 	return ir.IsError(t.Type) || ok && basic.Kind() != types.UnsafePointer && (!ir.CanHold(basic, true) || writes != nil && !writes.All)
+}
+
+// HavocGlobals drops what is known of the flags, numbers and nils in some package-level variables.
+func (h *Heap) HavocGlobals(s *state.State, names []string) {
+	for _, name := range names {
+		variable := h.Terms.Global(name)
+		if s.Content(variable) != nil {
+			h.HavocAt(s, variable, nil)
+		}
+		h.havocConstrained(s, nil, func(c state.Constraint, address *term.Term, _ string) bool { return address.Object() == variable })
+	}
+}
+
+// HavocShared drops what a path has learnt, since it last took a lock, of the fields and variables that the
+// package assigns. It is for when the path gives a lock up: another goroutine can change them then.
+//
+//	if q.closed { ... }
+//	q.wake.Wait()
+//	if q.closed { ... } // it can be now
+func (h *Heap) HavocShared(s *state.State) {
+	h.havocConstrained(s, nil, func(c state.Constraint, address *term.Term, name string) bool {
+		isShared := !address.Object().Local || slices.Contains(s.Shared, address.Object())
+		return c.Since >= s.LockedAt && isShared && h.IR.IsAssigned(address.Step.Var(), name)
+	})
+}
+
+// havocConstrained gives a new value to each chosen place of whose first value something is known, unless that has an identity.
+func (h *Heap) havocConstrained(s *state.State, writes *summary.Writes, chosen func(c state.Constraint, address *term.Term, name string) bool) {
+	for _, c := range s.Constraints {
+		address, name := term.AddressOfPath(c.Of)
+		if address != nil && chosen(c, address, name) && h.isChangeable(s, c.Of, writes) && h.Load(s, address) == c.Of {
+			h.Write(s, address, term.NewSymbol(c.Of.Shape))
+		}
+	}
 }

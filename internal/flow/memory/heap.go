@@ -1,9 +1,10 @@
 package memory
 
 import (
+	"go/types"
 	"slices"
 
-	"github.com/pairlint/pairlint/internal/flow/assumption"
+	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
@@ -98,7 +99,7 @@ func (h *Heap) someElement(s *state.State, whole *term.Term, candidates []*term.
 	if chosen == nil {
 		return whole.Derive(term.Element, term.ElementStep, index, 0)
 	}
-	h.Assume(s, assumption.EveryElement)
+	h.notePick(s, chosen != candidates[0])
 	s.Ob.Vague = true
 	return chosen
 }
@@ -128,4 +129,24 @@ func (h *Heap) ValueAt(s *state.State, t *term.Term, place summary.Place) *term.
 		return address
 	}
 	return t
+}
+
+// FieldOf returns a field of the struct that a value of type t is or points to.
+func (h *Heap) FieldOf(s *state.State, value *term.Term, t types.Type, name string) *term.Term {
+	if ir.Pointee(t) != t {
+		value = h.Load(s, value)
+	}
+	return h.Project(s, value, &summary.Step{Kind: summary.Field, Name: name}, nil)
+}
+
+// notePick notes that an element has been taken for the handle, or for what holds it.
+func (h *Heap) notePick(s *state.State, hasOthersBefore bool) {
+	if s.Ob.Count == 0 || s.Ob.At == nil {
+		return
+	}
+	element, at := &s.Ob.Element, s.Current()
+	element.Picked, element.Later = true, hasOthersBefore || h.IR.LoopAround(s.Ob.At, ir.AnyLoop) != nil
+	if sweep := h.IR.SweepAround(at); sweep != nil && sweep.Reads(at) && (s.Ob.At.Parent() != at.Parent() || !sweep.Has(s.Ob.At.Block())) {
+		element.Sweep = sweep
+	}
 }

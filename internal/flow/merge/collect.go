@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pairlint/pairlint/internal/flow/hash"
+	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/term"
 )
@@ -103,7 +104,7 @@ func (w *Worklist) mark(s *state.State, t *term.Term) {
 // isLive reports whether the rest of the path can come by t.
 func (w *Worklist) isLive(t *term.Term) bool {
 	switch {
-	case t.Live == w.Epoch, t.Kind == term.Constant, t.LastGlobal() != "":
+	case t.Live == w.Epoch, t.Kind == term.Constant, t.Lasting, t.LastGlobal() != "":
 		return true
 	case t.Base == nil:
 		return false
@@ -126,9 +127,19 @@ func (w *Worklist) lighten(s *state.State) {
 	}
 	f.Registers = slices.DeleteFunc(f.Registers, func(reg state.Register) bool {
 		t := reg.Term
-		drop := excess > 0 && (t.Kind == term.Constant || t.Kind == term.Symbol && t.Place == nil && !t.FromAcquire && !t.TestedBefore && s.Content(t) == nil) &&
-			(!w.Goal.Everything || !t.Local) && w.Tracked.values[reg.Info.Value] == Untracked
+		drop := excess > 0 && isPlain(s, t) && (!w.Goal.Everything || !t.Local) && w.Tracked.values[reg.Info.Value] == Untracked
 		excess -= int(hash.Bit(drop))
 		return drop
 	})
+}
+
+// isPlain reports whether t leads to nothing, and tells nothing of the acquire.
+func isPlain(s *state.State, t *term.Term) bool {
+	switch {
+	case t.FromAcquire || t.TestedBefore:
+		return false
+	case t.Kind == term.Symbol:
+		return t.Place == nil && s.Content(t) == nil
+	}
+	return t.Kind == term.Constant || t.Type != nil && ir.IsBool(t.Type) && !t.TestsAcquire()
 }

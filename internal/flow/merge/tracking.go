@@ -13,7 +13,7 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/term"
 )
 
-// maxGuards bounds the parameters that the guards of a summary mention.
+// maxGuards bounds the parameters that the exits of a summary mention. A release has those that decide it as well.
 const maxGuards = 3
 
 type Precision uint8
@@ -34,8 +34,9 @@ type Tracking struct {
 	defers  map[ssa.Instruction]bool
 	// Seeded says that the results and the guards are tracked, so that each
 	// outcome can say on which it depends.
-	Seeded bool
-	Guards []int
+	Seeded      bool
+	Guards      []int          // parameters
+	FieldGuards []summary.Cond // fields of parameters; they have no range
 	// Sampled says that states are merged if they have as many holders and deferred
 	// calls, whichever those are. The paths that are left are real, but not all.
 	Sampled bool
@@ -253,4 +254,16 @@ func (t *Tracking) Covers(v ssa.Value) bool {
 
 func (t *Tracking) CoversAll(values []ssa.Value) bool {
 	return !slices.ContainsFunc(values, func(v ssa.Value) bool { return !t.Covers(v) })
+}
+
+// AddGuard tracks a parameter of fn, or a field of one, so that each outcome says what it was.
+func (t *Tracking) AddGuard(fn *ssa.Function, input summary.Cond) {
+	if input.Field != "" {
+		t.FieldGuards = append(t.FieldGuards, input)
+		t.names[input.Field] = true
+	} else if !slices.Contains(t.Guards, input.Index) {
+		t.Guards = append(t.Guards, input.Index)
+		t.values[fn.Params[input.Index]] = Exactly
+		slices.Sort(t.Guards)
+	}
 }

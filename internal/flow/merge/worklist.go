@@ -101,3 +101,10 @@ func (w *Worklist) Admit(s *state.State) bool {
 	}
 	return true
 }
+
+// Watch tracks a field from now on. If states were merged without regard to it, another round is due.
+func (w *Worklist) Watch(field string) {
+	if !w.Tracked.names[field] {
+		w.Tracked.names[field], w.Again = true, w.Again || w.Merged
+	}
+}

@@ -175,3 +175,15 @@ func (c *Callee) Pkg() *types.Package {
 	}
 	return c.Obj.Pkg()
 }
+
+// Params returns the types of what c is given, the receiver first.
+func (c *Callee) Params() []types.Type {
+	var params []types.Type
+	if recv := c.Sig.Recv(); recv != nil {
+		params = append(params, recv.Type())
+	}
+	for param := range c.Sig.Params().Variables() {
+		params = append(params, param.Type())
+	}
+	return params
+}

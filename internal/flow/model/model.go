@@ -22,6 +22,8 @@ type Summaries interface {
 type Imports struct {
 	// Summary returns that of another package's function, or nil.
 	Summary func(*types.Func) *summary.Function
+	// Package returns the fact of another package, or an empty one.
+	Package func(*types.Package) *summary.Package
 	// OtherRules reports whether a package was analysed under another rule file.
 	OtherRules func(*types.Package) bool
 }

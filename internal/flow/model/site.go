@@ -160,3 +160,8 @@ func (m *Model) Locate(st *Site, fn *ssa.Function) {
 
 // IsGuessed reports whether only a name or a type shows that the site acquires.
 func (st *Site) IsGuessed() bool { return st.Presumed || st.Channel != nil }
+
+// FillsArgument reports whether the callee's summary leaves the handle in something that the caller gave it.
+func (st *Site) FillsArgument() bool {
+	return st.Acquire != nil && !st.Keyed && slices.ContainsFunc(st.Acquire.Cases[0].Holders, func(h summary.Place) bool { return h.Root != summary.Result })
+}

@@ -1,7 +1,11 @@
 package model
 
 import (
+	"go/token"
 	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/ir"
@@ -44,6 +48,7 @@ type Local struct {
 	Writes  summary.Writes
 	Locks   map[LockID]*LockUse
 	Pending bool // it is being summarized
+	Partial bool // its budget ran out, so its writes and locks may not be all
 }
 
 var Nothing summary.Function
@@ -91,4 +96,28 @@ func (m *Model) WritesOf(c *Callee) *summary.Writes {
 		return nil
 	}
 	return &m.Summaries.Local(c.Fn).Writes
+}
+
+// IsSentinel reports whether a variable is an error that is never nil, such as io.EOF.
+func (m *Model) IsSentinel(variable *ssa.Global) bool {
+	switch {
+	case !ir.IsError(ir.Pointee(variable.Type())):
+		return false
+	case variable.Pkg == m.IR.SSA:
+		return m.IR.IsFixed(variable)
+	}
+	return !slices.Contains(m.imports.Package(variable.Pkg.Pkg).ErrorVariables, variable.Name())
+}
+
+// ErrorVariables returns the exported errors of the package that are no sentinels.
+func (m *Model) ErrorVariables() []string {
+	var names []string
+	for name, member := range m.IR.SSA.Members {
+		variable, ok := member.(*ssa.Global)
+		if ok && token.IsExported(name) && ir.IsError(ir.Pointee(variable.Type())) && !m.IsSentinel(variable) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }

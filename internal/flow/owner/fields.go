@@ -34,7 +34,7 @@ func (x *FieldIndex) Owns(step summary.Step) bool {
 }
 
 func (x *FieldIndex) Note(t *term.Term, f FieldUse) {
-	if t = t.Unbox(); t.Depth == 0 || t.Depth > 2*summary.MaxDepth {
+	if t = t.Unbox(); t.Depth == 0 || t.Depth > summary.MaxHandleDepth {
 		return
 	}
 	x.path = t.AppendSteps(x.path[:0])

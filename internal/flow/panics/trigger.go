@@ -266,7 +266,12 @@ func (r *Rater) Rate(s *state.State, at ssa.Instruction, cause *summary.Panic) {
 	}
 	r.setTrigger(s, at, cause)
 	explicit, _ := at.(*ssa.Panic)
-	if cause.Trigger == summary.State && (cause.Depth > 1 || explicit != nil && SaysImpossible(explicit.X)) {
+	if cause.Trigger == summary.State && (cause.Depth > 1 || explicit != nil && SaysImpossible(explicit.X) && !r.isUsersToCause(at)) {
 		r.Trust(s, cause)
 	}
+}
+
+// isUsersToCause reports whether a panic depends on a flag that an exported function sets, whatever its message says.
+func (r *Rater) isUsersToCause(at ssa.Instruction) bool {
+	return slices.ContainsFunc(controlling(at.Block()), r.IR.IsSetByExported)
 }

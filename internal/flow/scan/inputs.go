@@ -2,8 +2,10 @@ package scan
 
 import (
 	"cmp"
+	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -40,8 +42,9 @@ type Scanner struct {
 type InputUse struct {
 	Place         summary.Place
 	Type          types.Type
-	Releases      []string // keys
-	Retains       []string // keys
+	Releases      []string          // keys
+	Retains       []string          // keys
+	ReleasedAt    []ssa.Instruction // the calls that release it, and those of the function itself that lead to them
 	Asserts       bool
 	ReleasesFirst bool           // on some path before it is acquired
 	Uneven        bool           // on some path the count goes below zero, or is not zero at a return
@@ -63,6 +66,10 @@ func Run(e *interp.Engine, fn *ssa.Function) *Scanner {
 // recordOf returns the record for t, or nil if a caller cannot reach t. If t lies
 // too deep, it is that of a value on the way, and exact is false.
 func (l *Scanner) recordOf(t *term.Term) (rec *InputUse, exact bool) {
+	return l.recordWithin(t, summary.MaxDepth)
+}
+
+func (l *Scanner) recordWithin(t *term.Term, depth int) (rec *InputUse, exact bool) {
 	if t = t.Unbox(); l.byTerm[t] != nil {
 		rec = l.byTerm[t]
 		rec.Type = cmp.Or(rec.Type, t.Type)
@@ -72,7 +79,7 @@ func (l *Scanner) recordOf(t *term.Term) (rec *InputUse, exact bool) {
 	if !ok {
 		return nil, false
 	}
-	exact = place.Depth() <= summary.MaxDepth
+	exact = place.Depth() <= depth
 	if !exact {
 		for place.Depth() > 2 {
 			place.Path = place.Path[:len(place.Path)-1]
@@ -109,14 +116,20 @@ func (l *Scanner) Released(s *state.State, c *state.Call, t *term.Term, key stri
 	}
 	l.Owners.Fields.Note(t, owner.FieldUse{Release: key})
 	l.lock(t).Releases[c.Instr] = key
-	rec, exact := l.recordOf(t)
+	isReal := l.Model.IsRealRelease(key) && key != summary.Call && !t.IsAddress()
+	depth := summary.MaxDepth
+	if isReal {
+		depth = summary.MaxHandleDepth
+	}
+	rec, exact := l.recordWithin(t, depth)
 	switch {
 	case rec == nil:
 	case !l.Model.IsRealRelease(key) && (rec.Place.Root == summary.Global || !ir.CanHold(t.Type, false)):
 	case key == summary.Call && rec.Place.Root == summary.Global:
 	case !exact:
-		rec.Effect.Escapes = rec.Effect.Escapes || l.Model.IsRealRelease(key) && key != summary.Call && !t.IsAddress()
+		rec.Effect.Unseen = rec.Effect.Unseen || isReal
 	default:
+		rec.ReleasedAt = ir.AppendNew(ir.AppendNew(rec.ReleasedAt, c.Instr), s.Outermost(c.Instr))
 		if !slices.Contains(rec.Releases, key) {
 			rec.Releases = append(rec.Releases, key)
 		}
@@ -182,6 +195,13 @@ func (l *Scanner) Escaped(t *term.Term, global bool) {
 	}
 }
 
+// Unseen implements [state.Observer].
+func (l *Scanner) Unseen(t *term.Term) {
+	if rec := l.kept(t); rec != nil {
+		rec.Effect.Unseen = true
+	}
+}
+
 // Lent implements [observer].
 func (l *Scanner) Lent(t *term.Term) {
 	if rec := l.kept(t); rec != nil {
@@ -220,6 +240,9 @@ func (l *Scanner) used(t *term.Term) {
 func (l *Scanner) Wrote(_ *state.State, address, value *term.Term) {
 	if address = address.Unbox(); address.Kind == term.FieldAddr && value.IsZero() {
 		l.Owners.Fields.Note(address, owner.FieldUse{Cleared: true})
+	}
+	if name := address.Object().LastGlobal(); name != "" && token.IsExported(name[strings.LastIndexByte(name, '.')+1:]) {
+		l.Writes.AddGlobals(name)
 	}
 	if value.Kind != term.Aggregate {
 		l.Writes.Add(address.Name() + address.LastGlobal())

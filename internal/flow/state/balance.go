@@ -1,6 +1,8 @@
 package state
 
 import (
+	"slices"
+
 	"github.com/pairlint/pairlint/internal/flow/term"
 )
 
@@ -27,4 +29,9 @@ func (s *State) BalanceOf(handle *term.Term, pair string) int {
 		}
 	}
 	return 0
+}
+
+// HasAcquired reports whether the first that the path has done to a handle, which is not the tracked one, was to acquire it.
+func (s *State) HasAcquired(handle *term.Term, pair string) bool {
+	return slices.ContainsFunc(s.Balances, func(b Balance) bool { return b.Handle == handle.Identity() && b.Pair == pair && b.opened })
 }

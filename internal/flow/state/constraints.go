@@ -126,7 +126,7 @@ func (s *State) setConstraint(t *term.Term, in summary.Range) {
 			return
 		}
 	}
-	s.Constraints = append(s.Constraints, Constraint{t, in})
+	s.Constraints = append(s.Constraints, Constraint{t, in, s.Length})
 }
 
 // CombinesSuccesses reports whether a call makes one error of a list in which all are nil, the acquire's among them.

@@ -111,3 +111,11 @@ func (s *State) Written(instr ssa.Instruction) ssa.Instruction {
 	}
 	return instr
 }
+
+// Outermost returns instr, or if that is in a literal, the instruction of the function itself that runs the literal.
+func (s *State) Outermost(instr ssa.Instruction) ssa.Instruction {
+	if len(s.Frames) > 1 {
+		return s.Frames[1].Caller
+	}
+	return instr
+}

@@ -105,6 +105,9 @@ func (s *State) HasHandleAsElement(container *term.Term) bool {
 	if s.Ob.Handle == nil {
 		return false
 	}
+	if container.Size != nil && container.Size.IsZero() && container.Kind == term.View {
+		return false // as in files[:0]
+	}
 	container = container.Unbox()
 	for t := s.Ob.Handle; t.IsPath(); t = t.Base {
 		if t.Kind == term.ElemAddr && t.Base == container || t.Kind == term.Element && (t.Base == container || t.Base.Base == container) {

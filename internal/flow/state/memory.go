@@ -79,7 +79,7 @@ func (s *State) With(whole *term.Term, e term.Entry) *term.Term {
 func (s *State) NewObject(shape uint64, content *term.Term) *term.Term {
 	t := term.NewSymbol(shape)
 	t.Local = true
-	s.Constraints = append(s.Constraints, Constraint{t, summary.AtLeast(1)})
+	s.Constraints = append(s.Constraints, Constraint{t, summary.AtLeast(1), s.Length})
 	if content != nil {
 		s.Memory = append(s.Memory, Cell{t, content})
 	}

@@ -4,6 +4,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/flow/hash"
+	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
@@ -31,12 +32,14 @@ type Obligation struct {
 	Loose      bool // whatever it is part of holds it too
 	Escaped    bool
 	Global     bool
-	Taken      bool // it was released by giving it to a new owner
-	Reacquired bool // the count has been 0, and the rest belongs to a later acquire; for a subject, it has been acquired
-	Dropped    bool // a callee that releases it on other paths did not
-	Found      bool // a call has yielded it out of a container
-	Delegated  bool // a goroutine was started, or a value sent, since the acquire
-	Unknown    string
+	Taken      bool   // it was released by giving it to a new owner
+	Reacquired bool   // the count has been 0, and the rest belongs to a later acquire; for a subject, it has been acquired
+	Dropped    bool   // a callee that releases it on other paths did not
+	Found      bool   // a call has yielded it out of a container
+	Delegated  bool   // a goroutine was started, or a value sent, since the acquire
+	Unknown    string // if not empty, why a leak would not be certain
+	UnseenIn   string // if not empty, a callee that was given it, and whose summary is cut short
+	Element    Element
 
 	Loans    []Loan
 	Joined   []ssa.Instruction // later acquires that added to the count
@@ -49,7 +52,9 @@ type Loan struct {
 	Failed bool // it returned an error, or false
 }
 
-func (o *Obligation) Follows() bool { return o.Handle != nil && (o.Count > 0 || !o.Vague) }
+func (o *Obligation) Follows() bool {
+	return o.Handle != nil && (o.Count > 0 || !o.Vague || o.Element.Pending)
+}
 
 func (o *Obligation) Hash() uint64 {
 	if o.Handle == nil {
@@ -60,6 +65,7 @@ func (o *Obligation) Hash() uint64 {
 	}
 	h := uint64(o.Variant)<<16 | uint64(o.Count+maxCount)<<9 | hash.Bit(o.Failed) | hash.Bit(o.Vague)<<1 | hash.Bit(o.Escaped)<<2 | hash.Bit(o.Global)<<3 |
 		hash.Bit(o.Taken)<<4 | hash.Bit(o.Reacquired)<<5 | hash.Bit(o.Delegated)<<6 | hash.Bit(o.Unknown != "")<<7 | 1<<8 | hash.Bit(o.Dropped)<<15 | hash.Bit(o.Found)<<32
+	h |= hash.Bit(o.UnseenIn != "")<<33 | hash.Bit(o.Element.Pending)<<34 | hash.Bit(o.Element.Skipped)<<35
 	if o.At != nil {
 		h = hash.Mix(h, uint64(o.At.Pos()))
 	}
@@ -93,4 +99,17 @@ func (o *Obligation) AddCount() {
 // MarkEscaped notes that something out of sight has the handle, and may release it at any time.
 func (o *Obligation) MarkEscaped(global bool) {
 	o.Vague, o.Escaped, o.Global = true, true, o.Global || global
+}
+
+// Element says how the handle was got out of a slice, array or map. An element at an index that is
+// not known is taken to be the handle, which is right for one turn of a loop that visits them all.
+type Element struct {
+	Picked bool // an element has been taken for it, and no loop has shown that each is visited
+	Later  bool // another element can come before it
+	// Sweep is the loop that picked it, if that goes through all the elements unless it is left early.
+	Sweep *ir.Sweep
+	// Pending says that it was released in that loop, which can yet be left early.
+	Pending bool
+	// Skipped says that the loop was left early, and so that it is one of those which were not released.
+	Skipped bool
 }

@@ -20,6 +20,8 @@ type Observer interface {
 	PassedOn(t *term.Term)
 	// Escaped says that t goes to something out of sight, which may be a global.
 	Escaped(t *term.Term, global bool)
+	// Unseen says that t is given to a callee whose summary is cut short.
+	Unseen(t *term.Term)
 	// Lent says that t is given to a call that cannot be resolved.
 	Lent(t *term.Term)
 	// Accessed says that an instruction loads or stores through a pointer.

@@ -30,6 +30,7 @@ type State struct {
 	Pending    bool // it has yet to be compared with the other states at its point
 	Collected  int  // its size after the last collection
 	Length     int  // of the path, in instructions
+	LockedAt   int  // the length at which it last took a lock
 	SafeSince  int  // the length at which it could no longer leak, or 0
 	Trace      *Trace
 	Route      Route
@@ -43,8 +44,9 @@ type State struct {
 type Cell struct{ Object, Content *term.Term }
 
 type Constraint struct {
-	Of *term.Term
-	In summary.Range
+	Of    *term.Term
+	In    summary.Range
+	Since int // the length of the path when it was first made
 }
 
 // A Balance counts the acquires less the releases of a handle that is not the tracked one.

@@ -2,7 +2,6 @@ package summarize
 
 import (
 	"cmp"
-	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -37,10 +36,10 @@ func (z *Summarizer) subjectsOf(fn *ssa.Function, rec *scan.InputUse, allowance 
 		for i := range subject.Cases {
 			e := &subject.Cases[i].Effect
 			if len(e.Holders) > summary.MaxHolders {
-				e.Holders, e.Escapes = nil, true
+				e.Holders, e.Unseen = nil, true
 			}
 			if subject.Borrowed {
-				e.Escapes, e.Lent = e.Global, false
+				e.Escapes, e.Lent, e.Unseen = e.Global, false, false
 			}
 		}
 		if slices.ContainsFunc(subject.Cases, func(c summary.Case) bool { return !c.IsZero() }) {
@@ -84,13 +83,18 @@ func (z *Summarizer) casesOf(fn *ssa.Function, rec *scan.InputUse, key string, a
 	if !z.Model.IsRealRelease(key) && z.IR.Family(fn).Size > ir.SmallFunction {
 		decisive = decisive && z.Model.LooksLikeHandle(rec.Type)
 	}
-	decisive = decisive && *allowance > 0
-	if !decisive || rec.Place.Has(summary.Element) {
+	switch {
+	case rec.Place.Has(summary.Element):
+		return z.casesOfElements(fn, rec, may)
+	case !decisive:
 		return anyWay
+	case *allowance <= 0:
+		return cutShort(may)
 	}
-	r := follow.FollowInput(z.Engine, fn, rec.Place, key)
+	deciders := z.decidersOf(fn, rec)
+	r := follow.FollowInput(z.Engine, fn, rec.Place, key, deciders.inputs)
 	if *allowance -= r.Spent; r.Over {
-		return anyWay
+		return cutShort(may)
 	}
 	rec.ReleasesFirst = rec.ReleasesFirst || r.ReleasesFirst
 	if len(r.Outcomes) == 0 {
@@ -113,27 +117,11 @@ func (z *Summarizer) casesOf(fn *ssa.Function, rec *scan.InputUse, key string, a
 		releaseDespiteFailure(fn, rec.Place, cases)
 	}
 	settled := settle(cases)
-	if sure && !rec.Place.Address && !retained && mustConsume(fn, rec.Place) {
+	if sure && !rec.Place.Address && !retained && isGivenOver(fn, rec.Place) && !deciders.hidden {
 		settled = append(settled, dropping(cases)...)
 	}
 	return settled
 }
-
-// mustConsume reports whether a function that releases a parameter on some paths
-// should on all: nothing that it is given could tell it not to.
-func mustConsume(fn *ssa.Function, place summary.Place) bool {
-	if place.Root != summary.Param || len(place.Path) > 0 || place.Index == 0 && fn.Signature.Recv() != nil {
-		return false
-	}
-	if _, isFunc := fn.Params[place.Index].Type().Underlying().(*types.Signature); isFunc {
-		return false
-	}
-	return !slices.ContainsFunc(fn.Params, func(p *ssa.Parameter) bool {
-		return ir.IsError(ir.Pointee(p.Type())) || ir.IsBool(ir.Pointee(p.Type())) || ir.IsTypeParam(p.Type()) || types.IsInterface(p.Type()) && p == fn.Params[place.Index] && !hasMethod(p.Type())
-	})
-}
-
-func hasMethod(t types.Type) bool { return t.Underlying().(*types.Interface).NumMethods() > 0 }
 
 // dropping returns the cases that do nothing with a value which an overlapping one surely releases.
 func dropping(cases []summary.Case) []summary.Case {
@@ -154,6 +142,7 @@ func effectOnPath(o *interp.Outcome, isLock bool) summary.Effect {
 	e := effects.EffectOf(o.Holdings)
 	e.Delta, e.Vague, e.Clears = o.Ob.Count-1, o.Ob.Vague, o.Clears
 	e.Escapes, e.Global, e.Lent = e.Escapes || o.Ob.Escaped, o.Ob.Global, len(o.Ob.Loans) > 0
+	e.Unseen = e.Unseen || o.Ob.UnseenIn != ""
 	switch {
 	case e.Delta > 0 && !e.Escapes && len(e.Holders) == 1 && len(e.Holders[0].Path) == 0:
 		// It is returned itself, with one count more.
@@ -161,7 +150,7 @@ func effectOnPath(o *interp.Outcome, isLock bool) summary.Effect {
 		// What it keeps, it keeps with a count of its own: the caller's is only borrowed.
 		return summary.Effect{}
 	case e.Delta < 0:
-		e.Lent = false
+		e.Lent, e.Unseen = false, false
 	case e.Delta == 0:
 		e.Vague = false
 	}
@@ -224,8 +213,8 @@ func addCase(cases []summary.Case, c summary.Case) []summary.Case {
 	return append(cases, c)
 }
 
-// fewer bounds a list of subjects. Releases stay first; the rest are taken to
-// escape with the first field on their way.
+// fewer bounds a list of subjects. Releases stay first; the rest are
+// unseen, with all under the first field on their way.
 func fewer(subjects []summary.Subject) []summary.Subject {
 	if len(subjects) <= maxSubjects {
 		return subjects
@@ -241,10 +230,47 @@ func fewer(subjects []summary.Subject) []summary.Subject {
 			place.Path, place.Address = place.Path[:i+1], false
 		}
 		if i := slices.IndexFunc(kept, func(k summary.Subject) bool { return k.Place.Equal(place) }); i < 0 {
-			kept = append(kept, summary.Subject{Place: place, Cases: []summary.Case{{Effect: summary.Effect{Escapes: true}}}})
+			kept = append(kept, summary.Subject{Place: place, Cases: []summary.Case{{Effect: summary.Effect{Unseen: true}}}})
 		} else {
-			kept[i].Cases = []summary.Case{{Effect: summary.Unite(kept[i].Cases).Unite(summary.Effect{Escapes: true})}}
+			kept[i].Cases = []summary.Case{{Effect: summary.Unite(kept[i].Cases).Unite(summary.Effect{Unseen: true})}}
 		}
 	}
 	return kept
+}
+
+// cutShort returns the cases for an input whose run is past the budget. That it may be released is no guess then.
+func cutShort(may summary.Effect) []summary.Case {
+	if may.Delta < 0 {
+		may.Delta, may.Unseen = 0, true
+	}
+	return []summary.Case{{Effect: may}}
+}
+
+// isGivenOver reports whether a place is an argument that a function which releases it on some paths should on all.
+// A method need not end its receiver, and calling a function is no release unless its pair says so.
+func isGivenOver(fn *ssa.Function, place summary.Place) bool {
+	isReceiver := place.Index == 0 && fn.Signature.Recv() != nil
+	return place.Root == summary.Param && len(place.Path) == 0 && !isReceiver && !ir.IsFunc(fn.Params[place.Index].Type())
+}
+
+// casesOfElements says whether a function releases all the elements at a place, or only those before it leaves its loop.
+func (z *Summarizer) casesOfElements(fn *ssa.Function, rec *scan.InputUse, may summary.Effect) []summary.Case {
+	cases := []summary.Case{{Effect: may}}
+	isArgument := rec.Place.Root == summary.Param && rec.Place.Depth() == 1 && (rec.Place.Index > 0 || fn.Signature.Recv() == nil)
+	own := slices.DeleteFunc(slices.Clone(rec.ReleasedAt), func(at ssa.Instruction) bool { return at.Parent() != fn })
+	if may.Delta >= 0 || len(own) != 1 {
+		return cases
+	}
+	switch sweep := z.IR.SweepAround(own[0]); {
+	case sweep == nil || !sweep.RunsInEachTurn(own[0]):
+	case !sweep.EndsEarly:
+		cases[0].Vague = !sweep.RunsInEachCall()
+	case isArgument && !may.Escapes && !may.Lent && !may.Unseen && len(may.Holders) == 0 && sweep.ReturnsEarly():
+		guard := summary.Guard(nil)
+		if i := ir.ErrorIndex(fn.Signature); i >= 0 {
+			guard = summary.Guard{{Root: summary.Result, Index: i, Range: summary.NonZero()}}
+		}
+		cases = append(cases, summary.Case{Guard: guard, Drops: true})
+	}
+	return cases
 }

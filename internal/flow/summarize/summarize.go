@@ -25,13 +25,15 @@ const maxSubjects = 40
 func (z *Summarizer) Summarize(fn *ssa.Function) (*summary.Function, *scan.Scanner) {
 	log := scan.Run(z.Engine, fn)
 	r := log.Machine
-	sum := &summary.Function{Recovers: r.Recovered != nil, Uses: log.Uses, Assumed: log.Assumed}
+	sum := &summary.Function{Recovers: r.Recovered != nil, Uses: log.Uses, Assumed: log.Assumed, Sets: log.Writes.Globals}
 	if r.Over {
-		// Some of it was not seen, so it may do anything with what it is given.
-		for _, input := range slices.Concat(r.Params, r.Free) {
-			log.Escaped(input, false)
+		for i, input := range slices.Concat(r.Params, r.Free) {
+			if i >= len(fn.Params) || !z.onlyUses(fn.Params[i]) {
+				log.Unseen(input)
+			}
 		}
 		z.Owners.Fields.Distrust(fn)
+		log.Writes.AddAll(&summary.Writes{All: true})
 	} else {
 		sum.Exits = z.exitsOf(r)
 		sum.Results = z.resultsOf(r)

@@ -1,7 +1,10 @@
 package summary
 
-// MaxDepth bounds the fields and elements on a path that a summary names.
+// MaxDepth bounds the fields and elements on the way to an input of which a summary says where it goes.
 const MaxDepth = 4
+
+// MaxHandleDepth is the same for a handle that is released, or is passed to callers. There are far fewer of those.
+const MaxHandleDepth = 8
 
 const MaxCases = 6
 

@@ -2,15 +2,18 @@ package summary
 
 import "slices"
 
-// A Cond says what a parameter, a result or the recovered value can be.
+// A Cond says what a parameter or a field of it, a result or the recovered value can be.
 type Cond struct {
 	Root  Root
 	Index int
-	Len   bool // it is about the value's length
+	Field string // if not empty, it is about this field of the struct that the value is or points to
+	Len   bool   // it is about the value's length
 	Range Range
 }
 
-func (c Cond) sameValue(o Cond) bool { return c.Root == o.Root && c.Index == o.Index && c.Len == o.Len }
+func (c Cond) sameValue(o Cond) bool {
+	return c.Root == o.Root && c.Index == o.Index && c.Field == o.Field && c.Len == o.Len
+}
 
 // A Guard holds when all its conditions do. Each is about a different value.
 type Guard []Cond

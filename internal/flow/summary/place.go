@@ -54,7 +54,12 @@ func FieldStep(v *types.Var) Step {
 }
 
 // Var returns the field that s selects. It is nil for a step that was read from a fact.
-func (s Step) Var() *types.Var { return s.field }
+func (s *Step) Var() *types.Var {
+	if s == nil {
+		return nil
+	}
+	return s.field
+}
 
 // A Place is an access path as a caller can follow it.
 type Place struct {

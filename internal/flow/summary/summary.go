@@ -29,6 +29,8 @@ type Function struct {
 	Reads []string
 	// Uses has a bit for each parameter that must be live.
 	Uses uint64
+	// Sets lists the exported variables that it can assign, as [Writes.Globals] does.
+	Sets []string
 	// Assumed has the guesses that the exits rest on.
 	Assumed assumption.Set
 }
@@ -38,7 +40,20 @@ func (*Function) AFact() {}
 
 // IsZero reports whether f says no more than the zero value.
 func (f *Function) IsZero() bool {
-	return len(f.Exits)+len(f.Results)+len(f.Subjects)+len(f.Acquires) == 0 && !f.Recovers && !f.Pure && f.Uses == 0 && f.Assumed == 0
+	return len(f.Exits)+len(f.Results)+len(f.Subjects)+len(f.Acquires)+len(f.Sets) == 0 && !f.Recovers && !f.Pure && f.Uses == 0 && f.Assumed == 0
+}
+
+// Equal reports whether callers would treat f and o alike. They may name other lines and calls for a panic.
+func (f *Function) Equal(o *Function) bool { return f.String() == o.String() }
+
+// SameEffects reports whether f and o release, keep and lend the same inputs, on whichever ways out.
+func (f *Function) SameEffects(o *Function) bool {
+	covers := func(a, b *Function) bool {
+		return !slices.ContainsFunc(b.Subjects, func(s Subject) bool {
+			return !slices.ContainsFunc(a.Subjects, func(t Subject) bool { return s.Release == t.Release && s.Place.Equal(t.Place) })
+		})
+	}
+	return covers(f, o) && covers(o, f)
 }
 
 // GivesOut reports whether a caller can come by something that is under a field of the function's own package.
@@ -72,10 +87,12 @@ func (f *Function) String() string {
 	return b.String()
 }
 
-// A Package is the fact that records which rules a package was analysed under.
+// A Package is the fact about a package as a whole: which rules it was analysed under, above all.
 type Package struct {
 	Rules    string
 	Standard bool // it is part of the standard library
+	// ErrorVariables names its exported errors that can be nil, unlike a sentinel.
+	ErrorVariables []string
 }
 
 // AFact marks Package as an analysis fact.
@@ -179,7 +196,8 @@ type Subject struct {
 	Cases    []Case
 }
 
-// A Case is what has become of a [Subject] on one way out.
+// A Case is what has become of a [Subject] on one way out. If the place has an
+// element in it, a release that is not vague is of all the elements.
 type Case struct {
 	Way   Way
 	Guard Guard
@@ -196,6 +214,7 @@ type Effect struct {
 	Escapes bool    // it is handed over to something out of the caller's sight
 	Global  bool    // that something is a package-level variable
 	Lent    bool    // it is passed to a call that cannot be resolved
+	Unseen  bool    // a bound was reached before all that is done to it was seen
 	Clears  bool    // its place no longer holds it
 	Holders []Place // where it is kept
 	// Assumed has the guesses that it rests on. Equal effects can differ in them.
@@ -203,17 +222,19 @@ type Effect struct {
 }
 
 // IsZero reports whether the value is only borrowed.
-func (e Effect) IsZero() bool { return e.Delta == 0 && !e.Escapes && !e.Lent && len(e.Holders) == 0 }
+func (e Effect) IsZero() bool {
+	return e.Delta == 0 && !e.Escapes && !e.Lent && !e.Unseen && len(e.Holders) == 0
+}
 
 // Equal reports whether e and o are the same effect.
 func (e Effect) Equal(o Effect) bool {
 	return e.Delta == o.Delta && e.Vague == o.Vague && e.Escapes == o.Escapes && e.Global == o.Global &&
-		e.Lent == o.Lent && e.Clears == o.Clears && slices.EqualFunc(e.Holders, o.Holders, Place.Equal)
+		e.Lent == o.Lent && e.Unseen == o.Unseen && e.Clears == o.Clears && slices.EqualFunc(e.Holders, o.Holders, Place.Equal)
 }
 
 // Unite returns the effect of doing either e or o: all that either does may have happened.
 func (e Effect) Unite(o Effect) Effect {
-	e.Assumed |= o.Assumed
+	e.Assumed, e.Unseen = e.Assumed|o.Assumed, e.Unseen || o.Unseen
 	e.Vague = e.Vague || o.Vague || e.Delta != o.Delta
 	if e.Delta == 0 || o.Delta != 0 && o.Delta < e.Delta {
 		e.Delta = o.Delta

@@ -1,5 +1,7 @@
 package summary
 
+import "slices"
+
 // maxWrites bounds the names in a writeSet.
 const maxWrites = 64
 
@@ -10,6 +12,8 @@ type Writes struct {
 	Names map[string]bool
 	// Passed has a bit for each parameter that goes on to a callee whose body is out of sight.
 	Passed uint64
+	// Globals lists, sorted, the exported variables of any package that it can assign. All does not stand for these.
+	Globals []string
 }
 
 func (w *Writes) Has(name string) bool { return w == nil || w.All || w.Names[name] }
@@ -35,6 +39,7 @@ func (w *Writes) Add(name string) {
 }
 
 func (w *Writes) AddAll(o *Writes) {
+	w.AddGlobals(o.Globals...)
 	if o.All {
 		w.All, w.Names = true, nil
 	}
@@ -45,3 +50,12 @@ func (w *Writes) AddAll(o *Writes) {
 
 // ForeignRead stands for what a function of another package reads. No writeSet lists it.
 const ForeignRead = "*"
+
+// AddGlobals adds exported variables, each named by its package's path and its own name.
+func (w *Writes) AddGlobals(names ...string) {
+	for _, name := range names {
+		if i, found := slices.BinarySearch(w.Globals, name); !found {
+			w.Globals = slices.Insert(slices.Clone(w.Globals), i, name)
+		}
+	}
+}

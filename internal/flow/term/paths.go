@@ -96,3 +96,15 @@ func Pack(results []*Term) *Term {
 	}
 	return &Term{Kind: Tuple, Parts: results}
 }
+
+// AreOtherParts reports whether a and b are the addresses of different fields in one object, as &p.in.mu and &p.out.mu are.
+func AreOtherParts(a, b *Term) bool {
+	a, b = a.Identity(), b.Identity()
+	isField := func(t *Term) bool {
+		for t.Kind == FieldAddr {
+			t = t.Base
+		}
+		return !t.IsAddress()
+	}
+	return a != b && a.Kind == FieldAddr && b.Kind == FieldAddr && a.Object() == b.Object() && isField(a) && isField(b)
+}

@@ -16,6 +16,7 @@ type Table struct {
 	constants map[int64]*Term
 	indices   map[int64]*Term
 	globals   map[string]*Term
+	opaque    map[string]*Term
 }
 
 // NewTable returns an empty one.
@@ -132,4 +133,17 @@ func (tb *Table) Global(name string) *Term {
 		tb.globals[name] = t
 	}
 	return t
+}
+
+// Opaque returns the one symbol that stands for a constant whose value is not followed, such as a float.
+func (tb *Table) Opaque(c *ssa.Const) *Term {
+	text := c.String()
+	if tb.opaque[text] == nil {
+		if tb.opaque == nil {
+			tb.opaque = map[string]*Term{}
+		}
+		tb.opaque[text] = NewSymbol(hash.String(text))
+		tb.opaque[text].Lasting = true
+	}
+	return tb.opaque[text]
 }

@@ -83,6 +83,7 @@ type Term struct {
 	Local       bool           // it points to an object that was made on this path
 	FromAcquire bool           // it is a result of the tracked acquire
 	WasZero     bool           // it was zero until a call that may have assigned it
+	Lasting     bool           // it stands for a constant, so any part of a path can come by it
 	Assumed     assumption.Set // the guesses on which what is known of it rests
 	Origin      ssa.Value
 	Place       *summary.Place // for a parameter, captured variable or global

@@ -47,7 +47,8 @@ const (
 	Dropped // a callee that can release it returns without doing so
 	Lent    // to a C function that has no rule, and is named like a release
 	Overwritten
-	Repeats // the acquire runs again
+	Repeats    // the acquire runs again
+	LeavesLoop // that releases the elements of a container, before each has had its turn
 	Unwinds
 	Recovers
 )
