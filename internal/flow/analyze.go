@@ -63,16 +63,25 @@ type Fault struct {
 	Message string
 }
 
+// Parts are the layers of the engine for one package, each built on those before it.
+type Parts struct {
+	IR         *ir.Program
+	Model      *model.Model
+	Owners     *owner.Owners
+	Engine     *interp.Engine
+	Summarizer summarize.Summarizer
+	Explorer   *follow.Explorer
+	Judge      *judge.Judge
+}
+
+// NewParts returns the parts with which [Analyze] would start.
+func NewParts(in Input) Parts { return newAnalysis(in).Parts }
+
 // An analysis is that of one package. It has each function summarized and judged when that is first asked for.
 type analysis struct {
-	IR     *ir.Program
-	Model  *model.Model
-	Owners *owner.Owners
-
-	in         Input
-	out        Output
-	summarizer summarize.Summarizer
-	judge      *judge.Judge
+	Parts
+	in  Input
+	out Output
 
 	functions map[*ssa.Function]*function
 	reader    *function   // the one whose summary is being computed
@@ -82,26 +91,34 @@ type analysis struct {
 	asker     *ruling   // the one that is being made
 }
 
+func newAnalysis(in Input) *analysis {
+	a := &analysis{
+		in: in, out: Output{Summaries: map[*types.Func]*summary.Function{}},
+		functions: map[*ssa.Function]*function{}, rulings: map[*ssa.Function]*ruling{},
+	}
+	a.IR = ir.New(in.SSA, in.Funcs, in.Standard)
+	a.Model = model.New(a.IR, in.Rules, a, model.Imports{Summary: in.Imported, Package: in.ImportedPackage, OtherRules: in.OtherRules})
+	a.Owners = owner.New(a.Model)
+	a.Engine = interp.NewEngine(a.Owners, in.MaxLevel)
+	a.Summarizer = summarize.Summarizer{Engine: a.Engine}
+	a.Explorer = follow.NewExplorer(a.Engine, in.Level, in.Examine != nil)
+	a.Judge = judge.New(a.Explorer, in.judgesAll())
+	return a
+}
+
+func (in *Input) judgesAll() bool { return in.Examine == nil && !in.SummariesOnly }
+
 // Analyze judges the obligations of a package, and summarizes the functions that
 // importers can call. It summarizes another function only if one of those needs it.
 func Analyze(in Input) Output {
-	a := &analysis{
-		IR: ir.New(in.SSA, in.Funcs, in.Standard), in: in, out: Output{Summaries: map[*types.Func]*summary.Function{}},
-		functions: map[*ssa.Function]*function{}, rulings: map[*ssa.Function]*ruling{},
-	}
-	a.Model = model.New(a.IR, in.Rules, a, model.Imports{Summary: in.Imported, Package: in.ImportedPackage, OtherRules: in.OtherRules})
-	a.Owners = owner.New(a.Model)
-	engine := interp.NewEngine(a.Owners, in.MaxLevel)
-	judgesAll := in.Examine == nil && !in.SummariesOnly
-	a.summarizer = summarize.Summarizer{Engine: engine}
-	a.judge = judge.New(follow.NewExplorer(engine, in.Level, in.Examine != nil), judgesAll)
+	a := newAnalysis(in)
 
 	// The summaries come first, so that they do not depend on what else is judged.
 	if in.Callable != nil {
 		a.export()
 	}
 	for _, fn := range a.IR.Units {
-		if judgesAll || in.Examine != nil && in.Examine(fn) {
+		if in.judgesAll() || in.Examine != nil && in.Examine(fn) {
 			a.Acquires(fn)
 		}
 	}
@@ -110,7 +127,7 @@ func Analyze(in Input) Output {
 			a.out.Verdicts = append(a.out.Verdicts, r.verdicts...)
 		}
 	}
-	a.out.ErrorVariables, a.out.Steps = a.Model.ErrorVariables(), engine.Steps
+	a.out.ErrorVariables, a.out.Steps = a.Model.ErrorVariables(), a.Engine.Steps
 	return a.out
 }
 

@@ -30,7 +30,7 @@ func (a *analysis) export() {
 func (a *analysis) exported(fn *ssa.Function) *summary.Function {
 	sum := *a.Local(fn).Summary
 	sum.Acquires = slices.DeleteFunc(slices.Clone(a.Acquires(fn)), func(acquire summary.Acquire) bool {
-		guess := a.judge.HiddenFromImporters(acquire)
+		guess := a.Judge.HiddenFromImporters(acquire)
 		for i := range a.rulings[fn].verdicts {
 			if v := &a.rulings[fn].verdicts[i]; v.Pair.Name == acquire.Pair && v.Origin == acquire.Origin {
 				v.Assumed |= guess

@@ -47,8 +47,8 @@ func (a *analysis) rule(r *ruling) bool {
 	outer, old := a.asker, &summary.Function{Acquires: r.acquires}
 	a.asker = r
 	a.contain(r.fn, func() {
-		made := a.judge.Rule(r.fn)
-		r.acquires, r.verdicts = made.Acquires, a.judge.Verdicts(made)
+		made := a.Judge.Rule(r.fn)
+		r.acquires, r.verdicts = made.Acquires, a.Judge.Verdicts(made)
 	})
 	a.asker = outer
 	return !old.Equal(&summary.Function{Acquires: r.acquires})

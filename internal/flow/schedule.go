@@ -68,7 +68,7 @@ func (a *analysis) compute(f *function) {
 	f.passes++
 	a.contain(f.fn, func() {
 		var log *scan.Scanner
-		f.Summary, log = a.summarizer.Summarize(f.fn)
+		f.Summary, log = a.Summarizer.Summarize(f.fn)
 		f.Writes, f.Locks, f.Partial = log.Writes, log.Locks, log.Over
 	})
 	a.reader, f.Pending = outer, false
@@ -122,7 +122,7 @@ func (a *analysis) settle(index int) {
 	}
 	for _, f := range cycle {
 		if f.stale == inEffects {
-			f.Summary = a.summarizer.CutShort(f.fn, f.Summary)
+			f.Summary = a.Summarizer.CutShort(f.fn, f.Summary)
 		}
 		if f.fn.Parent() == nil && f.fn.Synthetic == "" {
 			a.IR.DropBody(f.fn) // most functions have no acquire, and are not run again

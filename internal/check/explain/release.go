@@ -56,7 +56,7 @@ func callable(o verdict.Obligation, release string) bool {
 	switch {
 	case release == "":
 		return false
-	case release == summary.Call, strings.HasPrefix(release, "chan."):
+	case release == summary.CallText, strings.HasPrefix(release, "chan."):
 		return true
 	case strings.HasPrefix(release, "C."):
 		return own.Scope().Lookup("_Cgo_ptr") != nil // cgo declares it in every package
@@ -83,7 +83,7 @@ func (h handle) spell(o verdict.Obligation, name string) string {
 	switch {
 	case h.callee == "the send":
 		return "<-" + h.variable
-	case name == summary.Call || o.Release == "" && o.Pair.ByCall && !h.part:
+	case name == summary.CallText || o.Release == "" && o.Pair.ByCall && !h.part:
 		return cmp.Or(h.variable, "the function that it returns")
 	case o.Release == "" && len(o.Pair.Releases) == 0:
 		return "the function that it holds"

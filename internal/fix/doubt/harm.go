@@ -154,7 +154,7 @@ func ReleaseName(s *site.Site) string {
 // IsPreferred reports whether a callee is the release that the finding asks for.
 func IsPreferred(s *site.Site, callee syntax.Callee) bool {
 	name := ReleaseName(s)
-	return strings.HasSuffix(name, "."+callee.Name) || callee.Name == "" && (name == summary.Call || s.Pair.ByCall)
+	return strings.HasSuffix(name, "."+callee.Name) || callee.Name == "" && (name == summary.CallText || s.Pair.ByCall)
 }
 
 // isFilledByAcquire reports whether the acquire sends on a channel, so that a receive only frees its slot.

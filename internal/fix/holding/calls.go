@@ -146,7 +146,7 @@ func nameOf(call *ast.CallExpr, callee syntax.Callee) string {
 func (m *Map) isRelease(call *ast.CallExpr, callee syntax.Callee) bool {
 	pair := m.handle.Pair
 	if callee.Name == "" {
-		return (pair.ByCall || m.handle.Release == summary.Call) && !m.tree.IsConversion(call) && m.grade(call.Fun) == Itself
+		return (pair.ByCall || m.handle.Release == summary.CallText) && !m.tree.IsConversion(call) && m.grade(call.Fun) == Itself
 	}
 	if m.handle.Type == nil {
 		return callee.Op(rules.Release, pair) != nil

@@ -108,7 +108,7 @@ func writeRelease(s *site.Site) bool {
 	callee := syntax.Callee{Name: name[strings.LastIndexByte(name, '.')+1:], Full: name}
 	named := []ast.Expr{s.Operand}
 	switch {
-	case name == summary.Call || o.Pair.ByCall && o.Release == "":
+	case name == summary.CallText || o.Pair.ByCall && o.Release == "":
 		s.Release.Text, callee = handle+"()", syntax.Callee{}
 	case name == "":
 		return false

@@ -4,6 +4,7 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/memory"
 	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
 	"github.com/pairlint/pairlint/internal/flow/verdict"
 	"github.com/pairlint/pairlint/rules"
@@ -13,7 +14,7 @@ import (
 type Release struct {
 	Call  *state.Call
 	Value *term.Term
-	Key   string
+	Key   summary.Release
 	Op    *rules.Op      // nil unless a rule names it
 	Match memory.Match   // whether the value is the handle
 	Guess assumption.Set // if not empty, it may not happen, and is taken to for these reasons

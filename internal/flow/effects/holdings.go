@@ -121,7 +121,7 @@ func (w *walker) walkBox(t *term.Term, at summary.Place, opaque bool) {
 		}
 		// Now that every summary is done, the other methods can be asked too.
 		for m := range w.r.IR.SSA.Prog.MethodSets.MethodSet(t.Dynamic).Methods() {
-			if key := "." + m.Obj().Name(); m.Obj().Exported() && !slices.Contains(candidates, key) && w.r.Owners.MethodSurelyReleases(t.Dynamic, key, inside) {
+			if key := summary.Method(m.Obj().Name()); m.Obj().Exported() && !slices.Contains(candidates, key) && w.r.Owners.MethodSurelyReleases(t.Dynamic, key, inside) {
 				step.Methods = append(step.Methods, key)
 			}
 		}
@@ -133,7 +133,7 @@ func (w *walker) walkClosure(t *term.Term, at summary.Place, opaque bool) {
 	r, s := w.r, w.s
 	c := &state.Call{Instr: s.Current(), Role: state.Goroutine}
 	r.Heap.Bind(c, t)
-	releasing := at.Then(summary.Step{Kind: summary.Wrap, Methods: []string{summary.Call}})
+	releasing := at.Then(summary.Step{Kind: summary.Wrap, Methods: []summary.Release{summary.Call}})
 	if r.Goal.IsOwed() {
 		switch does := r.try(s, c); {
 		case does.releases:

@@ -171,7 +171,7 @@ func (a *Applier) StoreAt(s *state.State, t *term.Term, path []summary.Step, val
 		if t.Kind == term.Wrap {
 			// Each holder in it lists the methods that release its own part.
 			both := *step
-			both.Methods = slices.Compact(slices.Sorted(slices.Values(slices.Concat(step.Methods, t.Step.Methods))))
+			both.Methods = slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(step.Methods, t.Step.Methods)), summary.Release.Compare))
 			both.Sealed = step.Sealed && t.Step.Sealed
 			inner, step = t.Base, &both
 			// A literal can capture several values, and only the one with the handle matters.

@@ -62,7 +62,7 @@ func (a *Applier) MayPerform(s *state.State, c *state.Call) {
 			return
 		}
 	}
-	if c.IsMethod() && len(c.Args) > 0 && a.mayBeRelease(c) && a.ReleaseValue(s, c, c.Receiver(), "."+c.Callee.Method, nil, assumption.RunsLater) {
+	if c.IsMethod() && len(c.Args) > 0 && a.mayBeRelease(c) && a.ReleaseValue(s, c, c.Receiver(), summary.Method(c.Callee.Method), nil, assumption.RunsLater) {
 		return
 	}
 	subjects := a.Model.SummaryOf(c.Callee).Subjects
@@ -94,7 +94,7 @@ func (a *Applier) try(s *state.State, c *state.Call) forecast {
 		return does
 	}
 	if len(c.Callee.Ops) == 0 && c.Callee.Func == nil && a.Goal.IsLock() && !c.Callee.Abstract && !slices.ContainsFunc(subjects, func(subject summary.Subject) bool {
-		return subject.Release != "" && (a.Counts(subject.Release) || subject.Release == summary.Call || subject.Release[0] == '.' && subject.Place.Depth() < 2)
+		return !subject.Release.IsZero() && (a.Counts(subject.Release) || subject.Release == summary.Call || subject.Release.Kind == summary.ByMethod && subject.Place.Depth() < 2)
 	}) {
 		return does
 	}
@@ -106,7 +106,7 @@ func (a *Applier) try(s *state.State, c *state.Call) forecast {
 	does.keeps = trial.Ob.Escaped || len(trial.Ob.Loans) > 0 || trial.Ob.UnseenIn != s.Ob.UnseenIn || len(c.Callee.Rule().Takes) > 0 && slices.ContainsFunc(c.Args, s.Reaches)
 	for i := range c.Callee.Ops {
 		if op := &c.Callee.Ops[i]; op.Role != rules.Release && model.IsKeyed(op) {
-			does.acquires = does.acquires || a.Heap.Designates(s, a.Heap.Operand(state.Branch{S: s}, c, op), ".") == memory.Surely
+			does.acquires = does.acquires || a.Heap.Designates(s, a.Heap.Operand(state.Branch{S: s}, c, op), summary.AnyMethod) == memory.Surely
 		}
 	}
 	for i := range subjects {

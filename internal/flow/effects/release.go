@@ -13,7 +13,7 @@ import (
 
 // ReleaseValue releases v by key, and reports whether that concerned the handle.
 // The op is nil unless a rule names the release, and the guess empty unless it may not happen.
-func (a *Applier) ReleaseValue(s *state.State, c *state.Call, v *term.Term, key string, op *rules.Op, guess assumption.Set) bool {
+func (a *Applier) ReleaseValue(s *state.State, c *state.Call, v *term.Term, key summary.Release, op *rules.Op, guess assumption.Set) bool {
 	if inner := v.Unbox(); inner.Kind == term.Union {
 		for _, part := range inner.Parts {
 			a.ReleaseValue(s, c, part, key, op, assumption.SameHandle)
@@ -37,8 +37,8 @@ func (a *Applier) ReleaseValue(s *state.State, c *state.Call, v *term.Term, key 
 
 // invokeHolder calls a method of, or calls, a value that can hold the handle
 // out of sight, and reports whether v is such a value.
-func (a *Applier) invokeHolder(s *state.State, c *state.Call, v *term.Term, key string) bool {
-	if key != summary.Call && key[0] != '.' {
+func (a *Applier) invokeHolder(s *state.State, c *state.Call, v *term.Term, key summary.Release) bool {
+	if key != summary.Call && key.Kind != summary.ByMethod {
 		return false
 	}
 	inner := v.Unbox()
@@ -50,8 +50,8 @@ func (a *Applier) invokeHolder(s *state.State, c *state.Call, v *term.Term, key 
 			return false
 		}
 		a.Client.ReleaseAll(s, c, inner.Base, assumption.HolderReleases)
-	case v.Kind == term.Box && key[0] == '.' && a.Heap.Designates(s, v, key) == memory.NotIt && (s.Reaches(v) || a.Goal.Everything && inner.Local):
-		if method := a.Model.MethodNamed(v.Dynamic, key[1:]); method != nil {
+	case v.Kind == term.Box && key.Kind == summary.ByMethod && a.Heap.Designates(s, v, key) == memory.NotIt && (s.Reaches(v) || a.Goal.Everything && inner.Local):
+		if method := a.Model.MethodNamed(v.Dynamic, key.Name); method != nil {
 			a.MayPerform(s, &state.Call{Instr: c.Instr, Callee: method, Args: []*term.Term{v.Base}, Role: state.Goroutine})
 		}
 	default:
@@ -63,7 +63,7 @@ func (a *Applier) invokeHolder(s *state.State, c *state.Call, v *term.Term, key 
 // retainValue retains, locks or marks v for pair, and reports whether that concerned the handle.
 func (a *Applier) retainValue(s *state.State, c *state.Call, v *term.Term, pair *rules.Pair, vague bool) bool {
 	a.Client.Retained(s, c, v, summary.PairKey(pair))
-	if a.AddsTo(pair) && a.Heap.Designates(s, v, ".") == memory.Surely {
+	if a.AddsTo(pair) && a.Heap.Designates(s, v, summary.AnyMethod) == memory.Surely {
 		a.Client.Retain(s, c, vague)
 		return true
 	}

@@ -97,7 +97,7 @@ func (a *Applier) applyRules(b state.Branch, c *state.Call) []ruled {
 			all[i].handled = apply(all[i].Branch) || all[i].handled
 		}
 	}
-	var keys []string
+	var keys []summary.Release
 	for i := range c.Callee.Ops {
 		op := &c.Callee.Ops[i]
 		if op.Role == rules.Release {
@@ -120,7 +120,7 @@ func (a *Applier) applyRules(b state.Branch, c *state.Call) []ruled {
 			})
 		}
 	}
-	if key := "." + c.Callee.Method; c.IsMethod() && !slices.Contains(keys, key) && (a.mayBeRelease(c) || c.Callee.Abstract && c.Args[0].Unbox().Kind == term.Wrap) {
+	if key := summary.Method(c.Callee.Method); c.IsMethod() && !slices.Contains(keys, key) && (a.mayBeRelease(c) || c.Callee.Abstract && c.Args[0].Unbox().Kind == term.Wrap) {
 		when(nil, func(b state.Branch) bool { return a.ReleaseValue(b.S, c, c.Args[0], key, nil, 0) })
 	}
 	rule := c.Callee.Rule()
@@ -147,7 +147,7 @@ func (a *Applier) mayBeRelease(c *state.Call) bool {
 	return c.Callee.Abstract && len(c.Callee.Ops) == 0 && ir.ClosesByShape(c.Callee.Sig)
 }
 
-func (a *Applier) applyRelease(b state.Branch, c *state.Call, op *rules.Op, key string) bool {
+func (a *Applier) applyRelease(b state.Branch, c *state.Call, op *rules.Op, key summary.Release) bool {
 	s, v := b.S, a.Heap.Operand(b, c, op)
 	if op.Owner != nil && s.Ob.Owner != nil && s.Ob.Count > 0 && a.Heap.Designates(s, v, key) == memory.Surely {
 		if owner := a.Heap.Selected(b, c, *op.Owner).Identity(); differ(owner, s.Ob.Owner) {

@@ -72,7 +72,7 @@ func (a *Applier) applySubjects(b state.Branch, c *state.Call, sum *summary.Func
 // release. The outer method passes the call on, so together they are one release.
 func isForwarded(subjects []summary.Subject, values []*term.Term, i int) bool {
 	inner := values[i]
-	if subjects[i].Release == "" || inner.Kind != term.FieldAddr || !inner.Step.Embedded {
+	if subjects[i].Release.IsZero() || inner.Kind != term.FieldAddr || !inner.Step.Embedded {
 		return false
 	}
 	for j, outer := range values {
@@ -114,7 +114,7 @@ func (a *Applier) speaksFor(subjects []summary.Subject, i int) bool {
 		first--
 	}
 	for j := first; j < len(subjects) && (j <= i || subjects[j].Place.Equal(subjects[i].Place)); j++ {
-		if subjects[j].Release != "" && a.Counts(subjects[j].Release) {
+		if !subjects[j].Release.IsZero() && a.Counts(subjects[j].Release) {
 			return j == i
 		}
 	}
@@ -235,9 +235,9 @@ func (a *Applier) applyEffect(b state.Branch, c *state.Call, subject *summary.Su
 }
 
 // retainByKey adds a count that a callee's summary lists under the key of its release.
-func (a *Applier) retainByKey(s *state.State, c *state.Call, v *term.Term, key string, vague bool) {
+func (a *Applier) retainByKey(s *state.State, c *state.Call, v *term.Term, key summary.Release, vague bool) {
 	a.Client.Retained(s, c, v, key)
-	counts := a.Counts(key) || !a.Goal.IsOwed() && key[0] == '=' && a.Model.Rules.Pair(key[1:]) != nil && a.AddsTo(a.Model.Rules.Pair(key[1:]))
+	counts := a.Counts(key) || !a.Goal.IsOwed() && key.Kind == summary.ByPair && a.Model.Rules.Pair(key.Name) != nil && a.AddsTo(a.Model.Rules.Pair(key.Name))
 	switch {
 	case !counts:
 	case a.Heap.Designates(s, v, key) != memory.Surely:

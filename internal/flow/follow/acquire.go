@@ -50,7 +50,7 @@ func (f *Follower) reachSiteAgain(s *state.State, c *state.Call) bool {
 	case !f.isHeldAnywhere(s):
 		f.lose(s, at, verdict.NextIteration)
 		return false
-	case f.site.Keyed && !f.site.Pair.Shared && f.Heap.Designates(s, f.keyedHandle(state.Branch{S: s}, c), ".") == memory.Surely:
+	case f.site.Keyed && !f.site.Pair.Shared && f.Heap.Designates(s, f.keyedHandle(state.Branch{S: s}, c), summary.AnyMethod) == memory.Surely:
 		// Another count does no harm while the release of the last is deferred.
 		if f.Goal.IsLock() || !slices.ContainsFunc(s.Frames, func(fr state.Frame) bool {
 			return slices.ContainsFunc(fr.Defers, func(d *state.Call) bool { return f.Effects.BearsOn(s, d) })

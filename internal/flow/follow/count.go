@@ -17,7 +17,7 @@ import (
 )
 
 // decrement releases the handle. If there is a guess, it is only taken to.
-func (f *Follower) decrement(s *state.State, c *state.Call, key string, guess assumption.Set) {
+func (f *Follower) decrement(s *state.State, c *state.Call, key summary.Release, guess assumption.Set) {
 	ob, vague := &s.Ob, guess != 0
 	at := s.Written(c.Instr)
 	if vague {
@@ -91,7 +91,7 @@ func (f *Follower) moveAcquire(s *state.State, done *state.Frame, results []*ter
 // ReleaseAll implements [keeper].
 func (f *Follower) ReleaseAll(s *state.State, c *state.Call, t *term.Term, guess assumption.Set) {
 	if s.Reaches(t) && s.Ob.Count > 0 {
-		f.decrement(s, c, "", guess)
+		f.decrement(s, c, summary.Release{}, guess)
 	}
 }
 
@@ -129,7 +129,7 @@ func (f *Follower) HandOver(s *state.State, global bool) {
 }
 
 // noteUsage tells a fix of a release.
-func (f *Follower) noteUsage(ob *state.Obligation, at ssa.Instruction, key string) {
+func (f *Follower) noteUsage(ob *state.Obligation, at ssa.Instruction, key summary.Release) {
 	switch e := f.Usage; {
 	case e == nil || ob.Reacquired:
 	case key == summary.Take:
@@ -140,7 +140,7 @@ func (f *Follower) noteUsage(ob *state.Obligation, at ssa.Instruction, key strin
 }
 
 // noteRelease adds a release by key to what is known of the handle.
-func (f *Follower) noteRelease(at ssa.Instruction, key string) {
+func (f *Follower) noteRelease(at ssa.Instruction, key summary.Release) {
 	switch h := &f.Handling; {
 	case key == summary.Take:
 		h.HandsOver = true
@@ -148,7 +148,7 @@ func (f *Follower) noteRelease(at ssa.Instruction, key string) {
 		if !slices.Contains(h.Releases, at) {
 			h.Releases = append(slices.Clip(h.Releases), at)
 		}
-		isUnnamed := key == "" || key == summary.PairKey(f.site.Pair)
+		isUnnamed := key.IsZero() || key == summary.PairKey(f.site.Pair)
 		h.Commits = h.Commits || isUnnamed || model.EffectOfKey(f.site.Pair, key) == rules.Commits
 	}
 }

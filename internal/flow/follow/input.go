@@ -31,7 +31,7 @@ type inputSigns struct {
 
 // FollowInput runs fn for the value at a place, and counts the release that a key names.
 // The guard of each outcome says what the deciders, which are parameters or their fields, were on its path.
-func FollowInput(e *interp.Engine, fn *ssa.Function, place summary.Place, key string, deciders []summary.Cond) *Input {
+func FollowInput(e *interp.Engine, fn *ssa.Function, place summary.Place, key summary.Release, deciders []summary.Cond) *Input {
 	tracked := merge.NewTracking(e.Model, fn, true)
 	for _, input := range deciders {
 		tracked.AddGuard(fn, input)

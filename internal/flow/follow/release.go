@@ -73,7 +73,7 @@ func (f *Follower) mayBeSameLock(s *state.State, v *term.Term) bool {
 }
 
 // foreignRelease handles a release that is not of the handle's pair.
-func (f *Follower) foreignRelease(s *state.State, c *state.Call, v *term.Term, key string, how memory.Match, vague bool) bool {
+func (f *Follower) foreignRelease(s *state.State, c *state.Call, v *term.Term, key summary.Release, how memory.Match, vague bool) bool {
 	if key == summary.Call || key == summary.Take {
 		return false
 	}
@@ -95,7 +95,7 @@ func (f *Follower) foreignRelease(s *state.State, c *state.Call, v *term.Term, k
 		if how != memory.Surely || foreign.Kind != rules.Lock || own.Owed != rules.Always || v.LastField() != s.Ob.Name {
 			return false
 		}
-	case key[0] == '.' || f.site.Keyed || foreign.Kind == rules.Lock:
+	case key.Kind == summary.ByMethod || f.site.Keyed || foreign.Kind == rules.Lock:
 		return false
 	case how != memory.NotIt:
 		if foreign.InPlace {

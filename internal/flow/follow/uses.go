@@ -65,8 +65,8 @@ func (f *Follower) isUse(s *state.State, c *state.Call, i int) bool {
 	pair, arg := f.site.Pair, c.Args[i]
 	if i == 0 && c.IsMethod() {
 		// A release that is listed needs a live handle although the pair says "repeat".
-		needsLive := slices.Contains(pair.Uses, c.Callee.Method) || pair.Uses == nil && !f.Counts("."+c.Callee.Method)
-		return needsLive && f.Heap.Designates(s, arg, ".") == memory.Surely
+		needsLive := slices.Contains(pair.Uses, c.Callee.Method) || pair.Uses == nil && !f.Counts(summary.Method(c.Callee.Method))
+		return needsLive && f.Heap.Designates(s, arg, summary.AnyMethod) == memory.Surely
 	}
 	if arg.Object() != s.Ob.Handle && arg.Identity() != s.Ob.Handle || f.Effects.ReleasesHandle(s, c) {
 		return false

@@ -61,9 +61,9 @@ func (Defaults) Asserted(*state.State, *term.Term) {}
 
 func (Defaults) MayDestroy(*state.State, *state.Call, *term.Term) {}
 
-func (Defaults) Released(*state.State, *state.Call, *term.Term, string) {}
+func (Defaults) Released(*state.State, *state.Call, *term.Term, summary.Release) {}
 
-func (Defaults) Retained(*state.State, *state.Call, *term.Term, string) {}
+func (Defaults) Retained(*state.State, *state.Call, *term.Term, summary.Release) {}
 
 func (Defaults) Release(*state.State, effects.Release) bool { return false }
 

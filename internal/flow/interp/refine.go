@@ -51,5 +51,5 @@ func (m *Machine) Refine() bool {
 // IsWorthSettling is [client.Matters] for a run that goes into a summary. A doubtful return counts as
 // possible, and callers seldom depend on the details of a large function's.
 func (m *Machine) IsWorthSettling(o *Outcome) bool {
-	return o.Way != summary.Returns || m.Goal.Release != "" || m.IR.Family(m.Fn).Size <= ir.LargeFunction
+	return o.Way != summary.Returns || !m.Goal.Release.IsZero() || m.IR.Family(m.Fn).Size <= ir.LargeFunction
 }

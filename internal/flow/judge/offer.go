@@ -10,11 +10,12 @@ import (
 func (j *judgement) describeRelease(a *summary.Acquire, at summary.Place) {
 	pair := j.Site.Pair
 	t := j.Fn.Signature.Results().At(at.Index).Type()
-	a.Release, a.Effect = j.Owners.ReleaseOffered(t, at, pair)
+	offered, effect := j.Owners.ReleaseOffered(t, at, pair)
+	a.Release, a.Effect = offered.String(), effect
 	if a.Release == "" {
 		a.Release = j.Owners.ReleaserOf(j.Fn, at, pair)
 	}
-	if a.Release != "" && a.Release[0] == '.' || a.Release == summary.Call || pair.ByCall {
+	if a.Release != "" && a.Release[0] == '.' || a.Release == summary.CallText || pair.ByCall {
 		return
 	}
 	a.Wrapper = j.Owners.WrapperOf(t, at, pair)

@@ -183,7 +183,7 @@ func (j *judgement) isCallersToRelease(at summary.Place) bool {
 		return j.Model.OffersRelease(t, j.Site.Pair)
 	}
 	return at.Path[0].Kind != summary.Wrap ||
-		slices.ContainsFunc(j.Model.ReleasingMethods(t), func(key string) bool { return slices.Contains(at.Path[0].Methods, key) })
+		slices.ContainsFunc(j.Model.ReleasingMethods(t), func(key summary.Release) bool { return slices.Contains(at.Path[0].Methods, key) })
 }
 
 // hiddenReleasers returns the results of interface type, whose methods may release a lock that is returned held.

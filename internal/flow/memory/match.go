@@ -2,6 +2,7 @@ package memory
 
 import (
 	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
 )
 
@@ -15,7 +16,7 @@ const (
 )
 
 // Designates says whether releasing v by key releases the handle.
-func (h *Heap) Designates(s *state.State, v *term.Term, key string) Match {
+func (h *Heap) Designates(s *state.State, v *term.Term, key summary.Release) Match {
 	handle := s.Ob.Handle
 	id := v.Identity()
 	switch {
@@ -25,7 +26,7 @@ func (h *Heap) Designates(s *state.State, v *term.Term, key string) Match {
 		return Surely
 	case id.Kind == term.ElemAddr && id.Base.Identity() == handle:
 		return Perhaps
-	case key != "" && key[0] == '.' && (h.isReceiver(s, id) || id != v.Unbox() && h.isReceiver(s, v.Unbox())):
+	case !key.IsZero() && key.Kind == summary.ByMethod && (h.isReceiver(s, id) || id != v.Unbox() && h.isReceiver(s, v.Unbox())):
 		return Surely
 	case !handle.Local && term.Alike(id, handle) && !h.IsOwnBalance(s, v):
 		return Perhaps

@@ -57,7 +57,7 @@ func (h *Heap) RootOf(c *state.Call, place summary.Place) *term.Term {
 // Operand returns the handle that op acts on.
 func (h *Heap) Operand(b state.Branch, c *state.Call, op *rules.Op) *term.Term {
 	if op.Value.Root == rules.NoValue {
-		return h.Terms.Global(summary.PairKey(op.Pair))
+		return h.Terms.Global(summary.PairKey(op.Pair).String())
 	}
 	t := h.Selected(b, c, op.Value)
 	if i := slices.Index(c.Args, t); t.Kind == term.Constant && op.Pair.InPlace && i >= 0 && c.Source(i) != nil && ir.IsInteger(c.Source(i).Type()) {

@@ -47,7 +47,7 @@ func (m *Model) LockIn(field *summary.Step) LockID {
 // A LockUse lists where a function acquires and releases one lock or counted handle.
 type LockUse struct {
 	Acquires map[ssa.Instruction]bool
-	Releases map[ssa.Instruction]string
+	Releases map[ssa.Instruction]summary.Release
 	// ReleasesFirst says that on some path the function was entered holding it.
 	ReleasesFirst bool
 }

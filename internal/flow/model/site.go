@@ -127,7 +127,7 @@ func keyedName(common *ssa.CallCommon, c *Callee, op *rules.Op) string {
 	}
 	switch op.Value.Root {
 	case rules.NoValue:
-		return summary.PairKey(op.Pair)
+		return summary.PairKey(op.Pair).String()
 	case rules.Recv:
 		return ir.ValueName(args[0])
 	}

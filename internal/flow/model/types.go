@@ -34,14 +34,14 @@ func (m *Model) pairOfType(t types.Type) *rules.Pair {
 }
 
 // ReleasingMethods returns the keys of the methods of t that could release something.
-func (m *Model) ReleasingMethods(t types.Type) []string {
+func (m *Model) ReleasingMethods(t types.Type) []summary.Release {
 	if _, isFunc := t.Underlying().(*types.Signature); isFunc {
-		return []string{summary.Call}
+		return []summary.Release{summary.Call}
 	}
-	var keys []string
+	var keys []summary.Release
 	for selection := range m.IR.SSA.Prog.MethodSets.MethodSet(t).Methods() {
 		if name := selection.Obj().Name(); m.Rules.IsReleaseMethod(name) || ir.ClosesByShape(selection.Type().(*types.Signature)) && (token.IsExported(name) || selection.Obj().Pkg() == m.IR.SSA.Pkg) {
-			keys = append(keys, "."+name)
+			keys = append(keys, summary.Method(name))
 		}
 	}
 	return keys
@@ -58,7 +58,7 @@ func (m *Model) MethodNamed(t types.Type, name string) *Callee {
 // OffersRelease reports whether a handle of pair can be released as a value of type t.
 func (m *Model) OffersRelease(t types.Type, pair *rules.Pair) bool {
 	return !m.HasMethodRelease(pair) || ir.IsTypeParam(t) ||
-		slices.ContainsFunc(m.ReleasingMethods(t), func(key string) bool { return m.IsReleaseOf(pair, key) })
+		slices.ContainsFunc(m.ReleasingMethods(t), func(key summary.Release) bool { return m.IsReleaseOf(pair, key) })
 }
 
 // HasMethodRelease reports whether the first release of pair is a method of the handle.

@@ -16,7 +16,7 @@ import (
 // nothing else is set, it hands the value on.
 type FieldUse struct {
 	rest     []summary.Step // from the field to the value
-	Release  string
+	Release  summary.Release
 	Asserted bool
 	Cleared  bool // the field is set to nil
 }
@@ -115,10 +115,10 @@ func (o *Owners) fieldOwnership(v *types.Var, rest []summary.Step, pair *rules.P
 			cleared = cleared || whole
 		case !prefix:
 			// The value may itself be a holder, or embed what has the release.
-			if deeper && (pair == nil && (f.Release == "" || o.Model.IsRealRelease(f.Release) || isElementOf(f.rest, rest)) || pair != nil && isEmbedding(f.rest) && o.Model.IsReleaseOf(pair, f.Release)) {
+			if deeper && (pair == nil && (f.Release.IsZero() || o.Model.IsRealRelease(f.Release) || isElementOf(f.rest, rest)) || pair != nil && isEmbedding(f.rest) && o.Model.IsReleaseOf(pair, f.Release)) {
 				best = max(best, PassedOn)
 			}
-		case f.Release == "":
+		case f.Release.IsZero():
 			best = max(best, PassedOn)
 		case o.releasesAlong(f.Release, rest, pair, whole):
 			return Releasable
@@ -152,7 +152,7 @@ func isEmbedding(path []summary.Step) bool {
 }
 
 // releasesAlong reports whether the release key, applied on the way to the end of path, releases what is there.
-func (o *Owners) releasesAlong(key string, path []summary.Step, pair *rules.Pair, whole bool) bool {
+func (o *Owners) releasesAlong(key summary.Release, path []summary.Step, pair *rules.Pair, whole bool) bool {
 	if slices.ContainsFunc(path, func(s summary.Step) bool { return slices.Contains(s.Methods, key) }) {
 		return true
 	}

@@ -28,7 +28,7 @@ func (o *Owners) Releasers(lock model.LockID, pair *rules.Pair) []*ssa.Function 
 		if use == nil || fn.Parent() != nil && o.acquiresLock(ir.Outermost(fn), lock) {
 			continue
 		}
-		if len(use.Acquires) == 0 && slices.ContainsFunc(slices.Collect(maps.Values(use.Releases)), func(key string) bool { return o.Model.IsReleaseOf(pair, key) }) ||
+		if len(use.Acquires) == 0 && slices.ContainsFunc(slices.Collect(maps.Values(use.Releases)), func(key summary.Release) bool { return o.Model.IsReleaseOf(pair, key) }) ||
 			use.ReleasesFirst && o.releasesAtEntry(fn, lock, pair) {
 			found = append(found, fn)
 		}
@@ -81,7 +81,7 @@ func (o *Owners) ReturnsGuard(fn *ssa.Function, pair *rules.Pair) bool {
 			t = types.NewPointer(t) // the caller's variable has these methods too
 		}
 		for _, key := range o.Model.ReleasingMethods(t) {
-			if key != summary.Call && slices.ContainsFunc(o.Model.SummaryOf(o.Model.MethodNamed(t, key[1:])).Subjects, func(s summary.Subject) bool {
+			if key != summary.Call && slices.ContainsFunc(o.Model.SummaryOf(o.Model.MethodNamed(t, key.Name)).Subjects, func(s summary.Subject) bool {
 				return s.Place.Root == summary.Param && s.Place.Depth() > 0 && !s.Place.Address && o.Model.IsReleaseOf(pair, s.Release) && summary.Unite(s.Cases).Delta < 0
 			}) {
 				return true

@@ -15,11 +15,11 @@ import (
 )
 
 // MethodReleases reports whether a method of t can release or hand on what is at path from its receiver.
-func (o *Owners) MethodReleases(t types.Type, key string, path []summary.Step) bool {
+func (o *Owners) MethodReleases(t types.Type, key summary.Release, path []summary.Step) bool {
 	if key == summary.Call {
 		return false
 	}
-	method := o.Model.MethodNamed(t, key[1:])
+	method := o.Model.MethodNamed(t, key.Name)
 	if method == nil {
 		return true
 	}
@@ -34,12 +34,12 @@ func (o *Owners) MethodReleases(t types.Type, key string, path []summary.Step) b
 			return true
 		}
 	}
-	return method.Fn != nil && o.Model.Summaries.Local(method.Fn).Pending && o.Model.Rules.IsReleaseMethod(key[1:])
+	return method.Fn != nil && o.Model.Summaries.Local(method.Fn).Pending && o.Model.Rules.IsReleaseMethod(key.Name)
 }
 
 // MethodSurelyReleases reports whether a method of t releases what is at path whenever it returns.
-func (o *Owners) MethodSurelyReleases(t types.Type, key string, path []summary.Step) bool {
-	return slices.ContainsFunc(o.Model.SummaryOf(o.Model.MethodNamed(t, key[1:])).Subjects, func(subject summary.Subject) bool {
+func (o *Owners) MethodSurelyReleases(t types.Type, key summary.Release, path []summary.Step) bool {
+	return slices.ContainsFunc(o.Model.SummaryOf(o.Model.MethodNamed(t, key.Name)).Subjects, func(subject summary.Subject) bool {
 		_, whole := summary.ComparePaths(subject.Place.Path, path)
 		return whole && subject.Place.Root == summary.Param && subject.Place.Index == 0 && o.Model.IsRealRelease(subject.Release) &&
 			!slices.ContainsFunc(subject.Cases, func(c summary.Case) bool { return c.Way == summary.Returns && (c.Delta >= 0 || c.Vague) })

@@ -17,36 +17,36 @@ import (
 
 // ReleaseOffered returns the method, or the call, with which a caller releases the
 // handle at a place in a result of type t. It prefers the one with the least effect.
-func (o *Owners) ReleaseOffered(t types.Type, at summary.Place, pair *rules.Pair) (string, rules.Effect) {
+func (o *Owners) ReleaseOffered(t types.Type, at summary.Place, pair *rules.Pair) (summary.Release, rules.Effect) {
 	if len(at.Path) == 0 {
-		return "", 0
+		return summary.Release{}, 0
 	}
 	keys := slices.Clone(at.Path[0].Methods)
 	if at.Path[0].Kind != summary.Wrap {
-		keys = slices.DeleteFunc(o.Model.ReleasingMethods(t), func(key string) bool { return !o.MethodReleases(t, key, at.Path) })
+		keys = slices.DeleteFunc(o.Model.ReleasingMethods(t), func(key summary.Release) bool { return !o.MethodReleases(t, key, at.Path) })
 	}
 	if len(keys) == 0 {
-		return "", 0
+		return summary.Release{}, 0
 	}
-	rank := func(key string) int {
+	rank := func(key summary.Release) int {
 		if o.Model.IsRealRelease(key) {
 			return 0
 		}
 		return 1
 	}
-	best := slices.MinFunc(keys, func(a, b string) int {
+	best := slices.MinFunc(keys, func(a, b summary.Release) int {
 		return cmp.Or(cmp.Compare(o.effectOfMethod(t, a, pair), o.effectOfMethod(t, b, pair)), rank(a)-rank(b))
 	})
 	return best, o.effectOfMethod(t, best, pair)
 }
 
 // effectOfMethod returns the greatest effect that a method of t can have on a handle of pair.
-func (o *Owners) effectOfMethod(t types.Type, key string, pair *rules.Pair) rules.Effect {
+func (o *Owners) effectOfMethod(t types.Type, key summary.Release, pair *rules.Pair) rules.Effect {
 	effect := model.EffectOfKey(pair, key)
 	if key == summary.Call {
 		return effect
 	}
-	if method := o.Model.MethodNamed(t, key[1:]); method != nil {
+	if method := o.Model.MethodNamed(t, key.Name); method != nil {
 		for _, op := range method.Ops {
 			effect = max(effect, op.Effect)
 		}

@@ -42,8 +42,8 @@ type Scanner struct {
 type InputUse struct {
 	Place         summary.Place
 	Type          types.Type
-	Releases      []string          // keys
-	Retains       []string          // keys
+	Releases      []summary.Release // keys
+	Retains       []summary.Release // keys
 	ReleasedAt    []ssa.Instruction // the calls that release it, and those of the function itself that lead to them
 	Asserts       bool
 	ReleasesFirst bool           // on some path before it is acquired
@@ -101,14 +101,14 @@ func (l *Scanner) recordWithin(t *term.Term, depth int) (rec *InputUse, exact bo
 func (l *Scanner) lock(t *term.Term) *model.LockUse {
 	name := l.LockOf(t)
 	if l.Locks[name] == nil {
-		l.Locks[name] = &model.LockUse{Acquires: map[ssa.Instruction]bool{}, Releases: map[ssa.Instruction]string{}}
+		l.Locks[name] = &model.LockUse{Acquires: map[ssa.Instruction]bool{}, Releases: map[ssa.Instruction]summary.Release{}}
 	}
 	return l.Locks[name]
 }
 
 // Released implements [observer].
-func (l *Scanner) Released(s *state.State, c *state.Call, t *term.Term, key string) {
-	if stored := s.Stored(t); key[0] == '.' && term.IsVariable(t) && stored != nil {
+func (l *Scanner) Released(s *state.State, c *state.Call, t *term.Term, key summary.Release) {
+	if stored := s.Stored(t); key.Kind == summary.ByMethod && term.IsVariable(t) && stored != nil {
 		t = stored.Identity() // a method of a parameter that is passed by value
 	}
 	if t = t.Unbox(); t.Kind == term.ElemAddr && t.Index.IsZero() {
@@ -154,7 +154,7 @@ func (l *Scanner) noteBalances(s *state.State) {
 }
 
 // Retained implements [observer].
-func (l *Scanner) Retained(s *state.State, c *state.Call, t *term.Term, key string) {
+func (l *Scanner) Retained(s *state.State, c *state.Call, t *term.Term, key summary.Release) {
 	l.lock(t).Acquires[c.Instr] = true
 	if rec, exact := l.recordOf(t); exact {
 		s.Adjust(t, "", 1)

@@ -31,8 +31,8 @@ type Observer interface {
 	// MayDestroy says that t is given to a C function that has no rule, and is named like a release.
 	MayDestroy(s *State, c *Call, t *term.Term)
 	// Released and Retained say that a call takes a count from t, or adds one, under the key of a release.
-	Released(s *State, c *Call, t *term.Term, key string)
-	Retained(s *State, c *Call, t *term.Term, key string)
+	Released(s *State, c *Call, t *term.Term, key summary.Release)
+	Retained(s *State, c *Call, t *term.Term, key summary.Release)
 }
 
 // Relevance says what can bear on the handle, and so must not be lost when states are merged or an element is chosen.

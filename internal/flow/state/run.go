@@ -69,7 +69,7 @@ func (r *Run) LockOf(t *term.Term) model.LockID {
 }
 
 // Counts reports whether key names a release of the handle.
-func (r *Run) Counts(key string) bool {
+func (r *Run) Counts(key summary.Release) bool {
 	if r.Goal.IsOwed() {
 		return r.Model.IsReleaseOf(r.Goal.Pair, key)
 	}
@@ -108,7 +108,7 @@ type Goal struct {
 	// value that may be one of several is kept as their union.
 	Everything bool
 	// Release is the key of the release that counts for an input.
-	Release string
+	Release summary.Release
 
 	// Pair is that of a handle which the function acquires, and so owes.
 	Pair *rules.Pair

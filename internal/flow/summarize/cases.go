@@ -22,12 +22,12 @@ import (
 func (z *Summarizer) subjectsOf(fn *ssa.Function, rec *scan.InputUse, allowance *int) []summary.Subject {
 	keys := slices.Clone(rec.Releases)
 	for _, key := range rec.Retains {
-		if !slices.ContainsFunc(keys, func(release string) bool { return z.undoes(release, key) }) {
+		if !slices.ContainsFunc(keys, func(release summary.Release) bool { return z.undoes(release, key) }) {
 			keys = append(keys, key)
 		}
 	}
 	if len(keys) == 0 {
-		keys = []string{""}
+		keys = []summary.Release{{}}
 	}
 	var subjects []summary.Subject
 	for _, key := range keys {
@@ -50,9 +50,9 @@ func (z *Summarizer) subjectsOf(fn *ssa.Function, rec *scan.InputUse, allowance 
 }
 
 // undoes reports whether the release key undoes the retain that is listed under another.
-func (z *Summarizer) undoes(release, retain string) bool {
-	if retain[0] == '=' {
-		pair := z.Model.Rules.Pair(retain[1:])
+func (z *Summarizer) undoes(release, retain summary.Release) bool {
+	if retain.Kind == summary.ByPair {
+		pair := z.Model.Rules.Pair(retain.Name)
 		return pair != nil && release != summary.Take && z.Model.IsReleaseOf(pair, release)
 	}
 	return release == retain
@@ -60,9 +60,9 @@ func (z *Summarizer) undoes(release, retain string) bool {
 
 // casesOf says on which ways out the recorded effects happen. Only a run can
 // tell; where the answer could not help a caller, they may happen on all.
-func (z *Summarizer) casesOf(fn *ssa.Function, rec *scan.InputUse, key string, allowance *int) []summary.Case {
+func (z *Summarizer) casesOf(fn *ssa.Function, rec *scan.InputUse, key summary.Release, allowance *int) []summary.Case {
 	released := slices.Contains(rec.Releases, key)
-	retained := slices.ContainsFunc(rec.Retains, func(retain string) bool { return retain == key || z.undoes(key, retain) })
+	retained := slices.ContainsFunc(rec.Retains, func(retain summary.Release) bool { return retain == key || z.undoes(key, retain) })
 	may := rec.Effect
 	if may.Vague = true; released != retained {
 		may.Delta = 1 - 2*int(hash.Bit(released))

@@ -2,8 +2,6 @@ package summary
 
 import (
 	"slices"
-
-	"github.com/pairlint/pairlint/rules"
 )
 
 var False = Exactly(0)
@@ -25,9 +23,6 @@ func ComparePaths(a, b []Step) (prefix, whole bool) {
 	}
 	return true, !slices.ContainsFunc(b, selects)
 }
-
-// PairKey returns the key that stands for any release of pair.
-func PairKey(pair *rules.Pair) string { return "=" + pair.Name }
 
 func PlaceName(place Place) string {
 	for _, step := range slices.Backward(place.Path) {

@@ -43,7 +43,7 @@ type Step struct {
 	Preset bool
 	// Methods lists the methods of a Wrap that release what it holds. The one
 	// method of a closure is [Call].
-	Methods []string
+	Methods []Release
 
 	field *types.Var
 }
@@ -116,7 +116,7 @@ func (p Place) String() string {
 		case Element:
 			b.WriteString("[]")
 		case Wrap:
-			b.WriteString("{" + strings.Join(s.Methods, ",") + "}")
+			fmt.Fprintf(&b, "{%v}", s.Methods)
 		}
 	}
 	return b.String()

@@ -177,18 +177,11 @@ type Value struct {
 	Type  string // the dynamic type of an interface value
 }
 
-// The releases that are not named after a function. A release by method is "."
-// and the method's name, whatever the receiver's type.
-const (
-	Call = "()"    // calling the handle
-	Take = "takes" // giving it to a new owner that the rules name
-)
-
 // A Subject is a value that the caller can reach, and what becomes of it.
 type Subject struct {
 	Place Place
 	// Release names the release that the cases count, if there is one.
-	Release string
+	Release Release
 	// Asserts says that the value is converted to a type that has a release.
 	Asserts bool
 	// Borrowed says that the value is given as an interface that has no release, such as io.Reader.

@@ -9,9 +9,9 @@ import (
 )
 
 // EffectOfKey returns the effect of the release of pair that a summary lists under key.
-func EffectOfKey(pair *rules.Pair, key string) rules.Effect {
+func EffectOfKey(pair *rules.Pair, key summary.Release) rules.Effect {
 	for _, name := range pair.Releases {
-		if name == key || strings.HasPrefix(key, ".") && strings.HasSuffix(name, ")"+key) {
+		if key.Kind == summary.ByFunction && name == key.Name || key.Kind == summary.ByMethod && strings.HasSuffix(name, ")."+key.Name) {
 			return pair.EffectOf(name)
 		}
 	}
@@ -26,12 +26,12 @@ func HasEffects(pair *rules.Pair) bool {
 }
 
 // IsRealRelease reports whether key is a release by some rule, and not only shaped like one.
-func (m *Model) IsRealRelease(key string) bool {
-	return key != "" && (key[0] != '.' || m.Rules.IsReleaseMethod(key[1:]))
+func (m *Model) IsRealRelease(key summary.Release) bool {
+	return !key.IsZero() && (key.Kind != summary.ByMethod || m.Rules.IsReleaseMethod(key.Name))
 }
 
 // PairsOf returns the pairs of which key is a release.
-func (m *Model) PairsOf(c *Callee, key string) []*rules.Pair {
+func (m *Model) PairsOf(c *Callee, key summary.Release) []*rules.Pair {
 	var pairs []*rules.Pair
 	if c != nil {
 		for i := range c.Ops {
@@ -40,42 +40,41 @@ func (m *Model) PairsOf(c *Callee, key string) []*rules.Pair {
 			}
 		}
 	}
-	if len(pairs) == 0 && key[0] != '.' && key[0] != '=' {
-		return m.Rules.PairsReleasedBy(key)
+	if len(pairs) == 0 && key.Kind == summary.ByFunction {
+		return m.Rules.PairsReleasedBy(key.Name)
 	}
 	return pairs
 }
 
 // ReleaseKey returns the name under which a summary lists a release.
-func (m *Model) ReleaseKey(c *Callee, op *rules.Op) string {
+func (m *Model) ReleaseKey(c *Callee, op *rules.Op) summary.Release {
 	switch {
 	case op.Value.Root == rules.Recv && len(op.Value.Fields) == 0 && op.OK == nil:
-		return "." + c.Method
+		return summary.Method(c.Method)
 	case m.Rules.ReleasedBy(op.Pair, c.Full):
-		return c.Full
+		return summary.Release{Kind: summary.ByFunction, Name: c.Full}
 	}
 	return summary.PairKey(op.Pair)
 }
 
 // IsLockKey reports whether key is the [pairKey] of a lock.
-func (m *Model) IsLockKey(key string) bool {
-	name, ok := strings.CutPrefix(key, "=")
-	return ok && m.Rules.Pair(name) != nil && m.Rules.Pair(name).Kind == rules.Lock
+func (m *Model) IsLockKey(key summary.Release) bool {
+	return key.Kind == summary.ByPair && m.Rules.Pair(key.Name) != nil && m.Rules.Pair(key.Name).Kind == rules.Lock
 }
 
 // IsReleaseOf reports whether key names a release of pair.
-func (m *Model) IsReleaseOf(pair *rules.Pair, key string) bool {
+func (m *Model) IsReleaseOf(pair *rules.Pair, key summary.Release) bool {
 	switch {
-	case key == "":
+	case key.IsZero():
 		return false
 	case key == summary.Call:
 		return pair.ByCall
 	case key == summary.Take:
 		return pair.Kind != rules.Lock && (!pair.InPlace || pair.Shared) || pair.Kind == rules.Refcount
-	case key[0] == '.':
-		return m.Rules.ReleasedByMethod(pair, key[1:])
-	case key[0] == '=':
-		return pair.Name == key[1:]
+	case key.Kind == summary.ByMethod:
+		return m.Rules.ReleasedByMethod(pair, key.Name)
+	case key.Kind == summary.ByPair:
+		return pair.Name == key.Name
 	}
-	return m.Rules.ReleasedBy(pair, key)
+	return m.Rules.ReleasedBy(pair, key.Name)
 }
