@@ -114,6 +114,23 @@ func load(t *testing.T) *fixture {
 	return f
 }
 
+// marked returns the submatches of each line that has a mark, by "file:line".
+func (f *fixture) marked(t *testing.T, mark *regexp.Regexp) map[string][]string {
+	marks := map[string][]string{}
+	for _, name := range f.files {
+		text, err := os.ReadFile(filepath.Join(f.root, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, line := range strings.Split(string(text), "\n") {
+			if m := mark.FindStringSubmatch(line); m != nil {
+				marks[fmt.Sprintf("%s:%d", name, i+1)] = m
+			}
+		}
+	}
+	return marks
+}
+
 var mark = regexp.MustCompile(`// (want|undecided)((?: [a-z-]+)*)$`)
 
 // TestMarks requires a finding on each line marked "want CHECK" and on no
@@ -124,23 +141,13 @@ func TestMarks(t *testing.T) {
 		t.Errorf("fault in %s: %s", fault.Func, fault.Message)
 	}
 	wanted := map[string]bool{}
-	for _, name := range f.files {
-		text, err := os.ReadFile(filepath.Join(f.root, name))
-		if err != nil {
-			t.Fatal(err)
+	for at, m := range f.marked(t, mark) {
+		if m[1] == "undecided" && f.open[at] == "" {
+			t.Errorf("%s: not undecided", at)
 		}
-		for i, line := range strings.Split(string(text), "\n") {
-			m, at := mark.FindStringSubmatch(line), fmt.Sprintf("%s:%d", name, i+1)
-			if m == nil {
-				continue
-			}
-			if m[1] == "undecided" && f.open[at] == "" {
-				t.Errorf("%s: not undecided", at)
-			}
-			for _, check := range strings.Fields(m[2]) {
-				if wanted[at+": "+check] = true; f.findings[at+": "+check] == "" {
-					t.Errorf("%s: missed %s %s", at, check, f.open[at])
-				}
+		for _, check := range strings.Fields(m[2]) {
+			if wanted[at+": "+check] = true; f.findings[at+": "+check] == "" {
+				t.Errorf("%s: missed %s %s", at, check, f.open[at])
 			}
 		}
 	}

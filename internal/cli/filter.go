@@ -46,6 +46,9 @@ func (c *command) sift(ctx context.Context, h harvest, base *revision.Base, t *t
 				untracked = append(untracked, report.Relative(c.dir, f.Start.File))
 			}
 		default:
+			if inBaseline[i].AcceptsPartOf(&f) {
+				t.partly = append(t.partly, f.Start)
+			}
 			t.Findings = append(t.Findings, shown(f, inBaseline[i].NewExits, inBase[i].NewExits))
 		}
 	}

@@ -32,6 +32,7 @@ type tally struct {
 	packages      int
 	accepted, old int // findings that are in the baseline, and not new
 	stale         baseline.Gone
+	partly        []report.Position // the findings that are shown, although the baseline accepts some of their exits
 }
 
 func (c *command) lint(ctx context.Context, targets []target) (int, error) {

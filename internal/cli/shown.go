@@ -18,7 +18,7 @@ func (c *command) gatherWithFixes(ctx context.Context, targets []target, t *tall
 	}
 	shown := map[report.Position]bool{}
 	for _, f := range t.Findings {
-		shown[f.Start] = true
+		shown[f.Start] = !slices.Contains(t.partly, f.Start)
 	}
 	touchesHidden := func(fix *report.Fix) bool {
 		return fix != nil && slices.ContainsFunc(fix.Touches, func(start report.Position) bool { return !shown[start] })
@@ -35,7 +35,9 @@ func (c *command) gatherWithFixes(ctx context.Context, targets []target, t *tall
 	for i := range t.Findings {
 		if f := &t.Findings[i]; tangled[function{f.Start.File, f.Func}] {
 			f.Fix, f.UnsafeFix = nil, nil
-			again, starts = append(again, f), append(starts, f.Start)
+			if shown[f.Start] {
+				again, starts = append(again, f), append(starts, f.Start)
+			}
 		}
 	}
 	if len(again) == 0 || len(t.Errors) > 0 {

@@ -36,7 +36,8 @@ func (l *Linter) AddFixes(pass *analysis.Pass, r *Result, wanted Fixes) error {
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		isLeak := f.Check == finding.Leak || f.Check == finding.PanicLeak
-		if isLeak && !comments.Silences(&f.raw) && (wanted.Only == nil || wanted.Only(&f.Finding)) {
+		isHidden := f.partlyAccepted || comments.Silences(&f.raw)
+		if isLeak && !isHidden && (wanted.Only == nil || wanted.Only(&f.Finding)) {
 			leaks, positions = append(leaks, f), append(positions, f.raw.Pos)
 		}
 	}

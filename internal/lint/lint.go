@@ -55,6 +55,8 @@ type Finding struct {
 	report.Finding
 	raw       finding.Finding
 	suggested []analysis.SuggestedFix
+	// partlyAccepted says that the baseline accepts some of its exits.
+	partlyAccepted bool
 }
 
 // Run checks the package of pass and exports its facts. It has no error result
@@ -156,7 +158,7 @@ func (l *Linter) filter(raw *finding.Result, r *Result) {
 		if verdict.Accepted {
 			continue
 		}
-		f := Finding{Finding: resolved[i], raw: kept[i]}
+		f := Finding{Finding: resolved[i], raw: kept[i], partlyAccepted: verdict.AcceptsPartOf(&resolved[i])}
 		if len(verdict.NewExits) > 0 {
 			f.pointAt(verdict.NewExits[0])
 		}

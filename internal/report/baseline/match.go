@@ -14,6 +14,11 @@ type Verdict struct {
 	NewExits []int
 }
 
+// AcceptsPartOf reports whether some exits of f are accepted, and others are not. A fix would change them all.
+func (v Verdict) AcceptsPartOf(f *report.Finding) bool {
+	return len(v.NewExits) > 0 && len(v.NewExits) < len(f.Exits)
+}
+
 // Judge returns a verdict for each of findings, which must hold all the findings
 // of their files. Where an entry fits more findings than it recorded, none is
 // accepted, since nothing tells the old ones from the new.
