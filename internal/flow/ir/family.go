@@ -2,7 +2,6 @@ package ir
 
 import (
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -75,7 +74,7 @@ func (f *Family) indexInstr(instr ssa.Instruction) {
 		}
 		f.noteAssigned(instr.Addr)
 	case *ssa.Alloc:
-		if strings.HasPrefix(instr.Comment, "jump$") {
+		if isJumpVariable(instr) {
 			f.Jumps = append(f.Jumps, instr)
 		}
 	case ssa.CallInstruction:
@@ -133,8 +132,6 @@ func LocationName(address ssa.Value) (string, bool) {
 }
 
 func GlobalName(g *ssa.Global) string { return g.Pkg.Pkg.Path() + "." + g.Name() }
-
-func IsLoopBody(fn *ssa.Function) bool { return fn.Synthetic == "range-over-func yield" }
 
 // RunsInPlace reports whether a literal is only ever called or deferred by the
 // function that holds it. Its acquires then belong to that function.

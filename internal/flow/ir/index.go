@@ -43,7 +43,7 @@ func (p *Program) index(fn, unit *ssa.Function) {
 
 func (p *Program) noteSelector(field *types.Var, unit *ssa.Function) {
 	field = field.Origin()
-	if known := p.Selectors[field]; field.Pkg() == p.SSA.Pkg && unit.Synthetic == "" && (len(known) == 0 || known[len(known)-1] != unit) {
+	if known := p.Selectors[field]; field.Pkg() == p.SSA.Pkg && IsWritten(unit) && (len(known) == 0 || known[len(known)-1] != unit) {
 		p.Selectors[field] = append(known, unit)
 	}
 }
@@ -86,7 +86,7 @@ func (p *Program) noteStore(store *ssa.Store) {
 	how, fn := p.stores[at], store.Parent()
 	how.buffered = how.buffered || isBuffered(store.Val)
 	switch {
-	case fn.Synthetic != "" && !IsLoopBody(fn):
+	case !IsWritten(fn) && !IsLoopBody(fn):
 		how.initialized = true
 	case !IsAlloc(baseOf(store.Addr)):
 		how.assigned, how.byExported = true, how.byExported || token.IsExported(fn.Name())

@@ -14,7 +14,7 @@ import (
 func (p *Program) CountedLoop(instr ssa.Instruction) *ssa.BasicBlock {
 	return p.LoopAround(instr, func(header *ssa.BasicBlock) bool {
 		test, ok := header.Instrs[len(header.Instrs)-1].(*ssa.If)
-		return header.Comment == "rangeint.body" || ok && isCounterTest(test.Cond)
+		return IsCountingBody(header) || ok && isCounterTest(test.Cond)
 	})
 }
 
@@ -93,9 +93,9 @@ func Indexed(instr ssa.Instruction) ssa.Value {
 func (p *Program) EndsIteration(from, to, inside *ssa.BasicBlock) bool {
 	header := to
 	switch {
-	case to.Comment == "yield-continue":
+	case isYieldContinue(to):
 		return true // the function is the body of a range-over-func loop
-	case to.Comment == "for.post", to.Comment == "rangeint.loop":
+	case isLoopStep(to):
 		header = p.LoopAround(to.Instrs[0], AnyLoop)
 	case !to.Dominates(from):
 		return false

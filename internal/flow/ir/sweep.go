@@ -53,7 +53,7 @@ func counted(cond ssa.Value) (index, container ssa.Value) {
 	if length, ok := test.Y.(*ssa.Call); ok && IsBuiltin(&length.Call, "len") {
 		return test.X, length.Call.Args[0]
 	}
-	if IsConstant(test.Y) && test.Block().Comment == "rangeindex.loop" {
+	if IsConstant(test.Y) && isIndexingHeader(test.Block()) {
 		return test.X, nil
 	}
 	return nil, nil

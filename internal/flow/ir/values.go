@@ -2,9 +2,7 @@ package ir
 
 import (
 	"go/token"
-	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -62,15 +60,6 @@ func Unconverted(v ssa.Value) ssa.Value {
 		return converted.X
 	}
 	return v
-}
-
-func IsMethodValue(fn *ssa.Function) bool { return strings.HasPrefix(fn.Synthetic, "bound method") }
-
-// IsAdapter reports whether fn was made to reach the method obj from another receiver.
-func IsAdapter(fn *ssa.Function, obj *types.Func) bool {
-	recv := obj.Signature().Recv()
-	return fn.Synthetic != "" && !IsMethodValue(fn) && len(fn.Blocks) > 0 && recv != nil &&
-		!types.Identical(fn.Params[0].Type(), recv.Type())
 }
 
 func AppendNew[T comparable](list []T, v T) []T {
