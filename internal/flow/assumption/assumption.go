@@ -1,11 +1,3 @@
-// Package assumption lists the guesses that the analysis makes, so that none passes for a proof.
-//
-// Code makes a guess only through an Assume method, and only where it ends an obligation,
-// closes a branch that was open, or leads to a finding. An obligation that needs a guess of the
-// first two groups to have no leak is assumed, and not released. A bound is no guess: what
-// depends on the part past it is undecided.
-//
-// Each row has a fixture in testdata/src/assumed. The package imports nothing of the project.
 package assumption
 
 import (

@@ -1,9 +1,8 @@
 package hash
 
-import (
-	"github.com/pairlint/pairlint/internal/flow/summary"
-)
+import "github.com/pairlint/pairlint/internal/flow/summary"
 
+// Bit returns 1 for true and 0 for false.
 func Bit(b bool) uint64 {
 	if b {
 		return 1
@@ -11,6 +10,7 @@ func Bit(b bool) uint64 {
 	return 0
 }
 
+// Range hashes the bounds of a range and the points that it leaves out.
 func Range(in summary.Range) uint64 {
 	h := Mix(uint64(in.Lo), uint64(in.Hi))
 	for _, n := range in.Not {
@@ -27,6 +27,7 @@ func Mix(a, b uint64) uint64 {
 	return a ^ a>>32
 }
 
+// String returns the 64-bit FNV-1a hash of s, without allocating.
 func String(s string) uint64 {
 	h := uint64(14695981039346656037)
 	for i := range len(s) {

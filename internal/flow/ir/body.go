@@ -9,53 +9,32 @@ import (
 // A Body holds what is computed once about a function's code: liveness and loops.
 type Body struct {
 	Fn        *ssa.Function
-	ID        uint64
+	ID        uint64 // a hash of its name
 	values    map[ssa.Value]*ValueInfo
 	positions map[ssa.Instruction]int
 	loops     map[*ssa.BasicBlock]BlockSet
-	size      int // instructions
 }
 
+// A ValueInfo says where a value can still be read, so that a state need not keep it elsewhere.
 type ValueInfo struct {
 	Value  ssa.Value
-	ID     uint64
-	Used   bool
+	ID     uint64   // differs among the values of a body; it depends on the order in which they are asked for
+	Used   bool     // some instruction refers to it
 	Always bool     // the Recover block reads it
 	LiveIn BlockSet // nil if it does not outlive its block
 }
 
-type BlockSet []uint64
-
-func NewBlockSet(fn *ssa.Function) BlockSet { return make(BlockSet, len(fn.Blocks)/64+1) }
-
-func (s BlockSet) Has(b *ssa.BasicBlock) bool {
-	return s != nil && s[b.Index/64]&(1<<(b.Index%64)) != 0
-}
-
-// AddBackward adds from and the blocks that lead to it, short of stop.
-func (s BlockSet) AddBackward(from, stop *ssa.BasicBlock) {
-	for todo := []*ssa.BasicBlock{from}; len(todo) > 0; {
-		b := todo[len(todo)-1]
-		todo = todo[:len(todo)-1]
-		if b != stop && !s.Has(b) {
-			s[b.Index/64] |= 1 << (b.Index % 64)
-			todo = append(todo, b.Preds...)
-		}
-	}
-}
-
+// Body returns the body of fn: the same one each time, until [Program.DropBody].
 func (p *Program) Body(fn *ssa.Function) *Body {
 	b := p.bodies[fn]
 	if b == nil {
 		b = &Body{Fn: fn, ID: hash.String(fn.String()), values: map[ssa.Value]*ValueInfo{}}
-		for _, block := range fn.Blocks {
-			b.size += len(block.Instrs)
-		}
 		p.bodies[fn] = b
 	}
 	return b
 }
 
+// Info returns the liveness of a value of the function. A phi reads its operand at the end of the block that it comes from.
 func (b *Body) Info(v ssa.Value) *ValueInfo {
 	if info := b.values[v]; info != nil {
 		return info
@@ -116,6 +95,7 @@ func (b *Body) LiveAt(info *ValueInfo, block *ssa.BasicBlock, next int) bool {
 	return false
 }
 
+// Position returns the index of instr in its block.
 func (b *Body) Position(instr ssa.Instruction) int {
 	n, ok := b.positions[instr]
 	if ok {
@@ -154,23 +134,10 @@ func (b *Body) Loop(header *ssa.BasicBlock) BlockSet {
 	return blocks
 }
 
-// Precedes reports whether every path to b goes through a.
+// Precedes reports whether every path to b goes through a first. They must be in one function.
 func (p *Program) Precedes(a, b ssa.Instruction) bool {
 	if body := p.Body(a.Parent()); a.Block() == b.Block() {
 		return body.Position(a) < body.Position(b)
 	}
 	return a.Block().Dominates(b.Block())
-}
-
-// Deciding returns the conditions of which one way can lead to a block and the other cannot.
-func Deciding(block *ssa.BasicBlock) []ssa.Value {
-	leads := NewBlockSet(block.Parent())
-	leads.AddBackward(block, nil)
-	var conditions []ssa.Value
-	for _, b := range block.Parent().Blocks {
-		if test, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If); ok && leads.Has(b.Succs[0]) != leads.Has(b.Succs[1]) {
-			conditions = append(conditions, test.Cond)
-		}
-	}
-	return conditions
 }

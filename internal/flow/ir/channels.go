@@ -10,10 +10,7 @@ import (
 // IsSemaphore reports whether ch is a buffered channel whose values carry nothing.
 func (p *Program) IsSemaphore(ch ssa.Value) bool {
 	t, ok := ch.Type().Underlying().(*types.Chan)
-	if !ok {
-		return false
-	}
-	if elem, ok := t.Elem().Underlying().(*types.Struct); (!ok || elem.NumFields() > 0) && !IsBool(t.Elem()) {
+	if !ok || !carriesNothing(t.Elem()) {
 		return false
 	}
 	load, ok := ch.(*ssa.UnOp)
@@ -25,6 +22,12 @@ func (p *Program) IsSemaphore(ch ssa.Value) bool {
 	}
 	family := p.Family(load.Parent())
 	return slices.ContainsFunc(family.Stores[family.Variable(load.X)], isBuffered)
+}
+
+// carriesNothing reports whether t is struct{} or bool, the types that Go code sends as mere tokens.
+func carriesNothing(t types.Type) bool {
+	fields, isStruct := t.Underlying().(*types.Struct)
+	return isStruct && fields.NumFields() == 0 || IsBool(t)
 }
 
 func isBuffered(v ssa.Value) bool {

@@ -8,18 +8,19 @@ import (
 
 // A Family indexes a function together with the literals inside it.
 type Family struct {
-	Size      int                       // instructions
-	bindings  map[ssa.Value]ssa.Value   // what each FreeVar captures
-	Stores    map[ssa.Value][]ssa.Value // what is stored in each variable
-	Named     map[string][]ssa.Value    // what is stored in each field or global
-	Arguments map[ssa.Value][]ssa.Value // what is passed for each parameter of a literal
-	Uses      map[*ssa.Function][]ssa.Instruction
+	Size      int                                 // instructions
+	Stores    map[ssa.Value][]ssa.Value           // what is stored in each variable, by [Family.Variable]
+	Named     map[string][]ssa.Value              // what is stored in each field or global, by [LocationName]
+	Arguments map[ssa.Value][]ssa.Value           // what is passed for each parameter of a literal
+	Uses      map[*ssa.Function][]ssa.Instruction // the instructions that use each literal
 	Defers    []*ssa.Defer
 	Jumps     []*ssa.Alloc            // the variables that say how a range-over-func body was left
-	Assigned  map[*ssa.Function][]int // the captured variables that a literal assigns
+	Assigned  map[*ssa.Function][]int // the captured variables that a literal assigns, or passes the address of
 
+	bindings map[ssa.Value]ssa.Value // what each FreeVar captures
 }
 
+// Outermost returns the declared function or initializer that fn is in, or fn itself if it is no literal.
 func Outermost(fn *ssa.Function) *ssa.Function {
 	for fn.Parent() != nil {
 		fn = fn.Parent()
@@ -27,6 +28,17 @@ func Outermost(fn *ssa.Function) *ssa.Function {
 	return fn
 }
 
+// IsWithin reports whether fn is outer, or a literal inside it at any depth.
+func IsWithin(fn, outer *ssa.Function) bool {
+	for ; fn != nil; fn = fn.Parent() {
+		if fn == outer {
+			return true
+		}
+	}
+	return false
+}
+
+// Family returns the family that fn is part of. All its members give the same one.
 func (p *Program) Family(fn *ssa.Function) *Family {
 	fn = Outermost(fn)
 	f := p.families[fn]
@@ -93,6 +105,7 @@ func (f *Family) indexInstr(instr ssa.Instruction) {
 	}
 }
 
+// noteAssigned marks a captured variable as assigned in each literal between its use and its declaration.
 func (f *Family) noteAssigned(address ssa.Value) {
 	for {
 		switch v := address.(type) {
@@ -118,33 +131,23 @@ func (f *Family) Variable(address ssa.Value) ssa.Value {
 	return address
 }
 
-// LocationName returns the name under which the field, element or global at address is tracked.
-func LocationName(address ssa.Value) (string, bool) {
-	switch address := address.(type) {
-	case *ssa.FieldAddr:
-		return StructField(address.X.Type(), address.Field).Name(), true
-	case *ssa.IndexAddr:
-		return "", true
-	case *ssa.Global:
-		return GlobalName(address), true
-	}
-	return "", false
-}
-
-func GlobalName(g *ssa.Global) string { return g.Pkg.Pkg.Path() + "." + g.Name() }
-
 // RunsInPlace reports whether a literal is only ever called or deferred by the
 // function that holds it. Its acquires then belong to that function.
 func (f *Family) RunsInPlace(literal *ssa.Function) bool {
-	if literal.Parent() == nil {
+	switch {
+	case literal.Parent() == nil:
 		return false
+	case IsLoopBody(literal):
+		return true
 	}
 	uses := f.Uses[literal]
-	return IsLoopBody(literal) || len(uses) > 0 && !slices.ContainsFunc(uses, func(use ssa.Instruction) bool {
-		c, ok := use.(ssa.CallInstruction)
-		_, isGo := use.(*ssa.Go)
-		return !ok || isGo || c.Common().StaticCallee() != literal
-	})
+	return len(uses) > 0 && !slices.ContainsFunc(uses, func(use ssa.Instruction) bool { return !callsOrDefers(use, literal) })
+}
+
+func callsOrDefers(instr ssa.Instruction, fn *ssa.Function) bool {
+	call, isCall := instr.(ssa.CallInstruction)
+	_, isGo := instr.(*ssa.Go)
+	return isCall && !isGo && call.Common().StaticCallee() == fn
 }
 
 // IsParameter reports whether a captured variable is a parameter that is never assigned.

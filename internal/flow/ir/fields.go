@@ -6,6 +6,8 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
+// FieldStep returns the step to a field of the struct that t is or points to, and notes that type in FieldOwners.
+// A field always gives the same pointer, so steps can be compared and used as keys.
 func (p *Program) FieldStep(t types.Type, index int) *summary.Step {
 	v := StructField(t, index)
 	step := p.fieldSteps[v]

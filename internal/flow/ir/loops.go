@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
-
-	"github.com/pairlint/pairlint/internal/flow/hash"
 )
 
 // CountedLoop returns the header of the innermost loop around instr that runs
@@ -29,14 +27,23 @@ func (p *Program) LoopAround(instr ssa.Instruction, wanted func(header *ssa.Basi
 	return nil
 }
 
+// AnyLoop is the filter for [Program.LoopAround] that wants every loop.
 func AnyLoop(*ssa.BasicBlock) bool { return true }
 
-// InTwinLoops reports whether a is in a loop, and b in a counted loop apart from it.
+// InTwinLoops reports whether a is in a loop, and b in a counted loop apart from it, which may run as often:
+//
+//	for i := range n { locks[i].Lock() }
+//	for i := range n { locks[i].Unlock() }
 func (p *Program) InTwinLoops(a, b ssa.Instruction) bool {
-	x, y := p.LoopAround(a, AnyLoop), p.CountedLoop(b)
-	return x != nil && y != nil && x != y && a.Parent() == b.Parent() && !p.Body(a.Parent()).Loop(x).Has(y)
+	first, second := p.LoopAround(a, AnyLoop), p.CountedLoop(b)
+	if first == nil || second == nil || a.Parent() != b.Parent() {
+		return false
+	}
+	return first != second && !p.Body(a.Parent()).Loop(first).Has(second)
 }
 
+// isCounterTest reports whether cond compares integers, or asks a range loop for its next element.
+// The builder picks a select's case by comparing integers too, which counts nothing.
 func isCounterTest(cond ssa.Value) bool {
 	switch cond := cond.(type) {
 	case *ssa.BinOp:
@@ -54,39 +61,40 @@ func isCounterTest(cond ssa.Value) bool {
 	return false
 }
 
-// ShortLoopBound returns the constant that the counter which step advances is
-// compared with, if the loop is short enough to follow turn by turn, and else 0.
+// ShortLoopBound returns the value at which the counter that step advances leaves
+// its loop, if the loop is short enough to follow turn by turn, and else 0.
 func ShortLoopBound(step *ssa.BinOp) int64 {
 	const longest = 4
 	counter, ok := step.X.(*ssa.Phi)
-	if !ok || !slices.Contains(counter.Edges, ssa.Value(step)) || !IsConstant(step.Y) || step.Y.(*ssa.Const).Int64() != 1 {
+	if !ok || !slices.Contains(counter.Edges, ssa.Value(step)) {
+		return 0
+	}
+	if by, ok := step.Y.(*ssa.Const); !ok || by.Int64() != 1 {
 		return 0
 	}
 	for _, use := range slices.Concat(Referrers(counter), Referrers(step)) {
 		test, ok := use.(*ssa.BinOp)
-		if !ok || test.Op != token.LSS && test.Op != token.LEQ || !IsConstant(test.Y) || test.Block() != counter.Block() && test.X != step {
+		if !ok || !isUpperBound(test) {
 			continue
 		}
-		if bound := test.Y.(*ssa.Const).Int64() + int64(hash.Bit(test.Op == token.LEQ)); bound <= longest {
+		// The loop's own test is in its header, or in "for range n" follows the step.
+		if test.Block() != counter.Block() && test.X != step {
+			continue
+		}
+		bound := test.Y.(*ssa.Const).Int64()
+		if test.Op == token.LEQ {
+			bound++
+		}
+		if bound <= longest {
 			return bound
 		}
 	}
 	return 0
 }
 
-// Indexed returns the container of which instr visits some element, or nil.
-func Indexed(instr ssa.Instruction) ssa.Value {
-	switch instr := instr.(type) {
-	case *ssa.IndexAddr:
-		return instr.X
-	case *ssa.Index:
-		return instr.X
-	case *ssa.Lookup:
-		return instr.X
-	case *ssa.Next:
-		return instr.Iter
-	}
-	return nil
+// isUpperBound reports whether test is "x < c" or "x <= c", for a constant c.
+func isUpperBound(test *ssa.BinOp) bool {
+	return (test.Op == token.LSS || test.Op == token.LEQ) && IsConstant(test.Y)
 }
 
 // EndsIteration reports whether an edge leads to where "continue" does, in a loop around a block.

@@ -10,15 +10,21 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
+// The sizes of functions, in instructions.
+const (
+	SmallFunction = 60  // up to here nothing is left out to save time
+	LargeFunction = 200 // from here on a summary is less exact
+)
+
 // A Program is one package in SSA form, with what has been worked out about its code.
 type Program struct {
 	SSA   *ssa.Package
 	Funcs []*ssa.Function // the declared functions and the initializer, without their literals
 
-	Units       []*ssa.Function // the functions, and the literals that do not run in place
-	Callers     map[*ssa.Function][]ssa.CallInstruction
-	Selectors   map[*types.Var][]*ssa.Function // the units that select each field of the package
-	FieldOwners map[*types.Var]types.Type      // of the fields that have a step
+	Units       []*ssa.Function                         // the functions, and the literals that do not run in place
+	Callers     map[*ssa.Function][]ssa.CallInstruction // the static calls, those of an instance under its generic function
+	Selectors   map[*types.Var][]*ssa.Function          // the units that select each field of the package
+	FieldOwners map[*types.Var]types.Type               // of the fields that have a step
 
 	standard   func(*types.Package) bool
 	stores     map[location]stores
@@ -47,24 +53,26 @@ func New(pkg *ssa.Package, funcs []*ssa.Function, standard func(*types.Package) 
 // DropBody frees what has been worked out about the code of fn. It is made again if it is asked for.
 func (p *Program) DropBody(fn *ssa.Function) { delete(p.bodies, fn) }
 
-// The sizes of functions, in instructions.
-const (
-	SmallFunction = 60  // up to here nothing is left out to save time
-	LargeFunction = 200 // from here on a summary is less exact
-)
-
+// IsStandard reports whether pkg is part of the standard library. So is nil, the package of error.Error.
 func (p *Program) IsStandard(pkg *types.Package) bool { return pkg == nil || p.standard(pkg) }
 
+// InTest reports whether fn is written in a _test.go file.
 func (p *Program) InTest(fn *ssa.Function) bool {
 	return strings.HasSuffix(p.SSA.Prog.Fset.Position(fn.Pos()).Filename, "_test.go")
 }
 
-// EndsProcess reports whether leaving fn that way ends the process.
+// EndsProcess reports whether leaving fn that way ends the process, which then gives back all that it holds.
 func (p *Program) EndsProcess(fn *ssa.Function, way summary.Way) bool {
 	if fn.Parent() != nil || fn.Signature.Recv() != nil {
 		return false
 	}
-	name := fn.Name()
-	return name == "main" && p.SSA.Pkg.Name() == "main" || name == "TestMain" && p.InTest(fn) ||
-		way == summary.Panics && (name == "init" || strings.HasPrefix(name, "init#"))
+	switch name := fn.Name(); {
+	case name == "main":
+		return p.SSA.Pkg.Name() == "main"
+	case name == "TestMain":
+		return p.InTest(fn)
+	case name == "init", strings.HasPrefix(name, "init#"):
+		return way == summary.Panics // no caller can recover it
+	}
+	return false
 }

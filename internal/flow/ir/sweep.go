@@ -62,19 +62,27 @@ func counted(cond ssa.Value) (index, container ssa.Value) {
 // countsFromZero reports whether v is 0 in the first turn of a loop, and one more in each next.
 // The builder starts the counter of a range loop at -1, and adds to it first.
 func countsFromZero(v ssa.Value) bool {
-	isInt := func(v ssa.Value, n int64) bool {
-		c, ok := v.(*ssa.Const)
-		return ok && c.Value != nil && c.Int64() == n
-	}
 	start := int64(0)
-	if next, ok := v.(*ssa.BinOp); ok && next.Op == token.ADD && isInt(next.Y, 1) {
-		v, start = next.X, -1
+	if before := incremented(v); before != nil {
+		v, start = before, -1
 	}
 	counter, ok := v.(*ssa.Phi)
 	return ok && !slices.ContainsFunc(counter.Edges, func(edge ssa.Value) bool {
-		next, ok := edge.(*ssa.BinOp)
-		return !isInt(edge, start) && !(ok && next.Op == token.ADD && next.X == counter && isInt(next.Y, 1))
+		return !isInt(edge, start) && incremented(edge) != counter
 	})
+}
+
+// incremented returns x if v is x+1, and otherwise nil.
+func incremented(v ssa.Value) ssa.Value {
+	if sum, ok := v.(*ssa.BinOp); ok && sum.Op == token.ADD && isInt(sum.Y, 1) {
+		return sum.X
+	}
+	return nil
+}
+
+func isInt(v ssa.Value, n int64) bool {
+	c, ok := v.(*ssa.Const)
+	return ok && c.Value != nil && c.Int64() == n
 }
 
 // Has reports whether a block is part of the loop.
@@ -116,7 +124,9 @@ func (s *Sweep) Reads(instr ssa.Instruction) bool {
 
 // RunsInEachTurn reports whether no turn goes on to the next without running instr.
 func (s *Sweep) RunsInEachTurn(instr ssa.Instruction) bool {
-	return !slices.ContainsFunc(s.Header.Preds, func(b *ssa.BasicBlock) bool { return s.Has(b) && !instr.Block().Dominates(b) })
+	return !slices.ContainsFunc(s.Header.Preds, func(b *ssa.BasicBlock) bool {
+		return s.Has(b) && !instr.Block().Dominates(b)
+	})
 }
 
 // RunsInEachCall reports whether the function cannot return without running the loop.

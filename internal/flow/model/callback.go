@@ -15,21 +15,33 @@ import (
 //
 //	err := device.do(func() status { return C.cudaMalloc(&p, n) })
 func (m *Model) callbackSites(instr ssa.CallInstruction, c *Callee) []*Site {
+	if instr.Value() == nil {
+		return nil // it is deferred, or starts a goroutine
+	}
 	var sites []*Site
 	for i, arg := range instr.Common().Args {
 		made, ok := ir.Unconverted(arg).(*ssa.MakeClosure)
-		if !ok || made.Fn.(*ssa.Function).Parent() == nil || ir.IsLoopBody(made.Fn.(*ssa.Function)) || instr.Value() == nil {
+		if !ok {
 			continue
 		}
-		acquires := m.Summaries.Acquires(made.Fn.(*ssa.Function))
+		literal := made.Fn.(*ssa.Function)
+		if literal.Parent() == nil || ir.IsLoopBody(literal) {
+			continue // a method value captures no variable, and a loop's body runs in place
+		}
+		acquires := m.Summaries.Acquires(literal)
 		for j := range acquires {
-			a := &acquires[j]
-			if holders := a.Cases[0].Holders; a.On == nil && len(holders) == 1 && holders[0].Root == summary.Free && callsAtOnce(m.SummaryOf(c), i) {
+			if a := &acquires[j]; fillsCaptured(a) && callsAtOnce(m.SummaryOf(c), i) {
 				sites = append(sites, &Site{Instr: instr, Callee: c, Pair: m.Rules.Pair(a.Pair), Acquire: a, Callback: made})
 			}
 		}
 	}
 	return sites
+}
+
+// fillsCaptured reports whether a literal leaves a new handle under one captured variable, and nowhere else.
+func fillsCaptured(a *summary.Acquire) bool {
+	holders := a.Cases[0].Holders
+	return a.On == nil && len(holders) == 1 && holders[0].Root == summary.Free
 }
 
 // relaySites returns the sites of a call whose callee returns what a function argument acquires:
@@ -53,9 +65,12 @@ func (m *Model) relaySites(instr ssa.CallInstruction, c *Callee) []*Site {
 	}))
 }
 
+// goesBeyondResults reports whether a yield speaks of inputs, which the caller of a relaying function cannot name.
 func goesBeyondResults(y summary.Yield) bool {
-	return y.Guard.OnInputs() || slices.ContainsFunc(y.Holders, func(h summary.Place) bool { return h.Root != summary.Result })
+	return y.Guard.OnInputs() || slices.ContainsFunc(y.Holders, isInput)
 }
+
+func isInput(place summary.Place) bool { return place.Root != summary.Result }
 
 // relayedParam returns i if a generic function returns (T, error), and parameter i is a
 // function with those results. No other may be generic: it could be a cache of T. Otherwise it returns -1.
@@ -64,7 +79,7 @@ func relayedParam(fn *types.Func) int {
 		return -1
 	}
 	sig := fn.Origin().Signature()
-	if sig.Recv() != nil || sig.Results().Len() != 2 || ir.ErrorIndex(sig) != 1 || !ir.IsTypeParam(sig.Results().At(0).Type()) {
+	if sig.Recv() != nil || !returnsValueAndError(sig) || !ir.IsTypeParam(sig.Results().At(0).Type()) {
 		return -1
 	}
 	found := -1
@@ -93,7 +108,10 @@ func mayKeepResults(t types.Type) bool {
 // callOf returns what a function does with parameter i if it can call it, and is done with it when it returns.
 func callOf(sum *summary.Function, i int) *summary.Subject {
 	for j, s := range sum.Subjects {
-		if e := summary.Unite(s.Cases); s.Place.Equal(summary.Place{Root: summary.Param, Index: i}) && s.Release == summary.Call && !e.Escapes && len(e.Holders) == 0 {
+		if s.Release != summary.Call || !s.Place.Equal(summary.Place{Root: summary.Param, Index: i}) {
+			continue
+		}
+		if e := summary.Unite(s.Cases); !e.Escapes && len(e.Holders) == 0 {
 			return &sum.Subjects[j]
 		}
 	}
@@ -103,5 +121,7 @@ func callOf(sum *summary.Function, i int) *summary.Subject {
 // callsAtOnce reports whether a function surely calls parameter i on some path, and is done with it when it returns.
 func callsAtOnce(sum *summary.Function, i int) bool {
 	s := callOf(sum, i)
-	return s != nil && slices.ContainsFunc(s.Cases, func(c summary.Case) bool { return c.Way == summary.Returns && c.Delta < 0 && !c.Vague })
+	return s != nil && slices.ContainsFunc(s.Cases, func(c summary.Case) bool {
+		return c.Way == summary.Returns && c.Delta < 0 && !c.Vague
+	})
 }

@@ -27,6 +27,7 @@ type Callee struct {
 
 var noRule rules.Func
 
+// Rule returns what a [[func]] rule says of c. It is never nil: with no rule, or a nil c, it is an empty one.
 func (c *Callee) Rule() *rules.Func {
 	if c == nil || c.Func == nil {
 		return &noRule
@@ -44,6 +45,27 @@ func (c *Callee) Has(role rules.Role) bool {
 	return false
 }
 
+// Pkg returns the package that declares c. It is nil for a literal, and for whatever else has no object.
+func (c *Callee) Pkg() *types.Package {
+	if c.Obj == nil {
+		return nil
+	}
+	return c.Obj.Pkg()
+}
+
+// Params returns the types of what c is given, the receiver first.
+func (c *Callee) Params() []types.Type {
+	var params []types.Type
+	if recv := c.Sig.Recv(); recv != nil {
+		params = append(params, recv.Type())
+	}
+	for param := range c.Sig.Params().Variables() {
+		params = append(params, param.Type())
+	}
+	return params
+}
+
+// A calleeKey includes the outermost type that a method is promoted through, since a rule can name the method of that type.
 type calleeKey struct {
 	obj   *types.Func
 	outer types.Type
@@ -73,6 +95,7 @@ func (m *Model) CalleeOf(fn *ssa.Function) *Callee {
 	return c
 }
 
+// calleeOfObject describes a declared function or method. For outer see [embedders].
 func (m *Model) calleeOfObject(obj *types.Func, outer []types.Type) *Callee {
 	obj = obj.Origin()
 	key := calleeKey{obj: obj}
@@ -169,21 +192,11 @@ func (m *Model) MethodOf(t types.Type, method *types.Func) *Callee {
 	return nil
 }
 
-func (c *Callee) Pkg() *types.Package {
-	if c.Obj == nil {
+// MethodNamed returns the method of a concrete type that this package would call by that name, or nil.
+func (m *Model) MethodNamed(t types.Type, name string) *Callee {
+	selection := m.IR.SSA.Prog.MethodSets.MethodSet(t).Lookup(m.IR.SSA.Pkg, name)
+	if selection == nil {
 		return nil
 	}
-	return c.Obj.Pkg()
-}
-
-// Params returns the types of what c is given, the receiver first.
-func (c *Callee) Params() []types.Type {
-	var params []types.Type
-	if recv := c.Sig.Recv(); recv != nil {
-		params = append(params, recv.Type())
-	}
-	for param := range c.Sig.Params().Variables() {
-		params = append(params, param.Type())
-	}
-	return params
+	return m.MethodOf(t, selection.Obj().(*types.Func))
 }

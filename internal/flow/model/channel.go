@@ -18,6 +18,7 @@ func (m *Model) channelCallee(name string) *Callee {
 	return c
 }
 
+// channelSites returns the site of a send, if it takes a slot of a semaphore and a rule pairs that with a receive.
 func (m *Model) channelSites(instr ssa.Instruction, ch ssa.Value) []*Site {
 	if len(m.Send.Ops) == 0 || !m.IR.IsSemaphore(ch) {
 		return nil

@@ -13,10 +13,14 @@ import (
 // ConcernsAnother reports whether a deferred call only releases a lock with another name.
 func (m *Model) ConcernsAnother(lock string, d *ssa.Defer) bool {
 	c := m.StaticCallee(&d.Call)
-	if c == nil || len(c.Ops) != 1 || c.Ops[0].Role != rules.Release || c.Ops[0].Pair.Kind != rules.Lock {
+	if c == nil || len(c.Ops) != 1 {
 		return false
 	}
-	name := keyedName(&d.Call, c, &c.Ops[0])
+	op := &c.Ops[0]
+	if op.Role != rules.Release || op.Pair.Kind != rules.Lock {
+		return false
+	}
+	name := keyedName(&d.Call, c, op)
 	return name != lock && name != "" && lock != ""
 }
 
@@ -37,6 +41,7 @@ func (m *Model) LockAt(place summary.Place) LockID {
 	return LockID{Name: place.Global}
 }
 
+// LockIn identifies the lock in a field.
 func (m *Model) LockIn(field *summary.Step) LockID {
 	if v := field.Var(); v != nil && v.Pkg() == m.IR.SSA.Pkg {
 		return LockID{field.Name, v}

@@ -18,6 +18,15 @@ type Summaries interface {
 	Acquires(fn *ssa.Function) []summary.Acquire
 }
 
+// A Local is what is known so far of a function whose body is at hand.
+type Local struct {
+	Summary *summary.Function // less its acquires
+	Writes  summary.Writes
+	Locks   map[LockID]*LockUse
+	Pending bool // it is being summarized
+	Partial bool // its budget ran out, so its writes and locks may not be all
+}
+
 // Imports says what is known of other packages.
 type Imports struct {
 	// Summary returns that of another package's function, or nil.

@@ -13,29 +13,38 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-// EndingVerbs are the words with which C names a function that ends an object.
-var EndingVerbs = []string{"close", "delete", "destroy", "dispose", "free", "release", "unref"}
+// The words that stand in for a rule where there is none.
+var (
+	// EndingVerbs are the words with which C names a function that ends an object.
+	EndingVerbs = []string{"close", "delete", "destroy", "dispose", "free", "release", "unref"}
+	// makingVerbs are the words with which Go names a function that makes a handle, as opposed to finding one.
+	makingVerbs = []string{"accept", "create", "dial", "listen", "open"}
+)
+
+// returnsValueAndError reports whether the results of sig are (T, error).
+func returnsValueAndError(sig *types.Signature) bool {
+	return sig.Results().Len() == 2 && ir.ErrorIndex(sig) == 1
+}
 
 // presumedSites returns a site for a call that cannot be resolved and yields a
 // handle and an error, as a dial function does. It counts only if its name, or
 // what the function does with the handle, shows that the caller is the owner.
 func (m *Model) presumedSites(instr ssa.CallInstruction) []*Site {
 	sig := instr.Common().Signature()
-	if sig.Results().Len() != 2 || ir.ErrorIndex(sig) != 1 || instr.Value() == nil {
+	if !returnsValueAndError(sig) || instr.Value() == nil {
 		return nil
 	}
 	pair := m.pairOfType(sig.Results().At(0).Type())
 	if pair == nil || pair.Kind != rules.Resource || pair.Owed != rules.Always {
 		return nil
 	}
-	op := &rules.Op{Pair: pair, Value: rules.Selector{Root: rules.Result}, OK: &rules.Cond{Of: rules.Selector{Root: rules.Result, Index: 1}, Op: token.EQL}}
-	return []*Site{{Instr: instr, Callee: &Callee{Sig: sig}, Pair: pair, Op: op, Presumed: true, Makes: saysItMakes(instr.Common())}}
+	errorIsNil := &rules.Cond{Of: rules.Selector{Root: rules.Result, Index: 1}, Op: token.EQL}
+	op := &rules.Op{Pair: pair, Value: rules.Selector{Root: rules.Result}, OK: errorIsNil}
+	makes := saysItMakes(instr.Common())
+	return []*Site{{Instr: instr, Callee: &Callee{Sig: sig}, Pair: pair, Op: op, Presumed: true, Makes: makes}}
 }
 
-// makingVerbs are the words with which Go names a function that makes a handle, as opposed to finding one.
-var makingVerbs = []string{"accept", "create", "dial", "listen", "open"}
-
-// saysItMakes reports whether the method, field, variable or parameter that is called starts with such a word.
+// saysItMakes reports whether the method, field, variable or parameter that is called starts with one of [makingVerbs].
 func saysItMakes(common *ssa.CallCommon) bool {
 	name := ir.ValueName(common.Value)
 	if param, ok := common.Value.(*ssa.Parameter); common.IsInvoke() {
@@ -55,7 +64,7 @@ func saysItMakes(common *ssa.CallCommon) bool {
 // are in the package of its result, have its name and type, and all acquire that result.
 func (m *Model) opsStoodFor(method *types.Func) []rules.Op {
 	sig := method.Signature()
-	if sig.Results().Len() != 2 || ir.ErrorIndex(sig) != 1 {
+	if !returnsValueAndError(sig) {
 		return nil
 	}
 	result, ok := types.Unalias(ir.Pointee(sig.Results().At(0).Type())).(*types.Named)

@@ -11,7 +11,9 @@ import (
 // EffectOfKey returns the effect of the release of pair that a summary lists under key.
 func EffectOfKey(pair *rules.Pair, key summary.Release) rules.Effect {
 	for _, name := range pair.Releases {
-		if key.Kind == summary.ByFunction && name == key.Name || key.Kind == summary.ByMethod && strings.HasSuffix(name, ")."+key.Name) {
+		isTheFunction := key.Kind == summary.ByFunction && name == key.Name
+		isTheMethod := key.Kind == summary.ByMethod && strings.HasSuffix(name, ")."+key.Name)
+		if isTheFunction || isTheMethod {
 			return pair.EffectOf(name)
 		}
 	}
@@ -30,7 +32,7 @@ func (m *Model) IsRealRelease(key summary.Release) bool {
 	return !key.IsZero() && (key.Kind != summary.ByMethod || m.Rules.IsReleaseMethod(key.Name))
 }
 
-// PairsOf returns the pairs of which key is a release.
+// PairsOf returns the pairs of which key is a release: by the rules of c, which may be nil, or else by a function's name.
 func (m *Model) PairsOf(c *Callee, key summary.Release) []*rules.Pair {
 	var pairs []*rules.Pair
 	if c != nil {
@@ -46,7 +48,8 @@ func (m *Model) PairsOf(c *Callee, key summary.Release) []*rules.Pair {
 	return pairs
 }
 
-// ReleaseKey returns the name under which a summary lists a release.
+// ReleaseKey returns the name under which a summary lists a release. A method that always releases its receiver
+// goes by its bare name, so that a Close through io.Closer is the same release as one on the handle's own type.
 func (m *Model) ReleaseKey(c *Callee, op *rules.Op) summary.Release {
 	switch {
 	case op.Value.Root == rules.Recv && len(op.Value.Fields) == 0 && op.OK == nil:
@@ -57,7 +60,7 @@ func (m *Model) ReleaseKey(c *Callee, op *rules.Op) summary.Release {
 	return summary.PairKey(op.Pair)
 }
 
-// IsLockKey reports whether key is the [pairKey] of a lock.
+// IsLockKey reports whether key is the [summary.PairKey] of a lock.
 func (m *Model) IsLockKey(key summary.Release) bool {
 	return key.Kind == summary.ByPair && m.Rules.Pair(key.Name) != nil && m.Rules.Pair(key.Name).Kind == rules.Lock
 }
@@ -70,11 +73,22 @@ func (m *Model) IsReleaseOf(pair *rules.Pair, key summary.Release) bool {
 	case key == summary.Call:
 		return pair.ByCall
 	case key == summary.Take:
-		return pair.Kind != rules.Lock && (!pair.InPlace || pair.Shared) || pair.Kind == rules.Refcount
+		return canChangeOwner(pair)
 	case key.Kind == summary.ByMethod:
 		return m.Rules.ReleasedByMethod(pair, key.Name)
 	case key.Kind == summary.ByPair:
 		return pair.Name == key.Name
 	}
 	return m.Rules.ReleasedBy(pair, key.Name)
+}
+
+// canChangeOwner reports whether whoever takes a value takes on its obligation of that pair.
+func canChangeOwner(pair *rules.Pair) bool {
+	switch pair.Kind {
+	case rules.Lock:
+		return false
+	case rules.Refcount:
+		return true
+	}
+	return !pair.InPlace || pair.Shared
 }

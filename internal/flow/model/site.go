@@ -5,13 +5,12 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/rules"
 )
 
-// IsKeyed reports whether an acquire marks a value that exists already.
+// IsKeyed reports whether an acquire marks a value that exists already, as mu.Lock() does, and yields no new one.
 func IsKeyed(op *rules.Op) bool {
 	return op.Role == rules.Retain || op.Value.Root != rules.Result && !op.Value.Deref
 }
@@ -21,8 +20,8 @@ type Site struct {
 	Instr    ssa.Instruction
 	Callee   *Callee
 	Pair     *rules.Pair
-	Op       *rules.Op
-	Acquire  *summary.Acquire
+	Op       *rules.Op        // if it is by a rule, or a presumed one
+	Acquire  *summary.Acquire // otherwise
 	Callback *ssa.MakeClosure // if the acquire is in a literal that the callee runs
 	Channel  ssa.Value        // if the call is a send on a semaphore
 
@@ -31,8 +30,8 @@ type Site struct {
 	Makes    bool        // and its name too
 	Keyed    bool        // the handle exists before the call
 	Name     string      // the field or global that names a keyed handle
-	Horizon  int         // for how many instructions the handle is followed after its release
-	Ahead    ir.BlockSet // the blocks from which it can be reached; nil if unknown
+	Horizon  int         // for how many instructions the handle is followed after its release; the judge sets it
+	Ahead    ir.BlockSet // the blocks from which it can be reached; nil if unknown. See [Model.Locate]
 }
 
 // Origin returns the function that the rules list as the acquire.
@@ -43,11 +42,20 @@ func (st *Site) Origin() string {
 	return st.Callee.Full
 }
 
+// Borrows reports whether the site only lends the handle, so that nothing is owed and a release is a fault.
 func (st *Site) Borrows() bool { return st.Op != nil && st.Op.Role == rules.Borrow }
 
 // CountsFromZero reports whether the handle had no count before the site, so that going below is a fault.
 func (st *Site) CountsFromZero() bool {
 	return !st.Keyed || st.Pair.Kind != rules.Refcount && st.Pair.Owed == rules.Always
+}
+
+// IsGuessed reports whether only a name or a type shows that the site acquires.
+func (st *Site) IsGuessed() bool { return st.Presumed || st.Channel != nil }
+
+// FillsArgument reports whether the callee's summary leaves the handle in something that the caller gave it.
+func (st *Site) FillsArgument() bool {
+	return st.Acquire != nil && !st.Keyed && slices.ContainsFunc(st.Acquire.Cases[0].Holders, isInput)
 }
 
 // Sites returns the acquires of fn, and of the literals that run in place in it.
@@ -77,6 +85,8 @@ func (m *Model) Sites(fn *ssa.Function) []*Site {
 	return sites
 }
 
+// CallSites returns the sites of one call. A callee that has a rule of some pair is taken at its word, and its summary
+// is not asked for. Nor is that of a literal that runs in place, whose own instructions are the sites.
 func (m *Model) CallSites(instr ssa.CallInstruction) []*Site {
 	common := instr.Common()
 	c := m.StaticCallee(common)
@@ -131,7 +141,10 @@ func keyedName(common *ssa.CallCommon, c *Callee, op *rules.Op) string {
 	case rules.Recv:
 		return ir.ValueName(args[0])
 	}
-	return ir.ValueName(args[op.Value.Index+int(hash.Bit(c.Method != ""))])
+	if c.Method != "" {
+		args = args[1:] // rules do not count the receiver
+	}
+	return ir.ValueName(args[op.Value.Index])
 }
 
 // Anchor returns the instruction of fn that runs the site, or nil if there are several or it is deferred.
@@ -156,12 +169,4 @@ func (m *Model) Locate(st *Site, fn *ssa.Function) {
 		st.Ahead = ir.NewBlockSet(fn)
 		st.Ahead.AddBackward(anchor.Block(), nil)
 	}
-}
-
-// IsGuessed reports whether only a name or a type shows that the site acquires.
-func (st *Site) IsGuessed() bool { return st.Presumed || st.Channel != nil }
-
-// FillsArgument reports whether the callee's summary leaves the handle in something that the caller gave it.
-func (st *Site) FillsArgument() bool {
-	return st.Acquire != nil && !st.Keyed && slices.ContainsFunc(st.Acquire.Cases[0].Holders, func(h summary.Place) bool { return h.Root != summary.Result })
 }

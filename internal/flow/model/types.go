@@ -12,9 +12,10 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
+// IsHandleType reports whether a rule names a method of t as the release of a pair that is no lock.
 func (m *Model) IsHandleType(t types.Type) bool { return m.pairOfType(t) != nil }
 
-// pairOfType returns a pair of which a rule names a method of t as the release, or nil.
+// pairOfType returns a pair, other than a lock, of which a rule names a method of t as the release, or nil.
 func (m *Model) pairOfType(t types.Type) *rules.Pair {
 	pair, ok := m.handleTypes[t]
 	if ok {
@@ -40,19 +41,13 @@ func (m *Model) ReleasingMethods(t types.Type) []summary.Release {
 	}
 	var keys []summary.Release
 	for selection := range m.IR.SSA.Prog.MethodSets.MethodSet(t).Methods() {
-		if name := selection.Obj().Name(); m.Rules.IsReleaseMethod(name) || ir.ClosesByShape(selection.Type().(*types.Signature)) && (token.IsExported(name) || selection.Obj().Pkg() == m.IR.SSA.Pkg) {
+		name := selection.Obj().Name()
+		isCallable := token.IsExported(name) || selection.Obj().Pkg() == m.IR.SSA.Pkg
+		if m.Rules.IsReleaseMethod(name) || isCallable && ir.ClosesByShape(selection.Type().(*types.Signature)) {
 			keys = append(keys, summary.Method(name))
 		}
 	}
 	return keys
-}
-
-func (m *Model) MethodNamed(t types.Type, name string) *Callee {
-	selection := m.IR.SSA.Prog.MethodSets.MethodSet(t).Lookup(m.IR.SSA.Pkg, name)
-	if selection == nil {
-		return nil
-	}
-	return m.MethodOf(t, selection.Obj().(*types.Func))
 }
 
 // OffersRelease reports whether a handle of pair can be released as a value of type t.
@@ -70,7 +65,7 @@ func (m *Model) HasMethodRelease(pair *rules.Pair) bool {
 	return first[0] == '(' && m.Rules.ReleasedByMethod(pair, first[strings.LastIndexByte(first, '.')+1:])
 }
 
-// HasRelease reports whether t has a method that is some pair's release.
+// HasRelease reports whether t has a method with the name of some pair's release, as io.Closer has.
 func (m *Model) HasRelease(t types.Type) bool {
 	has, ok := m.releasable[t]
 	if !ok {
@@ -83,8 +78,13 @@ func (m *Model) HasRelease(t types.Type) bool {
 }
 
 // LooksLikeHandle reports whether values of type t are commonly released: by a method, by a call, or in C.
+// A type that is unknown (nil) may be.
 func (m *Model) LooksLikeHandle(t types.Type) bool {
-	return t == nil || ir.IsFunc(t) || ir.IsInteger(t) || ir.IsKind(t, types.UnsafePointer) || cgo.IsType(ir.Pointee(t)) || m.HasRelease(t)
+	if t == nil {
+		return true
+	}
+	isForeign := ir.IsInteger(t) || ir.IsKind(t, types.UnsafePointer) || cgo.IsType(ir.Pointee(t))
+	return isForeign || ir.IsFunc(t) || m.HasRelease(t)
 }
 
 // OnlyBorrows reports whether t is an interface that has methods and no

@@ -38,6 +38,7 @@ func (f *Function) Export(seal func(Subject, Place) Place) *Function {
 	return &e
 }
 
+// exported returns a copy of p whose steps have no [types.Var].
 func (p *Place) exported() *Place {
 	if p == nil {
 		return nil

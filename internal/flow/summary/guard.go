@@ -1,6 +1,9 @@
 package summary
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+)
 
 // A Cond says what a parameter or a field of it, a result or the recovered value can be.
 type Cond struct {
@@ -12,7 +15,20 @@ type Cond struct {
 }
 
 func (c Cond) sameValue(o Cond) bool {
-	return c.Root == o.Root && c.Index == o.Index && c.Field == o.Field && c.Len == o.Len
+	sameStart := c.Root == o.Root && c.Index == o.Index
+	return sameStart && c.Field == o.Field && c.Len == o.Len
+}
+
+// String prints a condition as in "result1 is 0" or "len(arg0.buf) is 1..".
+func (c Cond) String() string {
+	value := rootNames[c.Root] + strconv.Itoa(c.Index)
+	if c.Field != "" {
+		value += "." + c.Field
+	}
+	if c.Len {
+		value = "len(" + value + ")"
+	}
+	return value + " is " + c.Range.String()
 }
 
 // A Guard holds when all its conditions do. Each is about a different value.
@@ -72,8 +88,16 @@ func (g Guard) Merge(o Guard) (Guard, bool) {
 }
 
 // apart reports whether a lies below b with a gap that Join would fill.
-func apart(a, b Range) bool { return a.Hi < b.Lo && a.Hi+1 != b.Lo && (a.Hi != -1 || b.Lo != 1) }
+func apart(a, b Range) bool {
+	if a.Hi >= b.Lo {
+		return false
+	}
+	touch := a.Hi+1 == b.Lo
+	onlyZeroBetween := a.Hi == -1 && b.Lo == 1 // Join keeps it out
+	return !touch && !onlyZeroBetween
+}
 
+// implies reports whether o holds whenever g does.
 func (g Guard) implies(o Guard) bool {
 	return !slices.ContainsFunc(o, func(c Cond) bool {
 		own := g.about(c)
@@ -84,4 +108,12 @@ func (g Guard) implies(o Guard) bool {
 // OnInputs reports whether g depends on anything but results.
 func (g Guard) OnInputs() bool {
 	return slices.ContainsFunc(g, func(c Cond) bool { return c.Root != Result })
+}
+
+// String prints the conditions in their order, or "always" if there is none.
+func (g Guard) String() string {
+	if len(g) == 0 {
+		return "always"
+	}
+	return "if " + joined(g, " and ")
 }

@@ -13,11 +13,13 @@ type Root uint8
 // The roots.
 const (
 	Param     Root = iota + 1 // the receiver is parameter 0
-	Result                    //
+	Result                    // by its index
 	Free                      // the address of a variable that a function literal captures
 	Global                    // the address of a package-level variable
 	Recovered                 // what recover returns in this function
 )
+
+var rootNames = [...]string{Param: "arg", Result: "result", Free: "free", Global: "global", Recovered: "recovered"}
 
 // A StepKind says how a [Step] leads from one value to the next.
 type StepKind uint8
@@ -25,7 +27,7 @@ type StepKind uint8
 // The kinds of step.
 const (
 	Deref   StepKind = iota // what a pointer, slice or map refers to
-	Field                   //
+	Field                   // of a struct
 	Element                 // some element or key
 	Wrap                    // the inside of an interface value or closure
 )
@@ -61,11 +63,14 @@ func (s *Step) Var() *types.Var {
 	return s.field
 }
 
+// selects reports whether s picks a part of a value, as opposed to looking through a pointer or an interface.
+func (s Step) selects() bool { return s.Kind == Field || s.Kind == Element }
+
 // A Place is an access path as a caller can follow it.
 type Place struct {
 	Root   Root
-	Index  int
-	Global string
+	Index  int    // of the parameter, result or captured variable
+	Global string // the package's path, a dot and the variable's name
 	Path   []Step
 	// Address says that the value is the address of what Path leads to.
 	Address bool
@@ -86,14 +91,15 @@ func (p Place) Has(k StepKind) bool {
 func (p Place) Depth() int {
 	n := 0
 	for _, s := range p.Path {
-		if s.Kind == Field || s.Kind == Element {
+		if s.selects() {
 			n++
 		}
 	}
 	return n
 }
 
-// String is the same for equal places and differs for all others.
+// String prints a place as in "arg0^.conn{[.Close]}": ^ is a [Deref], [] an [Element], and braces are a [Wrap].
+// It differs for places that are not equal. It also marks a sealed field with "!", which [Place.Equal] ignores.
 func (p Place) String() string {
 	var b strings.Builder
 	if p.Address {
@@ -102,7 +108,7 @@ func (p Place) String() string {
 	if p.Root == Global {
 		b.WriteString(p.Global)
 	} else {
-		fmt.Fprint(&b, [...]string{Param: "arg", Result: "result", Free: "free", Recovered: "recovered"}[p.Root], p.Index)
+		fmt.Fprint(&b, rootNames[p.Root], p.Index)
 	}
 	for _, s := range p.Path {
 		switch s.Kind {
@@ -122,10 +128,35 @@ func (p Place) String() string {
 	return b.String()
 }
 
-// Equal reports whether p and o are the same place.
+// Equal reports whether p and o are the same place, whatever their steps note of it.
 func (p Place) Equal(o Place) bool {
-	return p.Root == o.Root && p.Index == o.Index && p.Global == o.Global && p.Address == o.Address &&
-		slices.EqualFunc(p.Path, o.Path, func(a, b Step) bool {
-			return a.Kind == b.Kind && a.Name == b.Name && slices.Equal(a.Methods, b.Methods)
-		})
+	sameStart := p.Root == o.Root && p.Index == o.Index && p.Global == o.Global
+	return sameStart && p.Address == o.Address && slices.EqualFunc(p.Path, o.Path, func(a, b Step) bool {
+		return a.Kind == b.Kind && a.Name == b.Name && slices.Equal(a.Methods, b.Methods)
+	})
+}
+
+// ComparePaths reports whether the fields and elements of a are a prefix of b's, and whether they are all of them.
+func ComparePaths(a, b []Step) (prefix, whole bool) {
+	for _, step := range a {
+		if !step.selects() {
+			continue
+		}
+		i := slices.IndexFunc(b, Step.selects)
+		if i < 0 || b[i].Kind != step.Kind || b[i].Name != step.Name {
+			return false, false
+		}
+		b = b[i+1:]
+	}
+	return true, !slices.ContainsFunc(b, Step.selects)
+}
+
+// PlaceName returns the last field on the way to a place, or else its global, or "". Locks are matched by that name.
+func PlaceName(place Place) string {
+	for _, step := range slices.Backward(place.Path) {
+		if step.Kind == Field {
+			return step.Name
+		}
+	}
+	return place.Global
 }

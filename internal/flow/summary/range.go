@@ -1,9 +1,11 @@
 package summary
 
 import (
+	"fmt"
 	"go/token"
 	"math"
 	"slices"
+	"strings"
 )
 
 // maxExcluded bounds the values that a Range lists as excluded.
@@ -15,6 +17,12 @@ type Range struct {
 	Lo, Hi int64
 	Not    []int64 // sorted, and strictly between Lo and Hi
 }
+
+// The ranges of the two truth values.
+var (
+	False = Exactly(0)
+	True  = Exactly(1)
+)
 
 // Any returns the range that holds every value.
 func Any() Range { return Range{Lo: math.MinInt64, Hi: math.MaxInt64} }
@@ -72,7 +80,7 @@ func (r Range) Equal(o Range) bool {
 	return r.Lo == o.Lo && r.Hi == o.Hi && slices.Equal(r.Not, o.Not)
 }
 
-// Meet returns the values that are in both r and o.
+// Meet returns the values that are in both r and o. If r already leaves out very many points, those of o stay in.
 func (r Range) Meet(o Range) Range {
 	m := Range{Lo: max(r.Lo, o.Lo), Hi: min(r.Hi, o.Hi), Not: r.Not}
 	switch {
@@ -111,6 +119,28 @@ func (r Range) Truth() Range {
 	return NonZero()
 }
 
+// String prints a range as "any", "3", "1..", "..5", "1..5", "not 0" or "1..5 not 2,3". Unequal ranges print differently.
+func (r Range) String() string {
+	var words []string
+	switch {
+	case r.IsAny():
+		return "any"
+	case r.Lo == r.Hi:
+		words = append(words, fmt.Sprint(r.Lo))
+	case r.Lo != math.MinInt64 && r.Hi != math.MaxInt64:
+		words = append(words, fmt.Sprintf("%d..%d", r.Lo, r.Hi))
+	case r.Lo != math.MinInt64:
+		words = append(words, fmt.Sprintf("%d..", r.Lo))
+	case r.Hi != math.MaxInt64:
+		words = append(words, fmt.Sprintf("..%d", r.Hi))
+	}
+	if len(r.Not) > 0 {
+		words = append(words, "not "+joined(r.Not, ","))
+	}
+	return strings.Join(words, " ")
+}
+
+// trimmed moves the bounds past the excluded points that they touch, and drops the points outside them.
 func (r Range) trimmed() Range {
 	for len(r.Not) > 0 && r.Not[0] <= r.Lo && !r.IsEmpty() {
 		if r.Not[0] == r.Lo {

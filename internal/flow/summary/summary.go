@@ -1,15 +1,13 @@
-// Package summary defines what a caller needs to know of a function, in a form
-// that crosses packages as an analysis fact.
 package summary
 
 import (
 	"fmt"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pairlint/pairlint/internal/flow/assumption"
-	"github.com/pairlint/pairlint/rules"
 )
 
 // A Function is the summary of one function. The zero value describes one that
@@ -35,15 +33,25 @@ type Function struct {
 	Assumed assumption.Set
 }
 
+// A Value says what every non-nil value of a result has in common.
+type Value struct {
+	Fresh bool   // it points to an object that nothing else refers to
+	Same  *Place // it is always this
+	Type  string // the dynamic type of an interface value
+}
+
 // AFact marks Function as an analysis fact.
 func (*Function) AFact() {}
 
 // IsZero reports whether f says no more than the zero value.
 func (f *Function) IsZero() bool {
-	return len(f.Exits)+len(f.Results)+len(f.Subjects)+len(f.Acquires)+len(f.Sets) == 0 && !f.Recovers && !f.Pure && f.Uses == 0 && f.Assumed == 0
+	listsNothing := len(f.Exits)+len(f.Results)+len(f.Subjects)+len(f.Acquires)+len(f.Sets) == 0
+	hasTrait := f.Recovers || f.Pure || f.Uses != 0
+	return listsNothing && !hasTrait && f.Assumed == 0
 }
 
-// Equal reports whether callers would treat f and o alike. They may name other lines and calls for a panic.
+// Equal reports whether f and o print alike, which is when a cycle of calls counts as settled.
+// See [Function.String] for what that leaves out.
 func (f *Function) Equal(o *Function) bool { return f.String() == o.String() }
 
 // SameEffects reports whether f and o release, keep and lend the same inputs, on whichever ways out.
@@ -69,22 +77,39 @@ func (f *Function) GivesOut(field *types.Var) bool {
 		})
 }
 
+// String prints a line for each exit, result, subject and acquire, and one for the traits if there are any.
+//
+// It leaves out Sets and Assumed, a subject's Borrowed, all of a panic that is not in its [Panic.Class],
+// and all of an acquire but its pair, On and yields.
 func (f *Function) String() string {
-	var b strings.Builder
+	var lines []string
 	for _, e := range f.Exits {
-		fmt.Fprintf(&b, "exit %d if %v fails=%t %s; ", e.Way, e.Guard, e.FailsTest, e.Panic.Class())
+		lines = append(lines, e.String())
 	}
 	for i, v := range f.Results {
-		fmt.Fprintf(&b, "result%d fresh=%t same=%v type=%s; ", i, v.Fresh, v.Same, v.Type)
+		line := words{"result" + strconv.Itoa(i)}
+		line.addIf(v.Fresh, "fresh")
+		if v.Same != nil {
+			line = append(line, "is "+v.Same.String())
+		}
+		line.addIf(v.Type != "", "of type "+v.Type)
+		lines = append(lines, line.String())
 	}
 	for _, s := range f.Subjects {
-		fmt.Fprintf(&b, "%v %s asserts=%t %+v; ", s.Place, s.Release, s.Asserts, s.Cases)
+		lines = append(lines, s.String())
 	}
 	for _, a := range f.Acquires {
-		fmt.Fprintf(&b, "acquires %s %v %+v; ", a.Pair, a.On, a.Cases)
+		lines = append(lines, a.String())
 	}
-	fmt.Fprintf(&b, "recovers=%t uses=%b pure=%t %q", f.Recovers, f.Uses, f.Pure, f.Reads)
-	return b.String()
+	var traits words
+	traits.addIf(f.Recovers, "recovers")
+	traits.addIf(f.Uses != 0, fmt.Sprintf("uses %#b", f.Uses))
+	traits.addIf(f.Pure, "pure")
+	traits.addIf(len(f.Reads) > 0, fmt.Sprintf("reads %q", f.Reads))
+	if len(traits) > 0 {
+		lines = append(lines, traits.String())
+	}
+	return strings.Join(lines, "\n")
 }
 
 // A Package is the fact about a package as a whole: which rules it was analysed under, above all.
@@ -98,170 +123,5 @@ type Package struct {
 // AFact marks Package as an analysis fact.
 func (*Package) AFact() {}
 
+// String names the rules, for drivers that print facts.
 func (p *Package) String() string { return "rules " + p.Rules }
-
-// A Way is how control leaves a function.
-type Way uint8
-
-// The ways out.
-const (
-	Returns Way = iota
-	Panics
-	Goexits
-	Stops // the process ends, or the function blocks for ever
-)
-
-// An Exit is one way out, and when it is taken.
-type Exit struct {
-	Way       Way
-	Guard     Guard
-	FailsTest bool
-	Panic     *Panic // for Panics and Goexits
-}
-
-// A Cause is the kind of thing that starts a panic or Goexit.
-type Cause uint8
-
-// The causes.
-const (
-	Explicit  Cause = iota // a call of panic
-	Assertion              // an unchecked type assertion
-	Callback               // a function that a caller supplied
-	Contract               // a function that a rule says so of
-	Unknown                // a call that cannot be resolved, or is not shown to be safe
-	Runtime                // an index, dereference or division
-)
-
-// A Trigger is what the conditions on the way to a panic depend on.
-type Trigger uint8
-
-// The triggers.
-const (
-	Unconditional Trigger = iota // nothing: the function is there to panic
-	Input                        // an argument, an exported field, or the error of a call
-	State                        // only what a package keeps to itself: the panic checks an invariant
-)
-
-// A Panic says where unwinding starts, as seen from some function.
-type Panic struct {
-	Cause Cause
-	Level rules.Level // the lowest at which it counts
-	Depth int         // calls between that function and the cause
-	Chain []string    // the functions called on the way, outermost first
-	// Trigger says what decides whether the panic happens.
-	Trigger Trigger
-	// Values and Lengths have a bit for each parameter on whose value, or only
-	// on whose length, it depends. Both are 0 if it depends on anything else.
-	Values, Lengths uint64
-	At              string // "file.go:40"
-
-	// Calls, if not nil, is a function value: the panic happens only if it can panic.
-	Calls *Place
-	// Asserts, if not nil, is an interface value: the panic happens only if its
-	// dynamic type is not known.
-	Asserts *Place
-}
-
-// Class is equal for panics that a caller treats alike.
-func (p *Panic) Class() string {
-	if p == nil {
-		return ""
-	}
-	return fmt.Sprint(p.Level, p.Depth, p.Trigger, p.Values, p.Lengths, p.Calls, p.Asserts)
-}
-
-// A Value says what every non-nil value of a result has in common.
-type Value struct {
-	Fresh bool   // it points to an object that nothing else refers to
-	Same  *Place // it is always this
-	Type  string // the dynamic type of an interface value
-}
-
-// A Subject is a value that the caller can reach, and what becomes of it.
-type Subject struct {
-	Place Place
-	// Release names the release that the cases count, if there is one.
-	Release Release
-	// Asserts says that the value is converted to a type that has a release.
-	Asserts bool
-	// Borrowed says that the value is given as an interface that has no release, such as io.Reader.
-	Borrowed bool
-	Cases    []Case
-}
-
-// A Case is what has become of a [Subject] on one way out. If the place has an
-// element in it, a release that is not vague is of all the elements.
-type Case struct {
-	Way   Way
-	Guard Guard
-	Effect
-	// Drops says that the function neither releases nor keeps the value, although
-	// it releases it on a way out that a caller cannot tell from this one.
-	Drops bool
-}
-
-// An Effect is what a function does to a value.
-type Effect struct {
-	Delta   int     // retains and locks, less releases
-	Vague   bool    // Delta may not have happened
-	Escapes bool    // it is handed over to something out of the caller's sight
-	Global  bool    // that something is a package-level variable
-	Lent    bool    // it is passed to a call that cannot be resolved
-	Unseen  bool    // a bound was reached before all that is done to it was seen
-	Clears  bool    // its place no longer holds it
-	Holders []Place // where it is kept
-	// Assumed has the guesses that it rests on. Equal effects can differ in them.
-	Assumed assumption.Set
-}
-
-// IsZero reports whether the value is only borrowed.
-func (e Effect) IsZero() bool {
-	return e.Delta == 0 && !e.Escapes && !e.Lent && !e.Unseen && len(e.Holders) == 0
-}
-
-// Equal reports whether e and o are the same effect.
-func (e Effect) Equal(o Effect) bool {
-	return e.Delta == o.Delta && e.Vague == o.Vague && e.Escapes == o.Escapes && e.Global == o.Global &&
-		e.Lent == o.Lent && e.Unseen == o.Unseen && e.Clears == o.Clears && slices.EqualFunc(e.Holders, o.Holders, Place.Equal)
-}
-
-// Unite returns the effect of doing either e or o: all that either does may have happened.
-func (e Effect) Unite(o Effect) Effect {
-	e.Assumed, e.Unseen = e.Assumed|o.Assumed, e.Unseen || o.Unseen
-	e.Vague = e.Vague || o.Vague || e.Delta != o.Delta
-	if e.Delta == 0 || o.Delta != 0 && o.Delta < e.Delta {
-		e.Delta = o.Delta
-	}
-	e.Escapes, e.Global, e.Lent, e.Clears = e.Escapes || o.Escapes, e.Global || o.Global, e.Lent || o.Lent, e.Clears && o.Clears
-	for _, holder := range o.Holders {
-		if !slices.ContainsFunc(e.Holders, holder.Equal) {
-			e.Holders = append(slices.Clip(e.Holders), holder)
-		}
-	}
-	return e
-}
-
-// An Acquire is an obligation that a function passes to its caller.
-type Acquire struct {
-	Pair string
-	// On, if not nil, is the existing value that is locked, retained or marked.
-	On    *Place
-	Cases []Yield
-	// Maybe says that the result can also be a handle that is only borrowed.
-	Maybe bool
-	// Presumed says that it starts at a call that cannot be resolved, and only a name says that it is one.
-	Presumed bool
-	// Release names the call that releases it, if that is not the pair's own.
-	Release string
-	Effect  rules.Effect // of Release
-	// Wrapper is the full name of a Go function that takes the result and releases it, or "".
-	Wrapper string
-	// Origin names the function that the rules list as the acquire.
-	Origin string
-}
-
-// A Yield is one way in which a function returns with an obligation.
-type Yield struct {
-	Guard   Guard
-	Holders []Place
-}

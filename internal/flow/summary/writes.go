@@ -2,11 +2,15 @@ package summary
 
 import "slices"
 
-// maxWrites bounds the names in a writeSet.
+// maxWrites bounds the names in a [Writes]. One that would have more stands for all.
 const maxWrites = 64
+
+// ForeignRead, among a [Function]'s Reads, stands for what a function of another package reads. No [Writes] lists it.
+const ForeignRead = "*"
 
 // A Writes names the fields and globals that a function can assign. The
 // empty name stands for whatever a pointer or slice refers to.
+// A nil *Writes is that of code out of sight, which can assign anything.
 type Writes struct {
 	All   bool
 	Names map[string]bool
@@ -16,9 +20,10 @@ type Writes struct {
 	Globals []string
 }
 
+// Has reports whether the function can assign a field or global of that name.
 func (w *Writes) Has(name string) bool { return w == nil || w.All || w.Names[name] }
 
-// Of returns what the function can assign through argument i.
+// Of returns what the function can assign through argument i: nil if that goes on to code out of sight.
 func (w *Writes) Of(i int) *Writes {
 	if w == nil || w.Passed&(1<<i) != 0 {
 		return nil
@@ -26,6 +31,7 @@ func (w *Writes) Of(i int) *Writes {
 	return w
 }
 
+// Add adds a field or global.
 func (w *Writes) Add(name string) {
 	switch {
 	case w.All:
@@ -38,6 +44,7 @@ func (w *Writes) Add(name string) {
 	}
 }
 
+// AddAll adds the writes of a callee, which must not be nil. It leaves Passed alone: o's bits are about other parameters.
 func (w *Writes) AddAll(o *Writes) {
 	w.AddGlobals(o.Globals...)
 	if o.All {
@@ -47,9 +54,6 @@ func (w *Writes) AddAll(o *Writes) {
 		w.Add(name)
 	}
 }
-
-// ForeignRead stands for what a function of another package reads. No writeSet lists it.
-const ForeignRead = "*"
 
 // AddGlobals adds exported variables, each named by its package's path and its own name.
 func (w *Writes) AddGlobals(names ...string) {

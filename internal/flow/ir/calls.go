@@ -1,0 +1,65 @@
+package ir
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// IsBuiltin reports whether c calls the built-in function of that name.
+func IsBuiltin(c *ssa.CallCommon, name string) bool {
+	b, ok := c.Value.(*ssa.Builtin)
+	return ok && b.Name() == name
+}
+
+// ReceiverOf returns the value whose method a call calls, or nil.
+func ReceiverOf(call *ssa.CallCommon) ssa.Value {
+	switch {
+	case call.IsInvoke():
+		return call.Value
+	case call.Signature().Recv() != nil && len(call.Args) > 0:
+		return call.Args[0]
+	}
+	return nil
+}
+
+// IsCallResult reports whether v is the result of a call, or one of its results.
+func IsCallResult(v ssa.Value) bool {
+	if part, ok := v.(*ssa.Extract); ok {
+		v = part.Tuple
+	}
+	_, ok := v.(*ssa.Call)
+	return ok
+}
+
+// Unconverted returns a function as it was before its conversion to a named type.
+func Unconverted(v ssa.Value) ssa.Value {
+	if converted, ok := v.(*ssa.ChangeType); ok {
+		return converted.X
+	}
+	return v
+}
+
+// Returns lists the returns of fn. If it defers, that includes the one of the Recover block, which no statement stands for.
+func Returns(fn *ssa.Function) []*ssa.Return {
+	var all []*ssa.Return
+	for _, b := range fn.Blocks {
+		if ret, ok := b.Instrs[len(b.Instrs)-1].(*ssa.Return); ok {
+			all = append(all, ret)
+		}
+	}
+	return all
+}
+
+// Returned returns operand i of a return statement. In a function that defers,
+// it is stored in a variable first.
+func Returned(ret *ssa.Return, i int) ssa.Value {
+	v := ret.Results[i]
+	for _, instr := range slices.Backward(ret.Block().Instrs) {
+		load, isLoad := v.(*ssa.UnOp)
+		if store, ok := instr.(*ssa.Store); ok && isLoad && store.Addr == load.X {
+			v = store.Val
+		}
+	}
+	return v
+}
