@@ -20,7 +20,9 @@ func (p *Program) CountedLoop(instr ssa.Instruction) *ssa.BasicBlock {
 func (p *Program) LoopAround(instr ssa.Instruction, wanted func(header *ssa.BasicBlock) bool) *ssa.BasicBlock {
 	block, body := instr.Block(), p.Body(instr.Parent())
 	for header := block; header != nil; header = header.Idom() {
-		if loop := body.Loop(header); loop != nil && (header == block || loop.Has(block)) && wanted(header) {
+		loop := body.Loop(header)
+		isAround := loop != nil && (header == block || loop.Has(block))
+		if isAround && wanted(header) {
 			return header
 		}
 	}

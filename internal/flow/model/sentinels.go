@@ -25,7 +25,8 @@ func (m *Model) ErrorVariables() []string {
 	var names []string
 	for name, member := range m.IR.SSA.Members {
 		variable, ok := member.(*ssa.Global)
-		if ok && token.IsExported(name) && ir.IsError(ir.Pointee(variable.Type())) && !m.IsSentinel(variable) {
+		isExportedError := ok && token.IsExported(name) && ir.IsError(ir.Pointee(variable.Type()))
+		if isExportedError && !m.IsSentinel(variable) {
 			names = append(names, name)
 		}
 	}

@@ -14,7 +14,7 @@
 // does to f is a subject with the place arg0, the release .Close, and two cases, which print as
 //
 //	returns if arg1 is 0: delta -1
-//	returns if arg1 is 1: nothing
+//	returns if arg1 is not 0: nothing
 //
 // # Invariants
 //

@@ -5,7 +5,7 @@ import "slices"
 // maxWrites bounds the names in a [Writes]. One that would have more stands for all.
 const maxWrites = 64
 
-// ForeignRead, among a [Function]'s Reads, stands for what a function of another package reads. No [Writes] lists it.
+// ForeignRead stands, among a [Function]'s Reads, for what a function of another package reads. No [Writes] lists it.
 const ForeignRead = "*"
 
 // A Writes names the fields and globals that a function can assign. The
