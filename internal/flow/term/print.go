@@ -2,7 +2,6 @@ package term
 
 import (
 	"fmt"
-	"go/types"
 	"strings"
 
 	"github.com/pairlint/pairlint/internal/flow/summary"
@@ -174,12 +173,8 @@ func (p *printer) hasType(t *Term) {
 		p.list("signalled(", []*Term{t.Base}, "", ")")
 		return
 	}
-	name := t.Name()
-	if t.Dynamic != nil {
-		name = types.TypeString(t.Dynamic, (*types.Package).Name)
-	}
 	p.nested(t.Base)
-	p.WriteString(".(" + name + ")")
+	p.WriteString(".(" + t.Name() + ")")
 }
 
 func (p *printer) list(open string, terms []*Term, separator, end string) {

@@ -19,11 +19,30 @@ type Table struct {
 	opaque    map[string]*Term
 }
 
-// NewTable returns an empty one.
+// NewTable returns an empty table.
 func NewTable() *Table {
 	return &Table{constants: map[int64]*Term{}, indices: map[int64]*Term{}, globals: map[string]*Term{}}
 }
 
+// Constant returns the term for n.
+func (tb *Table) Constant(n int64) *Term {
+	t := tb.constants[n]
+	if t == nil {
+		t = &Term{Kind: Constant, N: n, Shape: hash.Mix(1, uint64(n))}
+		tb.constants[n] = t
+	}
+	return t
+}
+
+// Boolean returns the constant 1 for true, and 0 for false.
+func (tb *Table) Boolean(b bool) *Term {
+	if b {
+		return tb.Constant(1)
+	}
+	return tb.Constant(0)
+}
+
+// Literal returns the term for a constant in the source. One that fits no int64, such as a float, is a new symbol each time.
 func (tb *Table) Literal(c *ssa.Const) *Term {
 	if c.Value == nil {
 		return tb.Constant(0)
@@ -36,6 +55,7 @@ func (tb *Table) Literal(c *ssa.Const) *Term {
 		if text == "" {
 			return tb.Constant(0)
 		}
+		// A string is its hash, moved out of the way of the numbers that code compares with.
 		t := tb.Constant(int64(hash.String(text)>>2) | 1<<61)
 		t.Size = tb.Constant(int64(len(text)))
 		return t
@@ -47,12 +67,63 @@ func (tb *Table) Literal(c *ssa.Const) *Term {
 	return NewSymbol(9)
 }
 
+// Opaque returns the one symbol that stands for a constant whose value is not
+// followed, such as a float, so that x > 0.5 has the same answer when it is asked again.
+func (tb *Table) Opaque(c *ssa.Const) *Term {
+	text := c.String()
+	if tb.opaque[text] == nil {
+		if tb.opaque == nil { // few runs have any
+			tb.opaque = map[string]*Term{}
+		}
+		tb.opaque[text] = NewSymbol(hash.String(text))
+		tb.opaque[text].Lasting = true
+	}
+	return tb.opaque[text]
+}
+
+// Global returns the address of the package-level variable with that full name.
+func (tb *Table) Global(name string) *Term {
+	t := tb.globals[name]
+	if t == nil {
+		t = NewSymbol(hash.String(name))
+		t.Place = &summary.Place{Root: summary.Global, Global: name}
+		tb.globals[name] = t
+	}
+	return t
+}
+
+// LooseIndex returns the index that a variable stands for while it is known to be n. It may equal
+// any other, because the first turn of a loop stands for them all. By convention -1 is "some element".
+func (tb *Table) LooseIndex(n int64) *Term {
+	if tb.indices[n] == nil {
+		tb.indices[n] = AnyIndex()
+	}
+	return tb.indices[n]
+}
+
+// LengthOf returns the term for len(t).
+func (tb *Table) LengthOf(t *Term) *Term {
+	switch {
+	case t.Size != nil:
+		return t.Size
+	case t.IsZero():
+		return t
+	}
+	return t.Derive(Length, nil, nil, 0)
+}
+
+// Not returns the term for !t.
+func (tb *Table) Not(t *Term) *Term { return tb.Compare(token.EQL, t, tb.Constant(0)) }
+
+// mirrored gives the operator that means the same with its operands swapped.
 var mirrored = map[token.Token]token.Token{
 	token.EQL: token.EQL, token.NEQ: token.NEQ, token.LSS: token.GTR,
 	token.GTR: token.LSS, token.LEQ: token.GEQ, token.GEQ: token.LEQ,
 }
 
-// Compare returns the term for "x op y".
+// Compare returns the term for "x op y", which is a constant if the terms alone decide it. A constant
+// operand goes to the right. Two other operands get one of the forms x == y and x < y, or its negation,
+// so that a path which has taken a < b knows b > a and !(a >= b).
 func (tb *Table) Compare(op token.Token, x, y *Term) *Term {
 	if x.Kind == Constant && y.Kind != Constant {
 		x, y, op = y, x, mirrored[op]
@@ -64,8 +135,7 @@ func (tb *Table) Compare(op token.Token, x, y *Term) *Term {
 		return &Term{Kind: Operation, Op: op, Base: x, Index: y, Shape: hash.Mix(x.Shape, y.Shape+uint64(op))}
 	}
 	if x.Kind == Box && y.Kind == Box {
-		x, y = x.Base, y.Base
-		return tb.Compare(op, x, y)
+		return tb.Compare(op, x.Base, y.Base)
 	}
 	switch op {
 	case token.NEQ, token.GEQ, token.LEQ:
@@ -82,68 +152,4 @@ func (tb *Table) Compare(op token.Token, x, y *Term) *Term {
 		x, y = y, x
 	}
 	return x.Derive(Operation, nil, y, op)
-}
-
-// Distinct reports whether x and y cannot be the same object.
-func Distinct(x, y *Term) bool {
-	return x != y && (x.Local && (y.Local || y.Rooted()) || y.Local && x.Rooted())
-}
-
-func (tb *Table) Not(t *Term) *Term { return tb.Compare(token.EQL, t, tb.Constant(0)) }
-
-func (tb *Table) Boolean(b bool) *Term {
-	if b {
-		return tb.Constant(1)
-	}
-	return tb.Constant(0)
-}
-
-func (tb *Table) Constant(n int64) *Term {
-	t := tb.constants[n]
-	if t == nil {
-		t = &Term{Kind: Constant, N: n, Shape: hash.Mix(1, uint64(n))}
-		tb.constants[n] = t
-	}
-	return t
-}
-
-func (tb *Table) LengthOf(t *Term) *Term {
-	switch {
-	case t.Size != nil:
-		return t.Size
-	case t.IsZero():
-		return t
-	}
-	return t.Derive(Length, nil, nil, 0)
-}
-
-// LooseIndex returns the index that a variable stands for while it is known to be n.
-func (tb *Table) LooseIndex(n int64) *Term {
-	if tb.indices[n] == nil {
-		tb.indices[n] = AnyIndex()
-	}
-	return tb.indices[n]
-}
-
-func (tb *Table) Global(name string) *Term {
-	t := tb.globals[name]
-	if t == nil {
-		t = NewSymbol(hash.String(name))
-		t.Place = &summary.Place{Root: summary.Global, Global: name}
-		tb.globals[name] = t
-	}
-	return t
-}
-
-// Opaque returns the one symbol that stands for a constant whose value is not followed, such as a float.
-func (tb *Table) Opaque(c *ssa.Const) *Term {
-	text := c.String()
-	if tb.opaque[text] == nil {
-		if tb.opaque == nil {
-			tb.opaque = map[string]*Term{}
-		}
-		tb.opaque[text] = NewSymbol(hash.String(text))
-		tb.opaque[text].Lasting = true
-	}
-	return tb.opaque[text]
 }

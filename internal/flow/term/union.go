@@ -7,9 +7,14 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/ir"
 )
 
-// MaxParts bounds the members of a union.
+// MaxParts bounds the members of a union, since each step from one is taken from them all.
+// The later members are dropped, and what is done to the union is not seen to be done to them.
 const MaxParts = 8
 
+// OneOf returns a value that may be any of the candidates, such as an element of []*File{a, b}.
+// It is for finding what happens to inputs, so it leaves out the candidates that can lead to none,
+// and keeps one of those that look the same. If none is left, it returns a new symbol.
+// It returns a candidate itself only if no other was given: a union of one says "perhaps".
 func OneOf(candidates []*Term) *Term {
 	var parts []*Term
 	for _, c := range candidates {
@@ -21,14 +26,10 @@ func OneOf(candidates []*Term) *Term {
 	}
 	var seen []uint64
 	parts = slices.DeleteFunc(parts, func(t *Term) bool {
-		look := t.Shape
-		for _, e := range t.Entries {
-			look += hash.Mix(hash.String(e.Step.Name), e.Value.Shape)
-		}
+		look := t.look()
 		repeats := slices.Contains(seen, look)
 		seen = append(seen, look)
-		return repeats || t.Kind == Constant || t.Kind == Operation || t.Kind == Length ||
-			t.Kind == Symbol && !t.Local && t.Place == nil || !ir.CanHold(t.Type, t.Depth == 0)
+		return repeats || !t.canLeadToInput()
 	})
 	switch len(parts) {
 	case 0:
@@ -39,6 +40,28 @@ func OneOf(candidates []*Term) *Term {
 		}
 	}
 	return &Term{Kind: Union, Parts: parts[:min(len(parts), MaxParts)], Shape: parts[0].Shape}
+}
+
+// look hashes the shapes of t and of its entries.
+func (t *Term) look() uint64 {
+	look := t.Shape
+	for _, e := range t.Entries {
+		look += hash.Mix(hash.String(e.Step.Name), e.Value.Shape)
+	}
+	return look
+}
+
+// canLeadToInput reports whether t can be, or hold, a handle that a caller knows.
+func (t *Term) canLeadToInput() bool {
+	switch t.Kind {
+	case Constant, Operation, Length:
+		return false
+	case Symbol:
+		if !t.Local && t.Place == nil {
+			return false // it came from out of sight
+		}
+	}
+	return ir.CanHold(t.Type, t.Depth == 0)
 }
 
 // Each returns the union of f over the parts of the union t.
