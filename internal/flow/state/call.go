@@ -6,46 +6,29 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/model"
-	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
 	"github.com/pairlint/pairlint/rules"
 )
 
 // A Call is a call whose function and arguments have been evaluated.
+// Once it has been deferred, all the states that come of that path share it.
 type Call struct {
 	Instr   ssa.Instruction
 	Common  *ssa.CallCommon // nil for a channel operation
-	ID      uint64
-	Callee  *model.Callee // nil if it is a function value that is not known
-	Value   *term.Term    // the function value, unless the call is static
-	Args    []*term.Term  // the receiver first
-	Free    []*term.Term  // the variables that a literal captures
-	Sources []ssa.Value
+	ID      uint64          // the same each time that Instr runs
+	Callee  *model.Callee   // nil if it is a function value that is not known
+	Value   *term.Term      // the function value, unless the call is static or of an interface's method
+	Args    []*term.Term    // the receiver first
+	Free    []*term.Term    // the addresses of the variables that a literal captures
+	Sources []ssa.Value     // of Args, less a bound receiver; see [Call.Source]
 	Role    Role
 
 	// These describe a deferred call.
 	Early    bool // it was deferred before the acquire
-	Panics   bool
-	Recovers bool
-}
-
-// A Branch is one way in which a call ends.
-type Branch struct {
-	S       *State
-	Results []*term.Term
-	Unwind  *Unwind // nil if the call returns
-}
-
-func (b Branch) Fork() Branch { return Branch{b.S.Clone(), slices.Clone(b.Results), b.Unwind} }
-
-func (b Branch) Way() summary.Way {
-	if b.Unwind == nil {
-		return summary.Returns
-	}
-	return b.Unwind.Way
+	Panics   bool // it can panic
+	Recovers bool // it calls recover
 }
 
 // Source returns the SSA value of argument i, or nil for a bound receiver.
@@ -56,10 +39,13 @@ func (c *Call) Source(i int) ssa.Value {
 	return nil
 }
 
+// IsResolved reports whether it is known which function c calls.
 func (c *Call) IsResolved() bool { return c.Callee != nil && !c.Callee.Abstract }
 
+// IsMethod reports whether c is known to call a method, so that its first argument is the receiver.
 func (c *Call) IsMethod() bool { return c.Callee != nil && c.Callee.Method != "" }
 
+// Name returns the callee's name for messages, or "" if there is no callee.
 func (c *Call) Name() string {
 	if c.Callee == nil {
 		return ""
@@ -67,17 +53,12 @@ func (c *Call) Name() string {
 	return c.Callee.Name
 }
 
+// Signature returns the type of what is called, as the call sees it.
 func (c *Call) Signature() *types.Signature {
 	if c.Common == nil {
 		return c.Callee.Sig
 	}
 	return c.Common.Signature()
-}
-
-// NeedsLive reports whether a call uses what argument i refers to: it is the receiver, or goes to C,
-// or has a bit in the uses of the callee's summary.
-func (c *Call) NeedsLive(i int, uses uint64) bool {
-	return i == 0 && c.IsMethod() || c.Callee.CName != "" || i < 64 && uses&(1<<i) != 0
 }
 
 // Receiver returns the first argument, without its box unless c dispatches on that.
@@ -89,45 +70,54 @@ func (c *Call) Receiver() *term.Term {
 	return t.Unbox()
 }
 
-// Borrowed reports whether a rule says that argument i, counting the receiver, is only borrowed.
+// NeedsLive reports whether a call uses what argument i refers to: it is the receiver, or goes to C,
+// or has a bit in the uses of the callee's summary. The call must have a callee.
+func (c *Call) NeedsLive(i int, uses uint64) bool {
+	isReceiver := i == 0 && c.IsMethod()
+	isUsed := i < 64 && uses&(1<<i) != 0
+	return isReceiver || c.Callee.CName != "" || isUsed
+}
+
+// ArgIndex returns the index in Args of the parameter that a rule numbers n. Rules do not count the receiver.
+func (c *Call) ArgIndex(n int) int {
+	if c.IsMethod() {
+		return n + 1
+	}
+	return n
+}
+
+// Borrowed reports whether a rule has the last word on argument i, counting the receiver, so that no summary
+// or guess applies to it: the callee only borrows it, or takes it, which is applied with the rule.
 func (c *Call) Borrowed(i int) bool {
-	rule := c.Callee.Rule()
-	if i < len(c.Args) && (c.Args[i].Kind == term.Closure || c.Source(i) != nil && ir.IsFunc(c.Source(i).Type())) {
+	if c.passesFunction(i) {
 		return false // borrowing a function does not rule out calling it
 	}
 	names := func(selector rules.Selector) bool {
 		if selector.Root == rules.Recv {
 			return i == 0
 		}
-		return selector.Root == rules.Arg && selector.Index+int(hash.Bit(c.IsMethod())) == i
+		return selector.Root == rules.Arg && c.ArgIndex(selector.Index) == i
 	}
+	rule := c.Callee.Rule()
 	return rule.BorrowsAll || slices.ContainsFunc(rule.Borrows, names) || slices.ContainsFunc(rule.Takes, names)
 }
 
-// OutcomesOf returns the values for which a rule's condition holds, and those for which it does not.
-func OutcomesOf(cond *rules.Cond, t *term.Term) (ok, failed summary.Range) {
-	op, n := cond.Op, cond.Value
-	if t.Type != nil && ir.IsBool(t.Type) && n == 1 {
-		op, n = ir.Negated[op], 0
+func (c *Call) passesFunction(i int) bool {
+	if i >= len(c.Args) {
+		return false
 	}
-	return summary.Satisfying(op, n), summary.Satisfying(ir.Negated[op], n)
+	source := c.Source(i)
+	return c.Args[i].Kind == term.Closure || source != nil && ir.IsFunc(source.Type())
 }
 
-// StatusOf returns the trailing error or bool of a call, or nil, and its values on failure and success.
-func StatusOf(b Branch, c *Call) (status *term.Term, failure, success summary.Range) {
-	n := len(b.Results)
-	switch {
-	case n == 0 || c.Common == nil:
-	case ir.IsError(c.Signature().Results().At(n - 1).Type()):
-		return b.Results[n-1], summary.NonZero(), summary.False
-	case ir.IsBool(c.Signature().Results().At(n - 1).Type()):
-		return b.Results[n-1], summary.False, summary.NonZero()
+// CapturesConstants reports whether each variable that a call's literal captures has had its only
+// assignment, so that the literal sees the same values whenever it runs.
+func (r *Run) CapturesConstants(s *State, c *Call) bool {
+	for i, variable := range c.Free {
+		family, content := r.IR.Family(c.Callee.Fn), s.Content(variable)
+		if content == nil || content.IsZero() || len(family.Stores[family.Variable(c.Callee.Fn.FreeVars[i])]) != 1 {
+			return false
+		}
 	}
-	return nil, failure, success
-}
-
-// LoanOf returns the loan that a call takes on one of its branches.
-func LoanOf(b Branch, c *Call) Loan {
-	status, _, success := StatusOf(b, c)
-	return Loan{b.S.Written(c.Instr), status != nil && !b.S.Admits(status, success)}
+	return true
 }

@@ -9,7 +9,14 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/term"
 )
 
-// RangeOf returns the values that t can have.
+// A Constraint is what a path has learnt of one value.
+type Constraint struct {
+	Of    *term.Term
+	In    summary.Range
+	Since int // the length of the path when it was first made
+}
+
+// RangeOf returns the values that t can have. An address, a closure and an interface that holds something are not nil.
 func (s *State) RangeOf(t *term.Term) summary.Range {
 	switch t.Kind {
 	case term.Constant:
@@ -31,16 +38,23 @@ func (s *State) RangeOf(t *term.Term) summary.Range {
 		}
 	}
 	switch {
-	case t.Kind == term.Length && (s.HasHandleAsElement(t.Base) || t.Base.IsString() && !s.Admits(t.Base, summary.False)):
-		return known.Meet(summary.AtLeast(1))
-	case t.Kind == term.Length && s.RangeOf(t.Base).IsZero():
-		return summary.False
 	case t.Kind == term.Length:
-		return known.Meet(summary.AtLeast(0))
+		return s.lengthOf(t.Base, known)
 	case t.Kind == term.Operation && ir.IsComparison(t.Op) && known.IsAny():
 		return decide(t.Op, s.RangeOf(t.Base), s.RangeOf(t.Index))
 	}
 	return known
+}
+
+// lengthOf returns what len(t) can be, given the constraint on that term.
+func (s *State) lengthOf(t *term.Term, known summary.Range) summary.Range {
+	switch {
+	case s.HasHandleAsElement(t), t.IsString() && !s.Admits(t, summary.False):
+		return known.Meet(summary.AtLeast(1))
+	case s.RangeOf(t).IsZero():
+		return summary.False
+	}
+	return known.Meet(summary.AtLeast(0))
 }
 
 // decide returns what "x op y" can be.
@@ -58,10 +72,11 @@ func decide(op token.Token, x, y summary.Range) summary.Range {
 	return summary.Range{Lo: 0, Hi: 1}
 }
 
+// Admits reports whether t can have a value in the range.
 func (s *State) Admits(t *term.Term, in summary.Range) bool { return !s.RangeOf(t).Meet(in).IsEmpty() }
 
-// Constrain records that t is in a range. If that contradicts what is known, it
-// reports false and changes nothing.
+// Constrain records that t is in a range, and what follows for the values that it is made of.
+// If that contradicts what is known of t, it reports false and changes nothing.
 func (s *State) Constrain(t *term.Term, in summary.Range) bool {
 	known := s.RangeOf(t)
 	met := known.Meet(in)
@@ -83,7 +98,7 @@ func (s *State) Constrain(t *term.Term, in summary.Range) bool {
 		s.Constrain(t.Base, s.RangeOf(t.Index))
 		s.Constrain(t.Index, s.RangeOf(t.Base))
 	case t.Kind == term.HasType && !met.Has(0), t.Kind == term.Length && !met.Has(0):
-		s.Constrain(t.Base, summary.NonZero())
+		s.Constrain(t.Base, summary.NonZero()) // nil has no type and no elements
 	case t.Kind == term.Length && met.IsZero() && t.Base.IsString():
 		s.Constrain(t.Base, summary.False)
 	}
@@ -92,6 +107,15 @@ func (s *State) Constrain(t *term.Term, in summary.Range) bool {
 		s.correlate(t.Correlation)
 	}
 	return true
+}
+
+// ConstrainReachable records that no pointer on the way to t is nil: a path that has locked s.conn.mu has s.conn.
+func (s *State) ConstrainReachable(t *term.Term) {
+	for ; t.IsPath(); t = t.Base {
+		if t.Kind == term.Deref || t.Kind == term.FieldAddr {
+			s.Constrain(t.Base, summary.AtLeast(1))
+		}
+	}
 }
 
 // Overrule records that t is in a range, in place of what is known of the value that it tests.
@@ -108,6 +132,7 @@ func (s *State) correlate(call *term.Correlation) {
 	for _, guard := range call.Guards {
 		switch {
 		case slices.ContainsFunc(guard, func(c summary.Cond) bool { return !s.Admits(call.Results[c.Index], c.Range) }):
+			// This combination is ruled out.
 		case possible:
 			joined = joined.Join(guard)
 		default:
@@ -129,16 +154,17 @@ func (s *State) setConstraint(t *term.Term, in summary.Range) {
 	s.Constraints = append(s.Constraints, Constraint{t, in, s.Length})
 }
 
-// CombinesSuccesses reports whether a call makes one error of a list in which all are nil, the acquire's among them.
-func (s *State) CombinesSuccesses(c *Call) bool {
-	if s.Ob.Count == 0 || len(c.Args) != 1 || ir.ErrorIndex(c.Signature()) != 0 {
-		return false
+// maxTestedBefore bounds the constraints that [State.MarkTestedBefore] protects, since collection
+// cannot spare those. An older one may be dropped from a large state, which only opens more paths.
+const maxTestedBefore = 8
+
+// MarkTestedBefore protects the latest constraints before an acquire from collection, as they often decide its release too:
+//
+//	if s.pooled { s.mu.Lock() }
+//	...
+//	if s.pooled { s.mu.Unlock() }
+func (s *State) MarkTestedBefore() {
+	for _, c := range s.Constraints[max(0, len(s.Constraints)-maxTestedBefore):] {
+		c.Of.TestedBefore = !c.Of.Local
 	}
-	t := c.Args[0]
-	list := s.Content(t.Unbox())
-	if t.Kind != term.View || list == nil || t.Size == nil || t.Size.N != int64(len(list.Entries)) {
-		return false
-	}
-	return slices.ContainsFunc(list.Entries, func(e term.Entry) bool { return e.Value.FromAcquire && e.Value.Type != nil && ir.IsError(e.Value.Type) }) &&
-		!slices.ContainsFunc(list.Entries, func(e term.Entry) bool { return !s.RangeOf(e.Value).IsZero() })
 }

@@ -3,67 +3,22 @@ package state
 import (
 	"slices"
 
-	"golang.org/x/tools/go/ssa"
-
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
 )
 
-// A carrier is a value out of which the handle can be got again, as a span out of a context:
-//
-//	ctx, _ = tracer.Start(ctx, "step")
-//	defer trace.SpanFromContext(ctx).End()
-//
-// It is less than a holder. Nearly every call is given a context and many keep it
-// for a while, so passing one says nothing of who releases. Only a release through
-// it counts, and the function's own return, store or send of it.
-
-// Carries reports whether t is a carrier of the handle.
-func (s *State) Carries(t *term.Term) bool {
-	return s.Ob.Handle != nil && t.Identity().Carried == s.Ob.Handle
-}
-
-// PublishesCarrier reports whether t is a carrier that the function itself stores out of sight or sends.
-func (s *State) PublishesCarrier(t *term.Term) bool {
-	if !s.Carries(t) {
+// IsHandle reports whether holding t is holding the handle. There must be a handle.
+func (s *State) IsHandle(t *term.Term) bool {
+	handle, id := s.Ob.Handle, t.Identity()
+	switch {
+	case id == handle, s.IsCopy(id):
+		return true
+	case id.Kind == term.ElemAddr && id.Base.Identity() == handle:
+		return true // &buf[i]
+	case !s.Ob.Loose || id.Kind == term.Constant:
 		return false
 	}
-	switch s.Current().(type) {
-	case *ssa.Store, *ssa.MapUpdate, *ssa.Send, *ssa.Select:
-		return true
-	}
-	return false
-}
-
-// Stored returns what this path wrote at an address, or nil. For an element it
-// returns the whole array.
-func (s *State) Stored(address *term.Term) *term.Term {
-	switch address = address.Unbox(); address.Kind {
-	case term.ElemAddr:
-		return s.Stored(address.Base)
-	case term.FieldAddr:
-		if whole := s.Stored(address.Base); whole != nil && address.Base.Kind == term.ElemAddr {
-			return whole
-		} else if whole != nil {
-			for _, e := range whole.Entries {
-				if e.Step.Kind == summary.Field && e.Step.Name == address.Step.Name {
-					return e.Value
-				}
-			}
-		}
-		return nil
-	}
-	return s.Content(address)
-}
-
-// IsHandle reports whether holding t is holding the handle.
-func (s *State) IsHandle(t *term.Term) bool {
-	handle := s.Ob.Handle
-	id := t.Identity()
-	if id == handle || s.IsCopy(id) || id.Kind == term.ElemAddr && id.Base.Identity() == handle {
-		return true
-	}
-	return s.Ob.Loose && id.Kind != term.Constant && (handle.DerivesFrom(id) || term.Alike(id, handle))
+	return handle.DerivesFrom(id) || term.Alike(id, handle)
 }
 
 // IsCopy reports whether t is a copy of the struct that the handle points to,
@@ -72,7 +27,8 @@ func (s *State) IsCopy(t *term.Term) bool {
 	return t.Kind == term.Deref && t.Base == s.Ob.Handle && s.Ob.ByMethod
 }
 
-// Reaches reports whether t is the handle or one of its holders.
+// Reaches reports whether t is the handle or one of its holders: a value that
+// leads to it through interfaces, closures, entries and what this path has written.
 func (s *State) Reaches(t *term.Term) bool {
 	if s.Ob.Handle == nil {
 		return false
@@ -85,7 +41,8 @@ func (s *State) search(t *term.Term) bool {
 	if t.Kind == term.Constant || t.Searched == *s.Searches {
 		return false
 	}
-	if t.Searched = *s.Searches; s.IsHandle(t) {
+	t.Searched = *s.Searches // memory can have cycles
+	if s.IsHandle(t) {
 		return true
 	}
 	switch t.Kind {
@@ -100,7 +57,8 @@ func (s *State) search(t *term.Term) bool {
 	return content != nil && s.search(content)
 }
 
-// HasHandleAsElement reports whether the handle is in, or is part of, an element of a slice, array or map.
+// HasHandleAsElement reports whether the handle is in, or is part of, an element
+// of a slice, array or map, which is then not empty.
 func (s *State) HasHandleAsElement(container *term.Term) bool {
 	if s.Ob.Handle == nil {
 		return false
@@ -110,7 +68,7 @@ func (s *State) HasHandleAsElement(container *term.Term) bool {
 	}
 	container = container.Unbox()
 	for t := s.Ob.Handle; t.IsPath(); t = t.Base {
-		if t.Kind == term.ElemAddr && t.Base == container || t.Kind == term.Element && (t.Base == container || t.Base.Base == container) {
+		if isElementOf(t, container) {
 			return true
 		}
 	}
@@ -121,6 +79,17 @@ func (s *State) HasHandleAsElement(container *term.Term) bool {
 	return content != nil && slices.ContainsFunc(content.Entries, func(e term.Entry) bool {
 		return e.Step.Kind == summary.Element && (s.Reaches(e.Value) || s.Ob.Handle.DerivesFrom(e.Value.Unbox()))
 	})
+}
+
+// isElementOf reports whether t is an element of container, or the address of one.
+func isElementOf(t, container *term.Term) bool {
+	switch t.Kind {
+	case term.ElemAddr:
+		return t.Base == container
+	case term.Element:
+		return t.Base == container || t.Base.Base == container // an array, or what a slice or map refers to
+	}
+	return false
 }
 
 // HoldsInElement reports whether t leads, in at most depth steps, to a container with the handle in an element.
@@ -145,13 +114,16 @@ func (s *State) IsInVariable() bool {
 		}
 	}
 	return slices.ContainsFunc(s.Memory, func(c Cell) bool {
-		return (!c.Object.Local || slices.Contains(s.Shared, c.Object)) && s.leadsToHandle(c.Content)
+		return s.IsVisible(c.Object) && s.leadsToHandle(c.Content)
 	})
 }
 
 // leadsToHandle reports whether t holds the handle, or is something inside the handle or one of its holders.
 func (s *State) leadsToHandle(t *term.Term) bool {
-	return t.Object().Root == s.Ob.Handle || s.Reaches(t) || t.IsAddress() && s.Reaches(t.Object())
+	if t.Object().Root == s.Ob.Handle || s.Reaches(t) {
+		return true
+	}
+	return t.IsAddress() && s.Reaches(t.Object())
 }
 
 // Holds reports whether an operand of the call leads to the handle.

@@ -9,6 +9,7 @@ import (
 )
 
 // An Observer is told what a path does to values, whether or not one of them is the handle.
+// The client of a run implements it.
 type Observer interface {
 	// Assume says that the path makes guesses.
 	Assume(s *State, guesses assumption.Set)
@@ -30,8 +31,9 @@ type Observer interface {
 	Asserted(s *State, t *term.Term)
 	// MayDestroy says that t is given to a C function that has no rule, and is named like a release.
 	MayDestroy(s *State, c *Call, t *term.Term)
-	// Released and Retained say that a call takes a count from t, or adds one, under the key of a release.
+	// Released says that a call takes a count from t, by the release that key names.
 	Released(s *State, c *Call, t *term.Term, key summary.Release)
+	// Retained says that a call adds a count to t, which the release that key names takes away.
 	Retained(s *State, c *Call, t *term.Term, key summary.Release)
 }
 

@@ -8,9 +8,11 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/term"
 )
 
+// maxPureResults bounds the results that a state remembers beside the latest, since each store and
+// call looks through them. An older call gives a new value when it is repeated, which only opens more paths.
 const maxPureResults = 6
 
-// An PureResult is the result of a call of a pure function, which gives it again
+// A PureResult is the result of a call of a pure function, which gives it again
 // while nothing changes what it reads:
 //
 //	if c.pinned() { p = allocHost() }
@@ -19,48 +21,64 @@ const maxPureResults = 6
 type PureResult struct {
 	Callee *model.Callee
 	Args   []*term.Term
-	reads  []string
+	reads  []string // the fields and globals on which it depends
 	Result *term.Term
 }
 
-// PureResultOf returns the result of the last such call of a pure function, or else remembers fresh as that.
+// PureResultOf returns the result of the last call of a pure function with the same arguments, or else remembers fresh as that.
 func (s *State) PureResultOf(c *Call, sum *summary.Function, fresh *term.Term) *term.Term {
-	for _, a := range s.PureResults {
-		if a.Callee == c.Callee && slices.Equal(a.Args, c.Args) {
-			return a.Result
+	for _, r := range s.PureResults {
+		if r.Callee == c.Callee && slices.Equal(r.Args, c.Args) {
+			return r.Result
 		}
 	}
-	s.PureResults = append(slices.Clip(s.PureResults[max(0, len(s.PureResults)-maxPureResults):]), PureResult{c.Callee, c.Args, sum.Reads, fresh})
+	latest := s.PureResults[max(0, len(s.PureResults)-maxPureResults):]
+	s.PureResults = append(slices.Clip(latest), PureResult{c.Callee, c.Args, sum.Reads, fresh})
 	return fresh
 }
 
+// DropPureResults forgets the results that are stale.
 func (s *State) DropPureResults(stale func(PureResult) bool) {
 	if slices.ContainsFunc(s.PureResults, stale) {
 		s.PureResults = slices.DeleteFunc(slices.Clone(s.PureResults), stale)
 	}
 }
 
-// DropPureResultsAfterCall forgets the answers that a call can change. See [run.forget] for writes.
+// DropPureResultsAfterCall forgets the results that a call can change. A nil writes
+// is that of a callee out of sight, which is taken to change only what it is given.
 func (s *State) DropPureResultsAfterCall(args []*term.Term, writes *summary.Writes) {
-	s.DropPureResults(func(a PureResult) bool {
-		if writes != nil && slices.ContainsFunc(a.reads, writes.Has) {
+	s.DropPureResults(func(r PureResult) bool {
+		if len(r.reads) == 0 {
+			return false
+		}
+		if writes != nil && slices.ContainsFunc(r.reads, writes.Has) {
 			return true
 		}
-		unseen := len(a.reads) > 0 && (writes == nil || a.Callee.Fn == nil || slices.Contains(a.reads, summary.ForeignRead))
-		return unseen && slices.ContainsFunc(a.Args, func(own *term.Term) bool {
-			return slices.ContainsFunc(args, func(t *term.Term) bool {
-				inside := t.Unbox().DerivesFrom(own.Unbox()) && (slices.Contains(a.reads, t.LastField()) || slices.Contains(a.reads, summary.ForeignRead))
-				return inside || own.Unbox().DerivesFrom(t.Unbox())
-			})
-		})
+		// Names cannot tell if either body is out of sight. Then the arguments do.
+		isUnseen := writes == nil || r.Callee.Fn == nil || r.readsForeign()
+		return isUnseen && slices.ContainsFunc(args, r.canChangeThrough)
 	})
 }
 
-// DropPureResultsAfterStore forgets the answers that a store can change.
+func (r PureResult) readsForeign() bool { return slices.Contains(r.reads, summary.ForeignRead) }
+
+// canChangeThrough reports whether a callee that is given t can change what r read:
+// t leads to one of r's arguments, or is a part of one that it reads.
+func (r PureResult) canChangeThrough(t *term.Term) bool {
+	return slices.ContainsFunc(r.Args, func(own *term.Term) bool {
+		if own.Unbox().DerivesFrom(t.Unbox()) {
+			return true
+		}
+		return t.Unbox().DerivesFrom(own.Unbox()) && (slices.Contains(r.reads, t.LastField()) || r.readsForeign())
+	})
+}
+
+// DropPureResultsAfterStore forgets the results that a store can change: those that
+// read a field or global of its name, and those whose arguments lie under its address.
 func (s *State) DropPureResultsAfterStore(address *term.Term) {
 	address = address.Unbox()
-	s.DropPureResults(func(a PureResult) bool {
-		return slices.Contains(a.reads, address.Name()+address.LastGlobal()) ||
-			len(a.reads) > 0 && slices.ContainsFunc(a.Args, func(t *term.Term) bool { return t.Unbox().DerivesFrom(address) })
+	isUnder := func(t *term.Term) bool { return t.Unbox().DerivesFrom(address) }
+	s.DropPureResults(func(r PureResult) bool {
+		return slices.Contains(r.reads, address.Name()+address.LastGlobal()) || len(r.reads) > 0 && slices.ContainsFunc(r.Args, isUnder)
 	})
 }

@@ -5,7 +5,6 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
 	"github.com/pairlint/pairlint/internal/flow/verdict"
 )
@@ -13,25 +12,25 @@ import (
 // A State is all that is known at one point of one path. It is never widened:
 // where two paths merge, one state goes on for both.
 type State struct {
-	Frames      []Frame
+	Frames      []Frame // the function under analysis first
 	Memory      []Cell
-	Constraints []Constraint
+	Constraints []Constraint // the oldest first
 	Shared      []*term.Term // local objects that code out of sight can reach
-	Volatile    []*term.Term // variables that code out of sight assigns
+	Volatile    []*term.Term // variables that code out of sight assigns, perhaps during any later call
 	Balances    []Balance
 	PureResults []PureResult
 	Ob          Obligation
 
-	Searches   *uint32 // counts the searches for the handle in the whole run
-	Panicked   *Unwind // the first panic or Goexit on the path
-	FailedTest bool
-	Unresolved bool // it has made a call that cannot be resolved
-	Forked     bool // a call has split the path since the last merge
-	Pending    bool // it has yet to be compared with the other states at its point
-	Collected  int  // its size after the last collection
-	Length     int  // of the path, in instructions
-	LockedAt   int  // the length at which it last took a lock
-	SafeSince  int  // the length at which it could no longer leak, or 0
+	Searches   *uint32 // counts the searches for the handle; all the states of a run share one
+	Panicked   *Unwind // the first panic or Goexit on the path; one before the acquire gives way to a later one
+	FailedTest bool    // it has made a call that fails a test, such as t.Fatal
+	Unresolved bool    // it has made a call that cannot be resolved
+	Forked     bool    // a call has split the path since the last merge
+	Pending    bool    // it has yet to be compared with the other states at its point
+	Collected  int     // its size after the last collection
+	Length     int     // of the path, in instructions
+	LockedAt   int     // the length at which it last took a lock, or 0
+	SafeSince  int     // the length at which it could no longer leak, or 0
 	Trace      *Trace
 	Route      Route
 
@@ -40,31 +39,8 @@ type State struct {
 	Doubts []ssa.Value
 }
 
-// A Cell holds the content of the object that a pointer refers to.
-type Cell struct{ Object, Content *term.Term }
-
-type Constraint struct {
-	Of    *term.Term
-	In    summary.Range
-	Since int // the length of the path when it was first made
-}
-
-// A Balance counts the acquires less the releases of a handle that is not the tracked one.
-type Balance struct {
-	Handle *term.Term
-	Named  *term.Term // as the acquire named it
-	Name   string
-	Pair   string
-	Count  int
-	opened bool // the first operation was an acquire
-}
-
-// A Trace lists the events of a path, last first.
-type Trace struct {
-	verdict.Event
-	previous *Trace
-}
-
+// Clone returns a state that can go on from the same point by another path.
+// The copies have some room to spare, since most grow at once.
 func (s *State) Clone() *State {
 	c := *s
 	c.Frames = slices.Clone(s.Frames)
@@ -82,15 +58,23 @@ func (s *State) Clone() *State {
 	return &c
 }
 
-func (s *State) Top() *Frame { return &s.Frames[len(s.Frames)-1] }
+// Size counts what makes s costly to copy and compare: its constraints, its cells and the top frame's registers.
+func (s *State) Size() int { return len(s.Constraints) + len(s.Memory) + len(s.Top().Registers) }
 
-// Note adds an event to the path once the handle is held.
+// A Trace lists the events of a path, last first. It never changes, so paths share what came before they parted.
+type Trace struct {
+	verdict.Event
+	previous *Trace
+}
+
+// Note adds an event to the path, unless the acquire is yet to come.
 func (s *State) Note(e verdict.Event) {
 	if s.Ob.Handle != nil {
 		s.Trace = &Trace{e, s.Trace}
 	}
 }
 
+// Events returns the events in the order in which they happened. A nil trace has none.
 func (t *Trace) Events() []verdict.Event {
 	var events []verdict.Event
 	for ; t != nil; t = t.previous {
@@ -98,13 +82,4 @@ func (t *Trace) Events() []verdict.Event {
 	}
 	slices.Reverse(events)
 	return events
-}
-
-// Current returns the instruction that the top frame is running.
-func (s *State) Current() ssa.Instruction {
-	f := s.Top()
-	if f.Unwinding != nil {
-		return f.Unwinding.At
-	}
-	return f.Block.Instrs[max(f.Next-1, 0)]
 }
