@@ -1,39 +1,19 @@
 package memory
 
 import (
-	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
 )
 
-// HavocElements drops what is known of the flags and numbers in a slice that is written to.
-func (h *Heap) HavocElements(s *state.State, slice *term.Term) {
-	if slice = slice.Unbox(); s.Content(slice.Object()) != nil {
-		h.HavocAt(s, slice, nil)
-	}
-}
-
-// HavocAssigned forgets the variables that a literal assigns, now and after each later call.
-func (h *Heap) HavocAssigned(s *state.State, fn *ssa.Function, free []*term.Term) {
-	if fn.Parent() == nil {
-		return
-	}
-	for _, i := range h.IR.Family(fn).Assigned[fn] {
-		h.HavocAt(s, free[i], nil)
-		if !slices.Contains(s.Volatile, free[i]) {
-			s.Volatile = append(s.Volatile, free[i])
-		}
-	}
-}
-
 // maxHops bounds the pointers from an argument to a variable that a call is taken to change.
+// Two reach a in rows.Scan(&a), through the slice of arguments, and in decode(&options{out: &a}).
+// A variable that is further off keeps its value.
 const maxHops = 2
 
 // Havoc drops what a call can have changed. A nil writes is that of a callee
@@ -53,12 +33,12 @@ func (h *Heap) Havoc(s *state.State, args []*term.Term, writes *summary.Writes) 
 		objects = append(objects, arg)
 		h.havocThrough(s, arg, writes.Of(i), maxHops)
 	}
-	if writes != nil && !writes.All && len(writes.Names) == 0 {
-		return
-	}
 	if writes != nil {
+		if assignsNothing(writes) {
+			return
+		}
 		for i, c := range s.Memory {
-			if !c.Object.Local || slices.Contains(s.Shared, c.Object) {
+			if s.IsVisible(c.Object) {
 				s.Memory[i].Content = h.havocked(s, c.Content, c.Object.LastGlobal(), writes)
 			}
 		}
@@ -68,7 +48,7 @@ func (h *Heap) Havoc(s *state.State, args []*term.Term, writes *summary.Writes) 
 	})
 }
 
-// havocThrough blurs what t points to, and the local objects that it leads to,
+// havocThrough havocs what t points to, and the local objects that it leads to,
 // such as the variables in "rows.Scan(&a, &b)".
 func (h *Heap) havocThrough(s *state.State, t *term.Term, writes *summary.Writes, hops int) {
 	if t = t.Unbox(); t.Kind == term.Constant || !h.Spend() {
@@ -102,21 +82,7 @@ func (h *Heap) havocThrough(s *state.State, t *term.Term, writes *summary.Writes
 	}
 }
 
-// HavocCaptured blurs the fields and elements that a literal can assign through its captured variables.
-func (h *Heap) HavocCaptured(s *state.State, literal *ssa.Function, free []*term.Term) {
-	writes := &h.Model.Summaries.Local(literal).Writes
-	if !writes.All && len(writes.Names) == 0 {
-		return
-	}
-	for _, variable := range free {
-		if value := h.Load(s, variable); value.Kind == term.Aggregate || value.IsZero() && ir.IsStruct(ir.Pointee(variable.OriginType())) {
-			h.HavocAt(s, variable, writes)
-		} else {
-			h.havocThrough(s, value, writes, 0)
-		}
-	}
-}
-
+// HavocAt drops what writes can change of the value at an address. With nil writes that is every flag, number and nil in it.
 func (h *Heap) HavocAt(s *state.State, address *term.Term, writes *summary.Writes) {
 	name := ""
 	if address.Kind == term.FieldAddr {
@@ -128,52 +94,40 @@ func (h *Heap) HavocAt(s *state.State, address *term.Term, writes *summary.Write
 	}
 }
 
-// havocked returns t without the scalars that writes can change.
-func (h *Heap) havocked(s *state.State, t *term.Term, name string, writes *summary.Writes) *term.Term {
-	if !h.Spend() {
-		return t
+// HavocElements drops what is known of the flags and numbers in a slice that is written to.
+func (h *Heap) HavocElements(s *state.State, slice *term.Term) {
+	if slice = slice.Unbox(); s.Content(slice.Object()) != nil {
+		h.HavocAt(s, slice, nil)
 	}
-	if t.Kind != term.Aggregate {
-		// A zero may be a whole struct, any field of which can be written.
-		changes := writes.Has(name) || t.IsZero() && name == "" && len(writes.Names) > 0
-		if changes && !t.IsPath() && h.isChangeable(s, t, writes) {
-			unknown := term.NewSymbol(hash.Mix(t.Shape, 6))
-			unknown.WasZero = t.IsZero() || t.WasZero
-			return unknown
-		}
-		return t
-	}
-	base, entries, changed := h.havocked(s, t.Base, name, writes), t.Entries, false
-	for i, e := range t.Entries {
-		if value := h.havocked(s, e.Value, e.Step.Name, writes); value != e.Value {
-			if !changed {
-				entries, changed = slices.Clone(entries), true
-			}
-			entries[i].Value = value
-		}
-	}
-	if base == t.Base && !changed {
-		return t
-	}
-	return &term.Term{Kind: term.Aggregate, Base: base, Entries: entries, Shape: t.Shape}
 }
 
-// isChangeable reports whether t is a flag, a status or a nil, as opposed to something with an identity.
-func (h *Heap) isChangeable(s *state.State, t *term.Term, writes *summary.Writes) bool {
-	if t.Kind == term.Constant || t.Kind == term.Operation {
-		return true
+// HavocAssigned havocs the variables that a literal assigns, at once and after each later call.
+// It is for a literal that runs at some time that is not known. Free has the addresses that it captures.
+func (h *Heap) HavocAssigned(s *state.State, fn *ssa.Function, free []*term.Term) {
+	if fn.Parent() == nil {
+		return
 	}
-	if t.Kind != term.Symbol && !t.IsPath() || t.Local || s.Ob.Handle != nil && s.Ob.Handle.DerivesFrom(t) {
-		return false
+	for _, i := range h.IR.Family(fn).Assigned[fn] {
+		h.HavocAt(s, free[i], nil)
+		s.MarkVolatile(free[i])
 	}
-	if known := s.RangeOf(t); known.IsZero() || known.Equal(summary.Any()) {
-		return known.IsZero()
+}
+
+// HavocCaptured havocs the fields and elements that a literal can assign through its captured variables.
+func (h *Heap) HavocCaptured(s *state.State, literal *ssa.Function, free []*term.Term) {
+	writes := &h.Model.Summaries.Local(literal).Writes
+	if assignsNothing(writes) {
+		return
 	}
-	if t.Type == nil {
-		return false
+	for _, variable := range free {
+		value := h.Load(s, variable)
+		isZeroStruct := value.IsZero() && ir.IsStruct(ir.Pointee(variable.OriginType()))
+		if value.Kind == term.Aggregate || isZeroStruct {
+			h.HavocAt(s, variable, writes)
+		} else {
+			h.havocThrough(s, value, writes, 0)
+		}
 	}
-	basic, ok := t.Type.Underlying().(*types.Basic)
-	return ir.IsError(t.Type) || ok && basic.Kind() != types.UnsafePointer && (!ir.CanHold(basic, true) || writes != nil && !writes.All)
 }
 
 // HavocGlobals drops what is known of the flags, numbers and nils in some package-level variables.
@@ -183,7 +137,9 @@ func (h *Heap) HavocGlobals(s *state.State, names []string) {
 		if s.Content(variable) != nil {
 			h.HavocAt(s, variable, nil)
 		}
-		h.havocConstrained(s, nil, func(c state.Constraint, address *term.Term, _ string) bool { return address.Object() == variable })
+		h.havocConstrained(s, nil, func(_ state.Constraint, address *term.Term, _ string) bool {
+			return address.Object() == variable
+		})
 	}
 }
 
@@ -195,16 +151,22 @@ func (h *Heap) HavocGlobals(s *state.State, names []string) {
 //	if q.closed { ... } // it can be now
 func (h *Heap) HavocShared(s *state.State) {
 	h.havocConstrained(s, nil, func(c state.Constraint, address *term.Term, name string) bool {
-		isShared := !address.Object().Local || slices.Contains(s.Shared, address.Object())
-		return c.Since >= s.LockedAt && isShared && h.IR.IsAssigned(address.Step.Var(), name)
+		return c.Since >= s.LockedAt && s.IsVisible(address.Object()) && h.IR.IsAssigned(address.Step.Var(), name)
 	})
 }
 
-// havocConstrained gives a new value to each chosen place of whose first value something is known, unless that has an identity.
-func (h *Heap) havocConstrained(s *state.State, writes *summary.Writes, chosen func(c state.Constraint, address *term.Term, name string) bool) {
+// A chooser picks the places to havoc, by the constraint on the value, the address, and the name of the field or global.
+type chooser func(c state.Constraint, address *term.Term, name string) bool
+
+// havocConstrained gives a new value to each chosen place that still has the value that
+// it had at entry, if something is known of that value and it has no identity.
+func (h *Heap) havocConstrained(s *state.State, writes *summary.Writes, chosen chooser) {
 	for _, c := range s.Constraints {
 		address, name := term.AddressOfPath(c.Of)
-		if address != nil && chosen(c, address, name) && h.isChangeable(s, c.Of, writes) && h.Load(s, address) == c.Of {
+		if address == nil || !chosen(c, address, name) {
+			continue
+		}
+		if isChangeable(s, c.Of, writes) && h.Load(s, address) == c.Of {
 			h.Write(s, address, term.NewSymbol(c.Of.Shape))
 		}
 	}

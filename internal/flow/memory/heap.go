@@ -2,7 +2,6 @@ package memory
 
 import (
 	"go/types"
-	"slices"
 
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/state"
@@ -13,10 +12,10 @@ import (
 // A Heap reads and writes the memory of the states of one run.
 type Heap struct {
 	*state.Run
-	Relevance state.Relevance
+	Relevance state.Relevance // picks among the closures that an element may be
 }
 
-// Load returns the value at an address.
+// Load returns the value at an address: what the path wrote there, or else a term for what was there at entry.
 func (h *Heap) Load(s *state.State, address *term.Term) *term.Term {
 	switch address = address.Unbox(); address.Kind {
 	case term.FieldAddr, term.ElemAddr:
@@ -32,7 +31,7 @@ func (h *Heap) Load(s *state.State, address *term.Term) *term.Term {
 	return address.Derive(term.Deref, term.DerefStep, nil, 0)
 }
 
-// Write changes the value at an address, and has no other effect.
+// Write changes the value at an address. It tells nobody, and leaves pure results as they are. A write through nil is lost.
 func (h *Heap) Write(s *state.State, address, value *term.Term) {
 	switch address = address.Unbox(); address.Kind {
 	case term.FieldAddr, term.ElemAddr:
@@ -43,7 +42,7 @@ func (h *Heap) Write(s *state.State, address, value *term.Term) {
 	}
 }
 
-// Project returns a field or element of a struct or array value.
+// Project returns a field or element of a struct or array value. The index is nil for a field.
 func (h *Heap) Project(s *state.State, whole *term.Term, step *summary.Step, index *term.Term) *term.Term {
 	switch whole = whole.Unbox(); {
 	case whole.Kind == term.Constant, !h.Spend():
@@ -55,15 +54,15 @@ func (h *Heap) Project(s *state.State, whole *term.Term, step *summary.Step, ind
 	case whole.Kind != term.Aggregate:
 		return whole.Derive(term.Element, step, index, 0)
 	}
-	var candidates []*term.Term
+	var candidates []*term.Term // the entries that may be at the index
 	for i, e := range whole.Entries {
 		switch {
 		case e.Step.Kind != step.Kind || e.Step.Name != step.Name:
 		case e.Index == index:
-			if index == nil || index.Kind != term.Constant || !h.Goal.IsOwed() || !slices.ContainsFunc(whole.Entries[i+1:], term.Entry.IsAtUnknownIndex) {
+			if !h.mayBeReplaced(e, whole.Entries[i+1:]) {
 				return e.Value
 			}
-			candidates = append(candidates, e.Value) // it may have been replaced since
+			candidates = append(candidates, e.Value)
 		case e.Index.Kind != term.Constant || index.Kind != term.Constant:
 			candidates = append(candidates, e.Value)
 		}
@@ -74,37 +73,8 @@ func (h *Heap) Project(s *state.State, whole *term.Term, step *summary.Step, ind
 	return h.someElement(s, whole, candidates, index)
 }
 
-// someElement returns the element at an index that may be that of any of the
-// candidates. It is taken to be the one that matters, since a loop that visits
-// one element visits them all.
-func (h *Heap) someElement(s *state.State, whole *term.Term, candidates []*term.Term, index *term.Term) *term.Term {
-	if h.Goal.Everything {
-		// A loop would multiply them.
-		candidates = candidates[max(0, len(candidates)-2*term.MaxParts):]
-		if whole.Base.Kind != term.Constant {
-			candidates = append(candidates, h.Project(s, whole.Base, term.ElementStep, index))
-		}
-		return term.OneOf(candidates)
-	}
-	var chosen *term.Term
-	for _, c := range candidates {
-		if c.Unbox().Kind == term.Closure && h.Relevance.MayRelease(s, c) {
-			chosen = c
-			break
-		}
-		if s.Reaches(c) {
-			chosen = c
-		}
-	}
-	if chosen == nil {
-		return whole.Derive(term.Element, term.ElementStep, index, 0)
-	}
-	h.notePick(s, chosen != candidates[0])
-	s.Ob.Vague = true
-	return chosen
-}
-
 // ValueAt returns the value at a place, starting from the value of its root.
+// A place has no indices, so an element on the way is any one.
 func (h *Heap) ValueAt(s *state.State, t *term.Term, place summary.Place) *term.Term {
 	var address *term.Term
 	for i := range place.Path {
@@ -137,16 +107,4 @@ func (h *Heap) FieldOf(s *state.State, value *term.Term, t types.Type, name stri
 		value = h.Load(s, value)
 	}
 	return h.Project(s, value, &summary.Step{Kind: summary.Field, Name: name}, nil)
-}
-
-// notePick notes that an element has been taken for the handle, or for what holds it.
-func (h *Heap) notePick(s *state.State, hasOthersBefore bool) {
-	if s.Ob.Count == 0 || s.Ob.At == nil {
-		return
-	}
-	element, at := &s.Ob.Element, s.Current()
-	element.Picked, element.Later = true, hasOthersBefore || h.IR.LoopAround(s.Ob.At, ir.AnyLoop) != nil
-	if sweep := h.IR.SweepAround(at); sweep != nil && sweep.Reads(at) && (s.Ob.At.Parent() != at.Parent() || !sweep.Has(s.Ob.At.Block())) {
-		element.Sweep = sweep
-	}
 }

@@ -9,13 +9,14 @@ import (
 // A Match says whether a value is the handle.
 type Match uint8
 
+// The answers of [Heap.Designates].
 const (
-	NotIt Match = iota
-	Perhaps
-	Surely
+	NotIt   Match = iota // it is taken to be another value
+	Perhaps              // it is for some values of an index, or comes from a call like the handle's
+	Surely               // it is the handle, or stands for it in this release
 )
 
-// Designates says whether releasing v by key releases the handle.
+// Designates says whether releasing v by key releases the handle. It does not ask whether key is a release of the handle's pair.
 func (h *Heap) Designates(s *state.State, v *term.Term, key summary.Release) Match {
 	handle := s.Ob.Handle
 	id := v.Identity()
@@ -25,13 +26,20 @@ func (h *Heap) Designates(s *state.State, v *term.Term, key summary.Release) Mat
 	case id == handle, s.Carries(id) && h.Counts(key):
 		return Surely
 	case id.Kind == term.ElemAddr && id.Base.Identity() == handle:
-		return Perhaps
-	case !key.IsZero() && key.Kind == summary.ByMethod && (h.isReceiver(s, id) || id != v.Unbox() && h.isReceiver(s, v.Unbox())):
+		return Perhaps // &buf[i] is buf if i is 0
+	case key.Kind == summary.ByMethod && h.isCalledOnHandle(s, v):
 		return Surely
 	case !handle.Local && term.Alike(id, handle) && !h.IsOwnBalance(s, v):
-		return Perhaps
+		return Perhaps // locks[j] may be locks[i], unless it was itself locked on this path
 	}
 	return NotIt
+}
+
+// isCalledOnHandle reports whether a method of v acts on the handle. It tries v as it is too,
+// since the identity of &w.File is w, and the handle may be what is in the embedded field.
+func (h *Heap) isCalledOnHandle(s *state.State, v *term.Term) bool {
+	id := v.Identity()
+	return h.isReceiver(s, id) || id != v.Unbox() && h.isReceiver(s, v.Unbox())
 }
 
 // isReceiver reports whether a method called on t is called on the handle: t is
