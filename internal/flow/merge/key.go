@@ -10,15 +10,22 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
+// fewHolders is as far as a sample counts holders and deferred calls. States with more are merged, whichever they have.
+const fewHolders = 3
+
+// maxInputDepth bounds the fields on the way to an input that is told from others by its shape alone. A walk
+// down a structure would make ever more shapes. States that differ only in which deeper one they hold are merged.
+const maxInputDepth = 2
+
 // key hashes what two states must agree on to be merged: the obligation, its
 // holders, the deferred calls that bear on it, and the tracked values. The parts
-// are summed, so their order does not count.
+// are summed, so their order does not count, and one that does not matter is 0.
 func (w *Worklist) key(s *state.State) uint64 {
 	h := hash.Mix(s.Ob.Hash(), hash.Bit(s.FailedTest)|hash.Bit(s.Panicked != nil)<<1)
 	for i := range s.Frames {
 		h += hash.Mix(uint64(i), w.frameKey(s, &s.Frames[i]))
 	}
-	// A loop can make many objects and facts that are alike. They count once.
+	// A loop can make many objects and constraints that are alike. They count once.
 	parts := w.scratch[:0]
 	add := func(part uint64) {
 		if part != 0 && !slices.Contains(parts, part) {
@@ -28,9 +35,11 @@ func (w *Worklist) key(s *state.State) uint64 {
 	}
 	var holders uint64
 	for _, c := range s.Memory {
-		if part := w.cellKey(s, c); w.Tracked.Sampled && w.Tracked.values[c.Object.Origin] == Untracked {
-			holders += hash.Bit(part != 0)
-		} else {
+		switch part := w.cellKey(s, c); {
+		case part == 0:
+		case w.Tracked.Sampled && w.Tracked.values[c.Object.Origin] == Untracked:
+			holders++
+		default:
 			add(part)
 		}
 	}
@@ -38,17 +47,18 @@ func (w *Worklist) key(s *state.State) uint64 {
 	for _, i := range w.Tracked.Guards {
 		h += hash.Mix(uint64(i), w.describe(s, w.Params[i], Exactly))
 	}
-	for _, a := range s.PureResults {
-		if w.Tracked.names[a.Callee.Full] {
-			add(hash.Mix(a.Result.Shape, hash.Range(s.RangeOf(a.Result))))
+	for _, r := range s.PureResults {
+		if w.Tracked.names[r.Callee.Full] {
+			add(hash.Mix(r.Result.Shape, hash.Range(s.RangeOf(r.Result))))
 		}
 	}
 	if w.Recovered != nil {
 		h += hash.Mix(7, hash.Range(s.RangeOf(w.Recovered)))
 	}
-	for _, f := range s.Constraints {
-		if w.watches(f.Of) {
-			add(hash.Mix(f.Of.Shape, hash.Range(f.In)))
+	// The constraints come after the values, which mark what is watched.
+	for _, c := range s.Constraints {
+		if w.watches(c.Of) {
+			add(hash.Mix(c.Of.Shape, hash.Range(c.In)))
 		}
 	}
 	for _, b := range s.Balances {
@@ -65,41 +75,55 @@ func (w *Worklist) frameKey(s *state.State, f *state.Frame) uint64 {
 	if u := f.Unwinding; u != nil {
 		h = hash.Mix(h, uint64(u.Way))
 		if w.Goal.Everything {
-			h = hash.Mix(h, hash.String(u.Cause.Class()))
+			h = hash.Mix(h, hash.String(u.Cause.Class())) // a summary lists each class of panic
 		}
 	}
 	var holders uint64
 	for _, reg := range f.Registers {
 		how := w.Tracked.values[reg.Info.Value]
-		if part := w.valueKey(s, reg.Term, how); part != 0 && how == Untracked && w.Tracked.Sampled {
+		switch part := w.valueKey(s, reg.Term, how); {
+		case part == 0:
+		case how == Untracked && w.Tracked.Sampled:
 			holders++
-		} else if part != 0 {
+		default:
 			h += hash.Mix(reg.Info.ID, part)
 		}
 	}
-	var order, last, panics, count uint64
+	defers, count := w.defersKey(s, f)
+	if w.Tracked.Sampled {
+		return h + hash.Mix(min(holders, fewHolders), min(count, fewHolders))
+	}
+	return h + defers
+}
+
+// defersKey hashes the deferred calls that matter, in their order, and counts them.
+// Of the others it keeps only whether one that can panic lies between two of those.
+func (w *Worklist) defersKey(s *state.State, f *state.Frame) (h, count uint64) {
+	var last, panics uint64
 	for _, d := range f.Defers {
 		if !w.DeferMatters(s, d) {
 			panics |= hash.Bit(d.Panics)
 			continue
 		}
 		id := d.ID
-		if w.Goal.IsOwed() && w.Goal.Pair.Repeat && d.Callee != nil && d.Callee.Has(rules.Release) {
-			id = hash.String(d.Callee.Full) // a repeat is harmless, so one is as good as several
+		if w.isHarmlessTwice(d) {
+			id = hash.String(d.Callee.Full) // so that several in a row count as one
 		}
 		if key := id + w.operandsKey(s, d) + panics; key != last || id == d.ID {
-			order, last, count = hash.Mix(order, key), key, count+1
+			h, last, count = hash.Mix(h, key), key, count+1
 		}
 		panics = 0
 	}
-	if w.Tracked.Sampled {
-		return h + hash.Mix(min(holders, fewHolders), min(count, fewHolders))
-	}
-	return h + order + panics<<2
+	return h + panics<<2, count
 }
 
-// fewHolders is as far as a sampling run counts holders and deferred calls.
-const fewHolders = 3
+// isHarmlessTwice reports whether d is a release, and the handle may be released again.
+func (w *Worklist) isHarmlessTwice(d *state.Call) bool {
+	if !w.Goal.IsOwed() || !w.Goal.Pair.Repeat {
+		return false
+	}
+	return d.Callee != nil && d.Callee.Has(rules.Release)
+}
 
 func (w *Worklist) operandsKey(s *state.State, d *state.Call) uint64 {
 	var h uint64
@@ -112,6 +136,7 @@ func (w *Worklist) operandsKey(s *state.State, d *state.Call) uint64 {
 	return h
 }
 
+// valueKey hashes t if it is a result of the acquire, holds or leads to the handle, or is tracked. Otherwise it is 0.
 func (w *Worklist) valueKey(s *state.State, t *term.Term, how Precision) uint64 {
 	var h uint64
 	switch {
@@ -126,10 +151,8 @@ func (w *Worklist) valueKey(s *state.State, t *term.Term, how Precision) uint64 
 		h = t.Shape
 	case s.Ob.Follows() && (s.Reaches(t) || s.Ob.Handle.DerivesFrom(t.Unbox())):
 		h = t.Shape + uint64(t.Kind) + 1
-	case t.Kind == term.Closure && len(t.Parts) > 0 && w.Goal.Keyed && w.Relevance.MayRelease(s, t):
+	case t.Kind == term.Closure && len(t.Parts) > 0 && w.closureMatters(s, t):
 		h = t.Shape
-	case t.Kind == term.Closure && len(t.Parts) > 0 && s.Ob.Handle == nil && w.Goal.IsOwed() && !w.Goal.Keyed:
-		h = t.Shape // it may capture the variable that gets the handle
 	}
 	if how != Untracked {
 		h = hash.Mix(h, w.describe(s, t, how))
@@ -137,6 +160,15 @@ func (w *Worklist) valueKey(s *state.State, t *term.Term, how Precision) uint64 
 	return h
 }
 
+// closureMatters reports whether a closure that does not hold the handle can bear on it all the same.
+func (w *Worklist) closureMatters(s *state.State, closure *term.Term) bool {
+	if w.Goal.Keyed {
+		return w.Relevance.MayRelease(s, closure) // unlock := func() { s.mu.Unlock() }
+	}
+	return s.Ob.Handle == nil && w.Goal.IsOwed() // it may capture the variable that gets the handle
+}
+
+// cellKey hashes an object in memory, or is 0 if nothing in it matters.
 func (w *Worklist) cellKey(s *state.State, c state.Cell) uint64 {
 	how := Untracked
 	if c.Object.Origin != nil {
@@ -155,6 +187,7 @@ func (w *Worklist) cellKey(s *state.State, c state.Cell) uint64 {
 	return hash.Mix(c.Object.Shape, h+hash.Bit(slices.Contains(s.Shared, c.Object)))
 }
 
+// contentKey is valueKey for what is in an object, whose fields and elements are tracked one by one.
 func (w *Worklist) contentKey(s *state.State, t *term.Term, how Precision) uint64 {
 	if t.Kind != term.Aggregate || !w.Spend() {
 		return w.valueKey(s, t, how)
@@ -176,7 +209,8 @@ func (w *Worklist) contentKey(s *state.State, t *term.Term, how Precision) uint6
 	return fields + elements + w.valueKey(s, t.Base, Untracked)
 }
 
-// describe hashes what is known of a tracked value.
+// describe hashes what is known of a tracked value. It marks the value as watched,
+// so that the constraints on its length, its type and the like go into the key too.
 func (w *Worklist) describe(s *state.State, t *term.Term, how Precision) uint64 {
 	if t.Kind == term.Aggregate && !w.Over {
 		return w.contentKey(s, t, how)
@@ -189,7 +223,7 @@ func (w *Worklist) describe(s *state.State, t *term.Term, how Precision) uint64 
 	switch {
 	case how == Roughly && t.Kind != term.Constant:
 		h = hash.Range(known.Truth()) + hash.Bit(t.Local)
-		if t.Rooted() && t.Depth <= 2 {
+		if t.Rooted() && t.Depth <= maxInputDepth {
 			h = hash.Mix(h, t.Shape)
 		}
 		return h
@@ -205,7 +239,7 @@ func (w *Worklist) describe(s *state.State, t *term.Term, how Precision) uint64 
 	return h
 }
 
-// watches reports whether a fact about t belongs in the key.
+// watches reports whether a constraint on t belongs in the key.
 func (w *Worklist) watches(t *term.Term) bool {
 	switch t.Kind {
 	case term.Field, term.Element:
@@ -213,9 +247,11 @@ func (w *Worklist) watches(t *term.Term) bool {
 	case term.Deref:
 		return t.Base.Watched == w.Epoch || w.Tracked.names[t.Base.LastGlobal()]
 	case term.Length, term.HasType:
-		return t.Base.Watched == w.Epoch || w.watches(t.Base)
+		return w.watchesOperand(t.Base)
 	case term.Operation:
-		return t.Base.Watched == w.Epoch || t.Index.Watched == w.Epoch || w.watches(t.Base) || w.watches(t.Index)
+		return w.watchesOperand(t.Base) || w.watchesOperand(t.Index)
 	}
 	return false
 }
+
+func (w *Worklist) watchesOperand(t *term.Term) bool { return t.Watched == w.Epoch || w.watches(t) }

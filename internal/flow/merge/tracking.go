@@ -13,35 +13,41 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/term"
 )
 
-// maxGuards bounds the parameters that the exits of a summary mention. A release has those that decide it as well.
-const maxGuards = 3
-
+// A Precision says how much of a value states must agree on.
 type Precision uint8
 
+// The precisions, from the least.
 const (
-	Untracked Precision = iota
-	Roughly             // constants, and otherwise only whether it is zero
-	Exactly
+	Untracked Precision = iota // nothing
+	Roughly                    // constants, and otherwise only whether it is zero
+	Exactly                    // its range, and the constraints on its length, its type and the like
 )
 
+// maxPartDepth bounds the nested structs and arrays in which a variable is searched for a tracked
+// part. States are merged whether or not a deeper one may have been assigned since it was zero.
+const maxPartDepth = 2
+
 // A Tracking lists the values on which states must agree to be merged.
+// It only grows, and serves all the rounds of one question about a function.
 type Tracking struct {
 	model   *model.Model
 	family  *ir.Family
-	values  map[ssa.Value]Precision // an Alloc stands for its content
-	names   map[string]bool         // fields, globals and pure functions; "" for elements
-	indices map[int64]bool          // the elements that are tracked one by one
-	defers  map[ssa.Instruction]bool
+	values  map[ssa.Value]Precision  // an Alloc stands for its content
+	names   map[string]bool          // fields, globals and pure functions; "" for elements
+	indices map[int64]bool           // the elements that are tracked one by one
+	defers  map[ssa.Instruction]bool // those that come before the acquire and bear on the handle
 	// Seeded says that the results and the guards are tracked, so that each
 	// outcome can say on which it depends.
 	Seeded      bool
-	Guards      []int          // parameters
+	Guards      []int          // the indices of parameters, sorted
 	FieldGuards []summary.Cond // fields of parameters; they have no range
 	// Sampled says that states are merged if they have as many holders and deferred
 	// calls, whichever those are. The paths that are left are real, but not all.
 	Sampled bool
 }
 
+// NewTracking returns what is tracked in fn from the start. That is how each range-over-func
+// body was left, which the builder's code tests at once, and if seeded, what a summary needs.
 func NewTracking(m *model.Model, fn *ssa.Function, seeded bool) *Tracking {
 	t := &Tracking{
 		model: m, family: m.IR.Family(fn), Seeded: seeded,
@@ -50,86 +56,23 @@ func NewTracking(m *model.Model, fn *ssa.Function, seeded bool) *Tracking {
 	for _, jump := range t.family.Jumps {
 		t.Add(jump, Exactly)
 	}
-	if !seeded {
-		return t
+	if seeded {
+		t.addResults(fn)
+		t.chooseGuards(fn)
 	}
-	for _, ret := range ir.Returns(fn) {
-		for _, v := range ret.Results {
-			if ir.ReportsOn(v.Type()) {
-				t.Add(v, Roughly)
-			}
-		}
-	}
-	for _, preferred := range []bool{true, false} {
-		for i, param := range fn.Params {
-			if len(t.Guards) < maxGuards && (ir.IsError(param.Type()) || ir.IsBool(param.Type())) == preferred &&
-				(ir.IsError(param.Type()) && ir.ReportsFailure(fn) || t.decides(param, 0)) {
-				t.Guards = append(t.Guards, i)
-				t.values[param] = Exactly
-			}
-		}
-	}
-	slices.Sort(t.Guards)
 	return t
-}
-
-// decides reports whether v is tested against a constant, here or by a callee.
-func (t *Tracking) decides(v ssa.Value, depth int) bool {
-	return depth < 4 && slices.ContainsFunc(ir.Referrers(v), func(use ssa.Instruction) bool {
-		switch use := use.(type) {
-		case *ssa.If:
-			return true
-		case *ssa.BinOp:
-			_, x := use.X.(*ssa.Const)
-			_, y := use.Y.(*ssa.Const)
-			return ir.IsComparison(use.Op) && (x || y)
-		case *ssa.Convert, *ssa.ChangeType, *ssa.ChangeInterface, *ssa.UnOp, *ssa.Phi:
-			return t.decides(use.(ssa.Value), depth+1)
-		case *ssa.Store:
-			_, spilled := use.Addr.(*ssa.Alloc)
-			return spilled && use.Val == v && (ir.IsBool(v.Type()) || ir.IsError(v.Type()))
-		case *ssa.Call:
-			return ir.IsBuiltin(&use.Call, "len") && t.decides(use, depth+1) || slices.Contains(t.guardArguments(use), v)
-		}
-		return false
-	})
-}
-
-// guardArguments returns the arguments on which the callee's way out or results depend.
-func (t *Tracking) guardArguments(c *ssa.Call) []ssa.Value {
-	callee := c.Call.StaticCallee()
-	if callee == nil || callee.Parent() != nil {
-		return nil
-	}
-	var args []ssa.Value
-	add := func(root summary.Root, i int) {
-		if root == summary.Param && i < len(c.Call.Args) {
-			args = append(args, c.Call.Args[i])
-		}
-	}
-	sum := t.model.SummaryOf(t.model.CalleeOf(callee))
-	for _, exit := range sum.Exits {
-		for _, cond := range exit.Guard {
-			add(cond.Root, cond.Index)
-		}
-	}
-	for _, result := range sum.Results {
-		if result.Same != nil && len(result.Same.Path) == 0 && ir.IsError(c.Type()) {
-			add(result.Same.Root, result.Same.Index)
-		}
-	}
-	return args
 }
 
 // Add tracks v and all that it is computed from, and reports whether that is new.
 func (t *Tracking) Add(v ssa.Value, how Precision) bool {
-	if _, isConst := v.(*ssa.Const); v == nil || isConst || t.values[v] >= how {
+	_, isConst := v.(*ssa.Const)
+	if v == nil || isConst || t.values[v] >= how {
 		return false
 	}
 	t.values[v] = how
 	operands := t.sources(v, how)
 	if test, ok := v.(*ssa.BinOp); ok && ir.IsComparison(test.Op) {
-		how = Exactly
+		how = Exactly // whether n is zero does not say whether n > 3
 	}
 	for _, operand := range operands {
 		t.Add(operand, how)
@@ -137,6 +80,7 @@ func (t *Tracking) Add(v ssa.Value, how Precision) bool {
 	return true
 }
 
+// sources returns the values that v is computed from. It tracks by name the fields, elements and globals that v reads.
 func (t *Tracking) sources(v ssa.Value, how Precision) []ssa.Value {
 	switch v := v.(type) {
 	case *ssa.Phi:
@@ -146,8 +90,7 @@ func (t *Tracking) sources(v ssa.Value, how Precision) []ssa.Value {
 	case *ssa.Parameter:
 		return t.family.Arguments[v]
 	case *ssa.BinOp:
-		// A counter is a constant only on the first turn.
-		if _, counts := v.X.(*ssa.Phi); how == Exactly || ir.IsComparison(v.Op) || counts && v.Op == token.ADD {
+		if how == Exactly || ir.IsComparison(v.Op) || isIncrement(v) {
 			return []ssa.Value{v.X, v.Y}
 		}
 	case *ssa.Extract:
@@ -179,6 +122,13 @@ func (t *Tracking) sources(v ssa.Value, how Precision) []ssa.Value {
 	return nil
 }
 
+// isIncrement reports whether v steps a loop's counter, which is a constant only on the first turn.
+func isIncrement(v *ssa.BinOp) bool {
+	_, isCounter := v.X.(*ssa.Phi)
+	return isCounter && v.Op == token.ADD
+}
+
+// callSources returns what the result of a call is computed from: the results of a literal, and the arguments that decide a summary's.
 func (t *Tracking) callSources(c *ssa.Call, how Precision) []ssa.Value {
 	if ir.IsBuiltin(&c.Call, "len") {
 		return c.Call.Args
@@ -206,8 +156,10 @@ func (t *Tracking) named(name string) []ssa.Value {
 
 // selects reports whether the field or element that a step and an index select is tracked.
 func (t *Tracking) selects(step *summary.Step, index *term.Term) bool {
-	if index != nil && len(t.indices) > 0 && (index.Kind != term.Constant || t.indices[index.N]) {
-		return true
+	if index != nil && len(t.indices) > 0 {
+		if index.Kind != term.Constant || t.indices[index.N] {
+			return true // it is, or may be, one of those that are tracked one by one
+		}
 	}
 	return t.names[step.Name]
 }
@@ -221,19 +173,22 @@ func (t *Tracking) hasPart(whole types.Type, depth int) bool {
 	switch u := whole.Underlying().(type) {
 	case *types.Struct:
 		for f := range u.Fields() {
-			if t.names[f.Name()] || depth < 2 && t.hasPart(f.Type(), depth+1) {
+			if t.names[f.Name()] || depth < maxPartDepth && t.hasPart(f.Type(), depth+1) {
 				return true
 			}
 		}
 	case *types.Array:
-		return t.names[""] || len(t.indices) > 0 || depth < 2 && t.hasPart(u.Elem(), depth+1)
+		return t.hasElements() || depth < maxPartDepth && t.hasPart(u.Elem(), depth+1)
 	case *types.Slice:
-		return depth == 0 && (t.names[""] || len(t.indices) > 0 || t.hasPart(u.Elem(), depth+1))
+		// A slice inside the variable has its elements in another object.
+		return depth == 0 && (t.hasElements() || t.hasPart(u.Elem(), depth+1))
 	}
 	return false
 }
 
-// Covers reports whether all states with one key agree on v.
+func (t *Tracking) hasElements() bool { return t.names[""] || len(t.indices) > 0 }
+
+// Covers reports whether all states with one key agree on v. If so, a branch that contradicts v is closed, and not only in doubt.
 func (t *Tracking) Covers(v ssa.Value) bool {
 	if t.values[v] == Exactly {
 		return true
@@ -244,7 +199,10 @@ func (t *Tracking) Covers(v ssa.Value) bool {
 	case *ssa.BinOp:
 		return ir.IsComparison(v.Op) && t.Covers(v.X) && t.Covers(v.Y)
 	case *ssa.UnOp:
-		return v.Op == token.NOT && t.Covers(v.X) || v.Op == token.MUL && t.values[t.family.Variable(v.X)] == Exactly
+		if v.Op == token.MUL {
+			return t.values[t.family.Variable(v.X)] == Exactly
+		}
+		return v.Op == token.NOT && t.Covers(v.X)
 	case *ssa.Extract:
 		_, isSelect := v.Tuple.(*ssa.Select)
 		return isSelect && v.Index == 0 // the cases part at once
@@ -252,18 +210,7 @@ func (t *Tracking) Covers(v ssa.Value) bool {
 	return false
 }
 
+// CoversAll reports whether t covers each of the values.
 func (t *Tracking) CoversAll(values []ssa.Value) bool {
 	return !slices.ContainsFunc(values, func(v ssa.Value) bool { return !t.Covers(v) })
-}
-
-// AddGuard tracks a parameter of fn, or a field of one, so that each outcome says what it was.
-func (t *Tracking) AddGuard(fn *ssa.Function, input summary.Cond) {
-	if input.Field != "" {
-		t.FieldGuards = append(t.FieldGuards, input)
-		t.names[input.Field] = true
-	} else if !slices.Contains(t.Guards, input.Index) {
-		t.Guards = append(t.Guards, input.Index)
-		t.values[fn.Params[input.Index]] = Exactly
-		slices.Sort(t.Guards)
-	}
 }

@@ -9,15 +9,15 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/term"
 )
 
-// isUncovered reports whether s brings something to its point that no state did
-// before, although it is not in the key: a deferred call, or while logging a
-// parameter in a new variable. Admitting such states costs one state for each
-// thing, not one for each combination.
+// isUncovered reports whether s brings something to its point that no state did before, although
+// it is not in the key: a deferred call, or in a run that follows every input, an input in a new
+// variable. Admitting such states costs one state for each thing, not one for each combination.
+// What it finds is covered from then on.
 func (w *Worklist) isUncovered(s *state.State, point uint64) bool {
-	novel := false
+	uncovered := false
 	see := func(feature uint64) {
 		if feature = hash.Mix(point, feature); !w.seen[feature] {
-			w.seen[feature], novel = true, true
+			w.seen[feature], uncovered = true, true
 		}
 	}
 	for i := range s.Frames {
@@ -42,9 +42,10 @@ func (w *Worklist) isUncovered(s *state.State, point uint64) bool {
 			see(hash.Mix(b.Handle.Shape, uint64(b.Count)))
 		}
 	}
-	return novel
+	return uncovered
 }
 
+// features calls see for each thing in t through which an input could be reached. Where says which variable t is in.
 func (w *Worklist) features(s *state.State, t *term.Term, where uint64, see func(uint64)) {
 	switch t = t.Unbox(); {
 	case !w.Spend():
@@ -58,8 +59,20 @@ func (w *Worklist) features(s *state.State, t *term.Term, where uint64, see func
 		for _, part := range t.Parts {
 			w.features(s, part, where, see)
 		}
-	case t.Kind == term.Closure && len(t.Parts) > 0, t.Local && (!ir.IsCallResult(t.Origin) || s.Content(t) != nil),
-		(t.Rooted() || t.Kind == term.Field) && t.Depth <= 2 && ir.CanHold(t.Type, t.Depth == 0):
+	case isFeature(s, t):
 		see(hash.Mix(where, t.Shape))
 	}
+}
+
+// isFeature reports whether t can be an input, or come to hold one.
+func isFeature(s *state.State, t *term.Term) bool {
+	switch {
+	case t.Kind == term.Closure && len(t.Parts) > 0:
+		return true
+	case t.Local && (!ir.IsCallResult(t.Origin) || s.Content(t) != nil):
+		return true // an object that the function made or filled itself
+	case !t.Rooted() && t.Kind != term.Field:
+		return false
+	}
+	return t.Depth <= maxInputDepth && ir.CanHold(t.Type, t.Depth == 0)
 }
