@@ -3,7 +3,6 @@ package owner
 import (
 	"go/token"
 	"go/types"
-	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -21,6 +20,7 @@ func (o *Owners) DeclaresAcquire(fn *ssa.Function) bool {
 }
 
 // Releasers returns the functions whose job is to release a lock: they never acquire it first.
+// A literal in a function that acquires it is part of that function's own work, and is left out.
 func (o *Owners) Releasers(lock model.LockID, pair *rules.Pair) []*ssa.Function {
 	var found []*ssa.Function
 	for _, fn := range o.usersOf(lock.Field) {
@@ -28,12 +28,21 @@ func (o *Owners) Releasers(lock model.LockID, pair *rules.Pair) []*ssa.Function 
 		if use == nil || fn.Parent() != nil && o.acquiresLock(ir.Outermost(fn), lock) {
 			continue
 		}
-		if len(use.Acquires) == 0 && slices.ContainsFunc(slices.Collect(maps.Values(use.Releases)), func(key summary.Release) bool { return o.Model.IsReleaseOf(pair, key) }) ||
-			use.ReleasesFirst && o.releasesAtEntry(fn, lock, pair) {
+		onlyReleases := len(use.Acquires) == 0 && o.hasRelease(use, pair)
+		if onlyReleases || use.ReleasesFirst && o.releasesAtEntry(fn, lock, pair) {
 			found = append(found, fn)
 		}
 	}
 	return found
+}
+
+func (o *Owners) hasRelease(use *model.LockUse, pair *rules.Pair) bool {
+	for _, key := range use.Releases {
+		if o.Model.IsReleaseOf(pair, key) {
+			return true
+		}
+	}
+	return false
 }
 
 func (o *Owners) acquiresLock(fn *ssa.Function, lock model.LockID) bool {
@@ -44,46 +53,78 @@ func (o *Owners) acquiresLock(fn *ssa.Function, lock model.LockID) bool {
 	return use != nil && len(use.Acquires) > 0
 }
 
-// releasesAtEntry reports whether fn returns having released a lock that its caller held.
+// releasesAtEntry reports whether fn can return having released a lock that its caller held.
 func (o *Owners) releasesAtEntry(fn *ssa.Function, lock model.LockID, pair *rules.Pair) bool {
 	return slices.ContainsFunc(o.Model.Summaries.Local(fn).Summary.Subjects, func(s summary.Subject) bool {
-		return o.Model.LockAt(s.Place) == lock && o.Model.IsReleaseOf(pair, s.Release) &&
-			slices.ContainsFunc(s.Cases, func(c summary.Case) bool { return c.Way == summary.Returns && c.Delta < 0 && !c.Vague })
+		return o.Model.LockAt(s.Place) == lock && o.Model.IsReleaseOf(pair, s.Release) && slices.ContainsFunc(s.Cases, returnsReleased)
 	})
 }
 
-// HasReleaser reports whether some other function releases a lock that it may owe to fn.
+func returnsReleased(c summary.Case) bool { return c.Way == summary.Returns && c.Delta < 0 && !c.Vague }
+
+// HasReleaser reports whether some other function releases a lock that fn may have left held for it, as End does for Begin.
 func (o *Owners) HasReleaser(lock model.LockID, pair *rules.Pair, fn *ssa.Function) bool {
-	return slices.ContainsFunc(o.Releasers(lock, pair), func(other *ssa.Function) bool { return other != fn && !o.callersLockFor(other, lock) })
+	return slices.ContainsFunc(o.Releasers(lock, pair), func(other *ssa.Function) bool {
+		return other != fn && !o.callersLockFor(other, lock)
+	})
 }
 
 // callersLockFor reports whether fn is unexported, and each of its callers takes the lock itself before the call.
+// It then releases only for them:
+//
+//	s.mu.Lock()
+//	s.flushAndUnlock()
 func (o *Owners) callersLockFor(fn *ssa.Function, lock model.LockID) bool {
-	calls := slices.DeleteFunc(slices.Clone(o.IR.Callers[fn]), func(at ssa.CallInstruction) bool { return at.Parent().Synthetic != "" })
-	return len(calls) > 0 && !token.IsExported(fn.Name()) && !slices.ContainsFunc(calls, func(at ssa.CallInstruction) bool {
-		use := o.Model.Summaries.Local(o.IR.UnitOf(at.Parent())).Locks[lock]
-		return use == nil || !slices.ContainsFunc(slices.Collect(maps.Keys(use.Acquires)), func(acquire ssa.Instruction) bool {
-			call, ok := acquire.(*ssa.Call)
-			if !ok || call.Parent() != at.Parent() || !call.Block().Dominates(at.Block()) {
-				return false
-			}
-			c := o.Model.StaticCallee(&call.Call)
-			return c != nil && c.Has(rules.Acquire)
-		})
-	})
+	if token.IsExported(fn.Name()) {
+		return false
+	}
+	isCalled := false
+	for _, at := range o.IR.Callers[fn] {
+		if at.Parent().Synthetic != "" {
+			continue
+		}
+		if !o.locksBefore(at, lock) {
+			return false
+		}
+		isCalled = true
+	}
+	return isCalled
 }
 
-// ReturnsGuard reports whether a result of fn has a method that unlocks a lock which the result points to.
+// locksBefore reports whether the function that makes a call acquires a lock, by a rule, in a block that dominates the call's.
+func (o *Owners) locksBefore(at ssa.CallInstruction, lock model.LockID) bool {
+	use := o.Model.Summaries.Local(o.IR.UnitOf(at.Parent())).Locks[lock]
+	if use == nil {
+		return false
+	}
+	for acquire := range use.Acquires {
+		call, ok := acquire.(*ssa.Call)
+		if !ok || call.Parent() != at.Parent() || !call.Block().Dominates(at.Block()) {
+			continue
+		}
+		if c := o.Model.StaticCallee(&call.Call); c != nil && c.Has(rules.Acquire) {
+			return true
+		}
+	}
+	return false
+}
+
+// ReturnsGuard reports whether a result of fn has a method that unlocks a lock which the result points to:
+//
+//	func (g guard) Close() { g.mu.Unlock() }
 func (o *Owners) ReturnsGuard(fn *ssa.Function, pair *rules.Pair) bool {
+	unlocks := func(s summary.Subject) bool {
+		// A lock that is a part of the result is the result's own, and guards nothing else.
+		isPointedTo := s.Place.Root == summary.Param && s.Place.Depth() > 0 && !s.Place.Address
+		return isPointedTo && o.Model.IsReleaseOf(pair, s.Release) && summary.Unite(s.Cases).Delta < 0
+	}
 	for result := range fn.Signature.Results().Variables() {
 		t := result.Type()
 		if ir.IsStruct(t) {
 			t = types.NewPointer(t) // the caller's variable has these methods too
 		}
 		for _, key := range o.Model.ReleasingMethods(t) {
-			if key != summary.Call && slices.ContainsFunc(o.Model.SummaryOf(o.Model.MethodNamed(t, key.Name)).Subjects, func(s summary.Subject) bool {
-				return s.Place.Root == summary.Param && s.Place.Depth() > 0 && !s.Place.Address && o.Model.IsReleaseOf(pair, s.Release) && summary.Unite(s.Cases).Delta < 0
-			}) {
+			if key != summary.Call && slices.ContainsFunc(o.Model.SummaryOf(o.Model.MethodNamed(t, key.Name)).Subjects, unlocks) {
 				return true
 			}
 		}
@@ -91,15 +132,18 @@ func (o *Owners) ReturnsGuard(fn *ssa.Function, pair *rules.Pair) bool {
 	return false
 }
 
-// CallerReleases reports whether some caller of fn goes on to release the lock without taking it itself.
+// CallerReleases reports whether some caller of fn goes on to release the lock without
+// taking it itself. For a lock that has no name, a release of any lock counts.
 func (o *Owners) CallerReleases(fn *ssa.Function, lock model.LockID, pair *rules.Pair) bool {
 	for _, at := range o.IR.Callers[fn] {
 		caller := o.IR.UnitOf(at.Parent())
 		if caller.Synthetic != "" {
 			continue
 		}
+		next := slices.Index(at.Block().Instrs, ssa.Instruction(at)) + 1
 		for used, use := range o.Model.Summaries.Local(caller).Locks {
-			if (used == lock || lock.Name == "") && o.reachesRelease(at.Block(), slices.Index(at.Block().Instrs, ssa.Instruction(at))+1, use, pair) {
+			mayBeIt := used == lock || lock.Name == ""
+			if mayBeIt && o.reachesRelease(at.Block(), next, use, pair) {
 				return true
 			}
 		}
@@ -113,14 +157,8 @@ func (o *Owners) reachesRelease(block *ssa.BasicBlock, next int, use *model.Lock
 		if key, ok := use.Releases[instr]; ok {
 			return o.Model.IsReleaseOf(pair, key)
 		}
-		if c, ok := instr.(ssa.CallInstruction); ok && c.Common().StaticCallee() != nil {
-			for inner, key := range use.Releases {
-				if inner.Parent() == c.Common().StaticCallee() && inner.Parent().Parent() != nil && o.Model.IsReleaseOf(pair, key) {
-					return true
-				}
-			}
-		}
-		return false
+		c, ok := instr.(ssa.CallInstruction)
+		return ok && o.isReleasingLiteral(c.Common().StaticCallee(), use, pair)
 	}
 	seen := map[*ssa.BasicBlock]bool{}
 	var search func(instrs []ssa.Instruction, block *ssa.BasicBlock) bool
@@ -142,14 +180,25 @@ func (o *Owners) reachesRelease(block *ssa.BasicBlock, next int, use *model.Lock
 	return search(block.Instrs[next:], block)
 }
 
-// IsEverReleased reports whether some function of the package releases a handle of pair.
+// isReleasingLiteral reports whether fn, which may be nil, is a literal with one of the releases, as in defer func() { mu.Unlock() }().
+func (o *Owners) isReleasingLiteral(fn *ssa.Function, use *model.LockUse, pair *rules.Pair) bool {
+	if fn == nil || fn.Parent() == nil {
+		return false
+	}
+	for at, key := range use.Releases {
+		if at.Parent() == fn && o.Model.IsReleaseOf(pair, key) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsEverReleased reports whether some function of the package releases a handle of pair. It can have them all summarized.
 func (o *Owners) IsEverReleased(pair *rules.Pair) bool {
 	for _, fn := range o.usersOf(nil) {
 		for _, use := range o.Model.Summaries.Local(fn).Locks {
-			for _, key := range use.Releases {
-				if o.Model.IsReleaseOf(pair, key) {
-					return true
-				}
+			if o.hasRelease(use, pair) {
+				return true
 			}
 		}
 	}

@@ -1,20 +1,15 @@
 package owner
 
 import (
-	"go/token"
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/ssa"
-
-	"github.com/pairlint/pairlint/internal/code/cgo"
 	"github.com/pairlint/pairlint/internal/flow/ir"
-	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/summary"
-	"github.com/pairlint/pairlint/rules"
 )
 
 // MethodReleases reports whether a method of t can release or hand on what is at path from its receiver.
+// If the method cannot be found it is taken to. So is one that is named like a release and is still being summarized.
 func (o *Owners) MethodReleases(t types.Type, key summary.Release, path []summary.Step) bool {
 	if key == summary.Call {
 		return false
@@ -24,30 +19,39 @@ func (o *Owners) MethodReleases(t types.Type, key summary.Release, path []summar
 		return true
 	}
 	for _, subject := range o.Model.SummaryOf(method).Subjects {
-		if subject.Place.Root != summary.Param || subject.Place.Index != 0 {
-			continue
-		}
-		e := summary.Unite(subject.Cases)
-		isPrefix, whole := summary.ComparePaths(subject.Place.Path, path)
-		deeper, _ := summary.ComparePaths(path, subject.Place.Path)
-		if e.Delta < 0 && (deeper && o.Model.IsRealRelease(subject.Release) || isPrefix && !whole) || isPrefix && e.Escapes && subject.Place.Depth() > 0 {
+		if isInReceiver(subject.Place) && o.mayEnd(subject, path) {
 			return true
 		}
 	}
 	return method.Fn != nil && o.Model.Summaries.Local(method.Fn).Pending && o.Model.Rules.IsReleaseMethod(key.Name)
 }
 
+// mayEnd reports whether what a method does to a subject in its receiver can end the obligation for what is at path.
+func (o *Owners) mayEnd(subject summary.Subject, path []summary.Step) bool {
+	e := summary.Unite(subject.Cases)
+	holdsIt, isIt := summary.ComparePaths(subject.Place.Path, path)
+	switch {
+	case e.Delta < 0 && isPrefix(path, subject.Place.Path) && o.Model.IsRealRelease(subject.Release):
+		return true // it releases the value, or something in it
+	case e.Delta < 0 && holdsIt && !isIt:
+		return true // it closes a holder, by whatever method
+	}
+	return holdsIt && e.Escapes && subject.Place.Depth() > 0 // it hands on the field, as in pool.Put(c.buf)
+}
+
 // MethodSurelyReleases reports whether a method of t releases what is at path whenever it returns.
 func (o *Owners) MethodSurelyReleases(t types.Type, key summary.Release, path []summary.Step) bool {
+	mayKeep := func(c summary.Case) bool { return c.Way == summary.Returns && !returnsReleased(c) }
 	return slices.ContainsFunc(o.Model.SummaryOf(o.Model.MethodNamed(t, key.Name)).Subjects, func(subject summary.Subject) bool {
-		_, whole := summary.ComparePaths(subject.Place.Path, path)
-		return whole && subject.Place.Root == summary.Param && subject.Place.Index == 0 && o.Model.IsRealRelease(subject.Release) &&
-			!slices.ContainsFunc(subject.Cases, func(c summary.Case) bool { return c.Way == summary.Returns && (c.Delta >= 0 || c.Vague) })
+		isIt := isInReceiver(subject.Place) && isSamePath(subject.Place.Path, path)
+		return isIt && o.Model.IsRealRelease(subject.Release) && !slices.ContainsFunc(subject.Cases, mayKeep)
 	})
 }
 
-// IsOption reports whether t is there to pass on what is at path, as a functional
-// option is: its one method puts that in an argument, or is a function that does.
+// IsOption reports whether t is there to pass on what is at path, as a functional option is:
+// t is a function, or its one method puts that in an argument or a result.
+//
+//	func (o withFile) apply(c *config) { c.file = o.file }
 func (o *Owners) IsOption(t types.Type, path []summary.Step) bool {
 	if ir.IsFunc(t) {
 		return true
@@ -56,38 +60,10 @@ func (o *Owners) IsOption(t types.Type, path []summary.Step) bool {
 	if methods.Len() != 1 {
 		return false
 	}
-	return slices.ContainsFunc(o.Model.SummaryOf(o.Model.MethodOf(t, methods.At(0).Obj().(*types.Func))).Subjects, func(subject summary.Subject) bool {
-		isPrefix, _ := summary.ComparePaths(subject.Place.Path, path)
-		return isPrefix && subject.Place.Root == summary.Param && subject.Place.Index == 0 &&
-			slices.ContainsFunc(summary.Unite(subject.Cases).Holders, func(h summary.Place) bool { return h.Root == summary.Result || h.Index > 0 })
+	method := o.Model.MethodOf(t, methods.At(0).Obj().(*types.Func))
+	isOutside := func(holder summary.Place) bool { return holder.Root == summary.Result || holder.Index > 0 }
+	return slices.ContainsFunc(o.Model.SummaryOf(method).Subjects, func(subject summary.Subject) bool {
+		holdsIt := isInReceiver(subject.Place) && isPrefix(subject.Place.Path, path)
+		return holdsIt && slices.ContainsFunc(summary.Unite(subject.Cases).Holders, isOutside)
 	})
-}
-
-// ReleaserOf names a function of the package that takes a result of fn and releases the handle at a place in it.
-func (o *Owners) ReleaserOf(fn *ssa.Function, at summary.Place, pair *rules.Pair) string {
-	t := fn.Signature.Results().At(at.Index).Type()
-	direct := o.Model.HasMethodRelease(pair) && !slices.ContainsFunc(at.Path, func(s summary.Step) bool {
-		return s.Kind != summary.Deref && !token.IsExported(s.Name)
-	})
-	if _, named := types.Unalias(ir.Pointee(t)).(*types.Named); !named || cgo.IsType(ir.Pointee(t)) || direct {
-		return ""
-	}
-	name := ""
-	for _, other := range o.IR.Funcs {
-		if len(other.Blocks) == 0 || name != "" && !token.IsExported(other.Name()) || len(other.Params) != 1 || !types.Identical(other.Params[0].Type(), t) {
-			continue
-		}
-		if slices.ContainsFunc(o.Model.SummaryOf(o.Model.CalleeOf(other)).Subjects, func(s summary.Subject) bool {
-			_, whole := summary.ComparePaths(s.Place.Path, at.Path)
-			return whole && o.Model.IsReleaseOf(pair, s.Release) && model.EffectOfKey(pair, s.Release) == 0 && summary.Unite(s.Cases).Delta < 0
-		}) {
-			if name = other.Name(); other.Signature.Recv() != nil {
-				name = "." + name
-			}
-			if token.IsExported(other.Name()) {
-				break
-			}
-		}
-	}
-	return name
 }

@@ -2,21 +2,21 @@ package owner
 
 import (
 	"cmp"
-	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/code/cgo"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/rules"
 )
 
-// ReleaseOffered returns the method, or the call, with which a caller releases the
-// handle at a place in a result of type t. It prefers the one with the least effect.
+// ReleaseOffered returns the method, or the call, with which a caller releases the handle at a place in a result
+// of type t, or the zero release. It prefers the one with the least effect, as Rollback to Commit, and then a real release.
 func (o *Owners) ReleaseOffered(t types.Type, at summary.Place, pair *rules.Pair) (summary.Release, rules.Effect) {
 	if len(at.Path) == 0 {
 		return summary.Release{}, 0
@@ -57,73 +57,44 @@ func (o *Owners) effectOfMethod(t types.Type, key summary.Release, pair *rules.P
 	return effect
 }
 
-// WrapperOf returns the full name of a function of the package that is there to
-// release the handle at a place in a value of type t, or "". An importer cannot call
-// C.free, so it needs one. Of several, it takes an exported one, and then the shortest:
-// a longer one is likely to do more than release.
-func (o *Owners) WrapperOf(t types.Type, at summary.Place, pair *rules.Pair) string {
-	if o.Model.HasMethodRelease(pair) {
+// ReleaserOf names a function of the package that takes a result of fn and releases the handle at a place in it,
+// for messages. A method's name has a dot before it. It prefers an exported one. It returns "" if there is none,
+// or if the caller needs none because it can write result.File.Close().
+func (o *Owners) ReleaserOf(fn *ssa.Function, at summary.Place, pair *rules.Pair) string {
+	t := fn.Signature.Results().At(at.Index).Type()
+	isHidden := func(s summary.Step) bool { return s.Kind != summary.Deref && !token.IsExported(s.Name) }
+	if o.Model.HasMethodRelease(pair) && !slices.ContainsFunc(at.Path, isHidden) {
 		return ""
 	}
-	var found []*ssa.Function
-	for _, fn := range o.IR.Funcs {
-		if takesOnly(fn, t) && (len(at.Path) > 0 || !usesBeforeRelease(fn)) && o.alwaysReleases(fn, at, pair) {
-			found = append(found, fn)
+	// A function that takes a []byte, or a type of C's, is not there for this result.
+	if _, named := types.Unalias(ir.Pointee(t)).(*types.Named); !named || cgo.IsType(ir.Pointee(t)) {
+		return ""
+	}
+	releases := func(s summary.Subject) bool {
+		return isSamePath(s.Place.Path, at.Path) && o.isPlainRelease(pair, s.Release) && summary.Unite(s.Cases).Delta < 0
+	}
+	name := ""
+	for _, other := range o.IR.Funcs {
+		if name != "" && isUnexported(other) || !hasOnlyParam(other, t) {
+			continue
+		}
+		if !slices.ContainsFunc(o.Model.SummaryOf(o.Model.CalleeOf(other)).Subjects, releases) {
+			continue
+		}
+		name = other.Name()
+		if other.Signature.Recv() != nil {
+			name = "." + name
+		}
+		if !isUnexported(other) {
+			break
 		}
 	}
-	if len(found) == 0 {
-		return ""
-	}
-	if exported := slices.DeleteFunc(slices.Clone(found), isUnexported); len(exported) > 0 {
-		found = exported
-	}
-	best := slices.MinFunc(found, func(a, b *ssa.Function) int {
-		return cmp.Or(o.IR.Family(a).Size-o.IR.Family(b).Size, cmp.Compare(a.Name(), b.Name()))
-	})
-	return o.Model.CalleeOf(best).Full
+	return name
 }
 
 func isUnexported(fn *ssa.Function) bool { return !token.IsExported(fn.Name()) }
 
-// takesOnly reports whether fn is a declared function of one parameter of type t that returns at most a status.
-func takesOnly(fn *ssa.Function, t types.Type) bool {
-	results := fn.Signature.Results()
-	if len(fn.Blocks) == 0 || fn.Signature.Recv() != nil || len(fn.Params) != 1 || results.Len() > 1 {
-		return false
-	}
-	return types.Identical(fn.Params[0].Type(), t) && (results.Len() == 0 || ir.ReportsOn(results.At(0).Type()))
-}
-
-// usesBeforeRelease reports whether fn does more with its parameter than test it and pass it on once.
-func usesBeforeRelease(fn *ssa.Function) bool {
-	decl, ok := fn.Syntax().(*ast.FuncDecl)
-	if !ok {
-		return true
-	}
-	uses := 0
-	ast.Inspect(decl.Body, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.BinaryExpr:
-			_, isTested := n.X.(*ast.Ident)
-			return !isTested || n.Op != token.EQL && n.Op != token.NEQ
-		case *ast.Ident:
-			if n.Name == fn.Params[0].Name() {
-				uses++
-			}
-		}
-		return true
-	})
-	return uses > 1
-}
-
-// alwaysReleases reports whether fn is written in Go, and releases
-// what is at a place in its parameter by a release that has no effect.
-func (o *Owners) alwaysReleases(fn *ssa.Function, at summary.Place, pair *rules.Pair) bool {
-	c := o.Model.CalleeOf(fn)
-	return c.Fn != nil && slices.ContainsFunc(o.Model.SummaryOf(c).Subjects, func(s summary.Subject) bool {
-		_, whole := summary.ComparePaths(s.Place.Path, at.Path)
-		keeps := func(c summary.Case) bool { return c.Way == summary.Returns && c.Delta >= 0 }
-		isPlain := o.Model.IsReleaseOf(pair, s.Release) && s.Release != summary.Take && model.EffectOfKey(pair, s.Release) == 0
-		return s.Place.Root == summary.Param && whole && isPlain && !slices.ContainsFunc(s.Cases, keeps)
-	})
+// hasOnlyParam reports whether fn has a body, and one parameter or receiver, of type t.
+func hasOnlyParam(fn *ssa.Function, t types.Type) bool {
+	return len(fn.Blocks) > 0 && len(fn.Params) == 1 && types.Identical(fn.Params[0].Type(), t)
 }

@@ -1,0 +1,74 @@
+package owner
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+)
+
+// A FieldUse is one thing that the package does with something under a field. If
+// nothing else is set, it hands the value on.
+type FieldUse struct {
+	rest     []summary.Step  // from the field to the value
+	Release  summary.Release // the value is released, or given to a method that is shaped like a release
+	Asserted bool            // the value is converted to a type that has a release
+	Cleared  bool            // the value is set to nil
+}
+
+func (f FieldUse) equal(o FieldUse) bool {
+	isSameUse := f.Release == o.Release && f.Asserted == o.Asserted && f.Cleared == o.Cleared
+	return isSameUse && isSamePath(f.rest, o.rest)
+}
+
+// A FieldIndex records what the package does with the values in its unexported fields.
+type FieldIndex struct {
+	pkg  *types.Package
+	uses map[*types.Var][]FieldUse
+	path []summary.Step // scratch
+}
+
+// Owns reports whether step selects an unexported field of the package, all of whose uses are in sight.
+func (x *FieldIndex) Owns(step summary.Step) bool { return x.declares(step) && !step.Var().Exported() }
+
+func (x *FieldIndex) declares(step summary.Step) bool {
+	return step.Var() != nil && step.Var().Pkg() == x.pkg
+}
+
+// Note records a use of t for each of the package's fields on t's path: s.conn.file.Close() is a use of conn
+// and of file. It ignores a path that is longer than [summary.MaxHandleDepth], where no handle is judged.
+func (x *FieldIndex) Note(t *term.Term, f FieldUse) {
+	if t = t.Unbox(); t.Depth == 0 || t.Depth > summary.MaxHandleDepth {
+		return
+	}
+	x.path = t.AppendSteps(x.path[:0])
+	path := x.path
+	for i, step := range path {
+		// An assertion is noted for exported fields too: it shows that the package may release what it was only lent.
+		isAssertedHere := f.Asserted && x.declares(step)
+		if !x.Owns(step) && !isAssertedHere {
+			continue
+		}
+		f.rest = path[i+1:]
+		if !slices.ContainsFunc(x.uses[step.Var()], f.equal) {
+			f.rest = slices.Clone(f.rest)
+			x.uses[step.Var()] = append(x.uses[step.Var()], f)
+		}
+	}
+}
+
+// Distrust takes every field whose address fn takes to be handed on. It is for a function that is too large to summarize.
+func (x *FieldIndex) Distrust(fn *ssa.Function) {
+	for _, b := range fn.Blocks {
+		for _, instr := range b.Instrs {
+			if address, ok := instr.(*ssa.FieldAddr); ok {
+				v := ir.StructField(address.X.Type(), address.Field).Origin()
+				x.uses[v] = append(x.uses[v], FieldUse{})
+			}
+		}
+	}
+}
