@@ -46,7 +46,7 @@ func (o *Owners) hasRelease(use *model.LockUse, pair *rules.Pair) bool {
 }
 
 func (o *Owners) acquiresLock(fn *ssa.Function, lock model.LockID) bool {
-	if fn.Synthetic != "" {
+	if !ir.IsWritten(fn) {
 		return false
 	}
 	use := o.Model.Summaries.Local(fn).Locks[lock]
@@ -80,7 +80,7 @@ func (o *Owners) callersLockFor(fn *ssa.Function, lock model.LockID) bool {
 	}
 	isCalled := false
 	for _, at := range o.IR.Callers[fn] {
-		if at.Parent().Synthetic != "" {
+		if !ir.IsWritten(at.Parent()) {
 			continue
 		}
 		if !o.locksBefore(at, lock) {
@@ -137,7 +137,7 @@ func (o *Owners) ReturnsGuard(fn *ssa.Function, pair *rules.Pair) bool {
 func (o *Owners) CallerReleases(fn *ssa.Function, lock model.LockID, pair *rules.Pair) bool {
 	for _, at := range o.IR.Callers[fn] {
 		caller := o.IR.UnitOf(at.Parent())
-		if caller.Synthetic != "" {
+		if !ir.IsWritten(caller) {
 			continue
 		}
 		next := slices.Index(at.Block().Instrs, ssa.Instruction(at)) + 1

@@ -34,7 +34,7 @@ func New(m *model.Model) *Owners {
 // For anything else, such as a global, it returns all the units, and summarizes none.
 func (o *Owners) usersOf(field *types.Var) []*ssa.Function {
 	if field == nil || field.Pkg() != o.IR.SSA.Pkg {
-		return slices.DeleteFunc(slices.Clone(o.IR.Units), func(fn *ssa.Function) bool { return fn.Synthetic != "" })
+		return slices.DeleteFunc(slices.Clone(o.IR.Units), func(fn *ssa.Function) bool { return !ir.IsWritten(fn) })
 	}
 	users := o.users[field]
 	if users != nil {
@@ -42,7 +42,7 @@ func (o *Owners) usersOf(field *types.Var) []*ssa.Function {
 	}
 	seen := map[*ssa.Function]bool{}
 	add := func(fn *ssa.Function) {
-		if !seen[fn] && fn.Synthetic == "" {
+		if !seen[fn] && ir.IsWritten(fn) {
 			seen[fn], users = true, append(users, fn)
 		}
 	}

@@ -127,7 +127,7 @@ func (s *State) Point() uint64 {
 // the wrapper of a promoted method, the call in the source that led to it.
 func (s *State) Written(instr ssa.Instruction) ssa.Instruction {
 	for i := len(s.Frames) - 1; i > 0; i-- {
-		if fn := s.Frames[i].Body.Fn; fn.Synthetic == "" || ir.IsLoopBody(fn) {
+		if fn := s.Frames[i].Body.Fn; ir.IsWritten(fn) || ir.IsLoopBody(fn) {
 			break
 		}
 		instr = s.Frames[i].Caller
