@@ -11,7 +11,7 @@
 //
 // # Invariants
 //
-//   - Two loads of a place give the same term, unless a write or a havoc came between.
+//   - Two loads of a place give the same term, or equal unions, unless a write or a havoc came between.
 //   - Different pointer terms refer to different objects: a write through one is not seen through another.
 //   - A havoc replaces flags, numbers, statuses and nils. A pointer that is not known to be nil stays,
 //     and so does the way to the handle, so that a lock has one name before and after a call.

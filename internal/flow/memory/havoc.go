@@ -12,7 +12,7 @@ import (
 )
 
 // maxHops bounds the pointers from an argument to a variable that a call is taken to change.
-// Two reach a in rows.Scan(&a), through the slice of arguments, and in decode(&options{out: &a}).
+// The slice of arguments makes it one to a in rows.Scan(&a), and two in rows.Scan(&field{out: &a}).
 // A variable that is further off keeps its value.
 const maxHops = 2
 

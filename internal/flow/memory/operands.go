@@ -14,7 +14,8 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-// Bind makes c a call of the function value fn, if that is a known closure. The receiver of a method value becomes the first argument.
+// Bind makes c a call of the function value fn, if that is a known closure.
+// The receiver of a method value becomes the first argument.
 func (h *Heap) Bind(c *state.Call, fn *term.Term) {
 	if fn = fn.Unbox(); fn.Kind != term.Closure {
 		return

@@ -108,8 +108,10 @@ func (w *Worklist) mark(s *state.State, t *term.Term) {
 // isLive reports whether the rest of the path can come by t: it is marked, or can be derived again from what is.
 func (w *Worklist) isLive(t *term.Term) bool {
 	switch {
-	case t.Live == w.Epoch, t.Kind == term.Constant, t.Lasting, t.LastGlobal() != "":
+	case t.Live == w.Epoch:
 		return true
+	case t.Kind == term.Constant, t.Lasting, t.LastGlobal() != "":
+		return true // any instruction can name it
 	case t.Base == nil:
 		return false
 	}

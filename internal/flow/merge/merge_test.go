@@ -192,7 +192,8 @@ func TestCrowdedPointEndsTheRun(t *testing.T) {
 			n++
 		}
 		if n != want || !w.Over || w.Merged {
-			t.Errorf("rough is %t: %d states fit, Over is %t and Merged %t; want %d, true and false", rough, n, w.Over, w.Merged, want)
+			t.Errorf("rough is %t: %d states fit, Over is %t and Merged %t; want %d, true and false",
+				rough, n, w.Over, w.Merged, want)
 		}
 	}
 }

@@ -128,7 +128,8 @@ func isIncrement(v *ssa.BinOp) bool {
 	return isCounter && v.Op == token.ADD
 }
 
-// callSources returns what the result of a call is computed from: the results of a literal, and the arguments that decide a summary's.
+// callSources returns what the result of a call is computed from:
+// the results of a literal, and the arguments that decide a summary's.
 func (t *Tracking) callSources(c *ssa.Call, how Precision) []ssa.Value {
 	if ir.IsBuiltin(&c.Call, "len") {
 		return c.Call.Args

@@ -97,7 +97,8 @@ func (o *Owners) isReleasedWhole(v *types.Var, rest []summary.Step) bool {
 	})
 }
 
-// releasesAlong reports whether the release key, applied on the way to the end of path, or at its end if whole, releases what is there.
+// releasesAlong reports whether the release key, applied on the way to the end of path,
+// or at its end if whole, releases what is there.
 func (o *Owners) releasesAlong(key summary.Release, path []summary.Step, pair *rules.Pair, whole bool) bool {
 	if slices.ContainsFunc(path, func(s summary.Step) bool { return slices.Contains(s.Methods, key) }) {
 		return true

@@ -56,7 +56,8 @@ func (o *Owners) acquiresLock(fn *ssa.Function, lock model.LockID) bool {
 // releasesAtEntry reports whether fn can return having released a lock that its caller held.
 func (o *Owners) releasesAtEntry(fn *ssa.Function, lock model.LockID, pair *rules.Pair) bool {
 	return slices.ContainsFunc(o.Model.Summaries.Local(fn).Summary.Subjects, func(s summary.Subject) bool {
-		return o.Model.LockAt(s.Place) == lock && o.Model.IsReleaseOf(pair, s.Release) && slices.ContainsFunc(s.Cases, returnsReleased)
+		isIt := o.Model.LockAt(s.Place) == lock && o.Model.IsReleaseOf(pair, s.Release)
+		return isIt && slices.ContainsFunc(s.Cases, returnsReleased)
 	})
 }
 
@@ -180,7 +181,8 @@ func (o *Owners) reachesRelease(block *ssa.BasicBlock, next int, use *model.Lock
 	return search(block.Instrs[next:], block)
 }
 
-// isReleasingLiteral reports whether fn, which may be nil, is a literal with one of the releases, as in defer func() { mu.Unlock() }().
+// isReleasingLiteral reports whether fn, which may be nil, is a literal with one of the releases,
+// as in defer func() { mu.Unlock() }().
 func (o *Owners) isReleasingLiteral(fn *ssa.Function, use *model.LockUse, pair *rules.Pair) bool {
 	if fn == nil || fn.Parent() == nil {
 		return false

@@ -23,7 +23,9 @@ func (o *Owners) ReleaseOffered(t types.Type, at summary.Place, pair *rules.Pair
 	}
 	keys := slices.Clone(at.Path[0].Methods)
 	if at.Path[0].Kind != summary.Wrap {
-		keys = slices.DeleteFunc(o.Model.ReleasingMethods(t), func(key summary.Release) bool { return !o.MethodReleases(t, key, at.Path) })
+		keys = slices.DeleteFunc(o.Model.ReleasingMethods(t), func(key summary.Release) bool {
+			return !o.MethodReleases(t, key, at.Path)
+		})
 	}
 	if len(keys) == 0 {
 		return summary.Release{}, 0

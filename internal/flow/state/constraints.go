@@ -64,7 +64,9 @@ func decide(op token.Token, x, y summary.Range) summary.Range {
 		return summary.False
 	case y.Lo == y.Hi && x.Meet(summary.Satisfying(ir.Negated[op], y.Lo)).IsEmpty():
 		return summary.True
-	case op == token.EQL && x.Meet(y).IsEmpty(), op == token.LSS && x.Lo >= y.Hi:
+	case op == token.EQL && x.Meet(y).IsEmpty():
+		return summary.False
+	case op == token.LSS && x.Lo >= y.Hi:
 		return summary.False
 	case op == token.LSS && x.Hi < y.Lo:
 		return summary.True
@@ -97,7 +99,7 @@ func (s *State) Constrain(t *term.Term, in summary.Range) bool {
 		// Equal values share what is known of either: err == io.EOF.
 		s.Constrain(t.Base, s.RangeOf(t.Index))
 		s.Constrain(t.Index, s.RangeOf(t.Base))
-	case t.Kind == term.HasType && !met.Has(0), t.Kind == term.Length && !met.Has(0):
+	case (t.Kind == term.HasType || t.Kind == term.Length) && !met.Has(0):
 		s.Constrain(t.Base, summary.NonZero()) // nil has no type and no elements
 	case t.Kind == term.Length && met.IsZero() && t.Base.IsString():
 		s.Constrain(t.Base, summary.False)

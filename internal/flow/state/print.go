@@ -31,7 +31,8 @@ func (s *State) String() string {
 	for _, c := range s.Memory {
 		cells = append(cells, fmt.Sprintf("%v -> %v", c.Object, c.Content))
 	}
-	line := strings.Join(frames, " > ") + " | " + s.Ob.String() + section("if", constraints) + section("mem", cells) + section("defer", defers)
+	line := strings.Join(frames, " > ") + " | " + s.Ob.String()
+	line += section("if", constraints) + section("mem", cells) + section("defer", defers)
 	if len(s.Doubts) > 0 {
 		line += fmt.Sprintf(" | doubts=%d", len(s.Doubts))
 	}

@@ -79,6 +79,7 @@ func (s *State) DropPureResultsAfterStore(address *term.Term) {
 	address = address.Unbox()
 	isUnder := func(t *term.Term) bool { return t.Unbox().DerivesFrom(address) }
 	s.DropPureResults(func(r PureResult) bool {
-		return slices.Contains(r.reads, address.Name()+address.LastGlobal()) || len(r.reads) > 0 && slices.ContainsFunc(r.Args, isUnder)
+		readsIt := slices.Contains(r.reads, address.Name()+address.LastGlobal())
+		return readsIt || len(r.reads) > 0 && slices.ContainsFunc(r.Args, isUnder)
 	})
 }

@@ -67,7 +67,10 @@ func TestPathIsDerivedOnce(t *testing.T) {
 	if mu == w.address(w.load(s, "peer"), "mu") || mu == w.address(w.load(param(0), "conn"), "mu") {
 		t.Errorf("%v stands for another path too", mu)
 	}
-	if mu.Root != s || mu.Depth != 2 || !mu.DerivesFrom(s) || s.DerivesFrom(mu) {
+	if !mu.DerivesFrom(s) || s.DerivesFrom(mu) {
+		t.Errorf("%v should derive from %v, and not the other way round", mu, s)
+	}
+	if mu.Root != s || mu.Depth != 2 {
 		t.Errorf("%v has root %v and depth %d, want %v and 2", mu, mu.Root, mu.Depth, s)
 	}
 }
