@@ -16,7 +16,8 @@ type Applier struct {
 	Owners *owner.Owners
 	Client Client
 
-	nesting   int          // of closures whose summaries are being applied
-	walking   []*term.Term // the way to the value that is being given away
-	releasers map[*term.Term]releaser
+	nesting int          // of closures whose summaries are being applied
+	walking []*term.Term // the way to the value that is being given away
+
+	releasers map[*term.Term]releaser // what [Applier.MayRelease] has said of each closure, if the handle is a lock
 }

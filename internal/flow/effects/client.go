@@ -33,6 +33,7 @@ type Client interface {
 	HandOver(s *state.State, global bool)
 	// Misuse says that a call releases or uses the handle wrongly.
 	Misuse(s *state.State, c *state.Call, check string, reason verdict.Reason)
-	// Try runs a trial on a copy of a state. The keeper learns nothing from it.
+	// Try runs a trial on a copy of a state. The client applies releases to that as to any other,
+	// and afterwards forgets what it has noted elsewhere.
 	Try(trial func())
 }

@@ -19,7 +19,8 @@ type Holding struct {
 }
 
 // Holdings returns the wanted values that a caller can reach through the
-// results, or through memory that was written.
+// results, or through memory that was written. It leaves out a value that is where the caller put it,
+// and what is in globals, which has escaped.
 func (a *Applier) Holdings(s *state.State, results []*term.Term, wanted func(*term.Term) bool) []Holding {
 	w := walker{r: a, s: s, wanted: wanted, limit: summary.MaxHandleDepth}
 	if a.Goal.Everything {
@@ -41,14 +42,15 @@ func (a *Applier) Holdings(s *state.State, results []*term.Term, wanted func(*te
 	return w.found
 }
 
+// A walker collects holdings.
 type walker struct {
 	r      *Applier
 	s      *state.State
 	wanted func(*term.Term) bool
-	limit  int
+	limit  int // the depth of the places that a summary can name
 	found  []Holding
-	path   []*term.Term
-	deep   []*term.Term
+	path   []*term.Term // the way to the term that is being walked, which ends cycles
+	deep   []*term.Term // those that have been walked past the limit
 }
 
 func (w *walker) walk(t *term.Term, at summary.Place, opaque bool) {
@@ -87,10 +89,13 @@ func (w *walker) walk(t *term.Term, at summary.Place, opaque bool) {
 	default:
 		if w.wanted(t) {
 			if home, ok := t.ToPlace(); !ok || !home.Equal(at) {
-				w.found = append(w.found, Holding{Value: t, At: at, Opaque: opaque || at.Depth() > w.limit, TooDeep: !opaque && at.Depth() > w.limit})
+				isDeep := at.Depth() > w.limit
+				w.found = append(w.found, Holding{Value: t, At: at, Opaque: opaque || isDeep, TooDeep: !opaque && isDeep})
 			}
 		}
-		if content := w.s.Stored(t); content != nil && (!t.Rooted() || at.Root == summary.Result && t.Depth > 0) {
+		// The caller's memory is walked from its own roots, and again only where a result points into it: "return s.inner".
+		isNewWay := !t.Rooted() || at.Root == summary.Result && t.Depth > 0
+		if content := w.s.Stored(t); content != nil && isNewWay {
 			w.walk(content, at.Then(*term.DerefStep), opaque || t.IsAddress())
 		}
 	}
@@ -119,9 +124,10 @@ func (w *walker) walkBox(t *term.Term, at summary.Place, opaque bool) {
 		if !w.r.Goal.IsOwed() || len(step.Methods) == 0 {
 			continue
 		}
-		// Now that every summary is done, the other methods can be asked too.
+		// The summaries are done before an acquire is followed, so the other methods can be asked too.
 		for m := range w.r.IR.SSA.Prog.MethodSets.MethodSet(t.Dynamic).Methods() {
-			if key := summary.Method(m.Obj().Name()); m.Obj().Exported() && !slices.Contains(candidates, key) && w.r.Owners.MethodSurelyReleases(t.Dynamic, key, inside) {
+			key := summary.Method(m.Obj().Name())
+			if m.Obj().Exported() && !slices.Contains(candidates, key) && w.r.Owners.MethodSurelyReleases(t.Dynamic, key, inside) {
 				step.Methods = append(step.Methods, key)
 			}
 		}
@@ -143,7 +149,7 @@ func (w *walker) walkClosure(t *term.Term, at summary.Place, opaque bool) {
 		}
 		return
 	}
-	if c.IsMethod() && len(c.Args) > 0 && r.mayBeRelease(c) { // a method expression has no receiver
+	if r.mayReleaseReceiver(c) {
 		w.walk(c.Args[0], releasing, opaque)
 	}
 	subjects := r.Model.SummaryOf(c.Callee).Subjects
@@ -155,6 +161,7 @@ func (w *walker) walkClosure(t *term.Term, at summary.Place, opaque bool) {
 }
 
 // EffectOf says where the holdings of one value are, as a summary does.
+// One that cannot be described escapes, unless only a bound is in the way: then it is unseen.
 func EffectOf(holdings []Holding) summary.Effect {
 	var e summary.Effect
 	for _, h := range holdings {

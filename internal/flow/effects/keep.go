@@ -19,10 +19,14 @@ func (a *Applier) worthKeeping(s *state.State, v *term.Term) bool {
 	if a.Goal.Everything {
 		return inner.Kind != term.Symbol || inner.Local || inner.Place != nil
 	}
-	return inner.Kind == term.Closure || inner.Object().Local || s.Reaches(v) || s.Ob.Handle != nil && s.Ob.Handle.DerivesFrom(inner)
+	if inner.Kind == term.Closure || inner.Object().Local {
+		return true // it may yet come to hold the handle
+	}
+	return s.Reaches(v) || s.Ob.Handle != nil && s.Ob.Handle.DerivesFrom(inner)
 }
 
-// Keep puts v where a callee's summary says that it is kept.
+// Keep puts v where a callee's summary says that it is kept: in the memory of an argument, or in one of b's
+// results, which it replaces. A result that is nil on this branch keeps nothing.
 func (a *Applier) Keep(b state.Branch, c *state.Call, holder summary.Place, v *term.Term) {
 	s := b.S
 	if holder.Root != summary.Result {
@@ -55,8 +59,8 @@ func (a *Applier) Keep(b state.Branch, c *state.Call, holder summary.Place, v *t
 // staysInside reports whether a callee moves a value within an argument, to where
 // nothing new can release it: it is the argument itself, or the new place is sealed.
 func staysInside(from, to summary.Place) bool {
-	return from.Root == summary.Param && to.Root == summary.Param && from.Index == to.Index &&
-		(len(from.Path) == 0 || slices.ContainsFunc(to.Path, func(s summary.Step) bool { return s.Sealed }))
+	isOneArgument := from.Root == summary.Param && to.Root == summary.Param && from.Index == to.Index
+	return isOneArgument && (len(from.Path) == 0 || slices.ContainsFunc(to.Path, func(s summary.Step) bool { return s.Sealed }))
 }
 
 // isInSight reports whether a place is reached from its root through at most one pointer.
@@ -77,11 +81,13 @@ func (a *Applier) splitByNil(b state.Branch, c *state.Call, e summary.Effect, v 
 		return branches
 	}
 	for _, holder := range e.Holders {
-		if holder.Root != summary.Result || holder.Index >= len(b.Results) || len(holder.Path) == 0 || describesOnly(b.S, c, holder, v) {
+		isInsideResult := holder.Root == summary.Result && holder.Index < len(b.Results) && len(holder.Path) > 0
+		if !isInsideResult || describesOnly(b.S, c, holder, v) {
 			continue
 		}
 		result := b.Results[holder.Index]
-		if ir.IsNilable(c.Signature().Results().At(holder.Index).Type()) && b.S.Admits(result, summary.False) && b.S.Admits(result, summary.NonZero()) {
+		isNilable := ir.IsNilable(c.Signature().Results().At(holder.Index).Type())
+		if isNilable && b.S.Admits(result, summary.False) && b.S.Admits(result, summary.NonZero()) {
 			isNil := b.Fork()
 			isNil.S.Constrain(result, summary.False)
 			b.S.Constrain(result, summary.NonZero())
@@ -100,29 +106,33 @@ func cannotBe(v *term.Term, t types.Type) bool {
 	if v.Kind == term.Box {
 		return !types.ConvertibleTo(v.Dynamic, t)
 	}
-	return v.Type != nil && types.IsInterface(v.Type) && !ir.IsTypeParam(v.Type) && !types.AssignableTo(t, v.Type)
+	isInterface := v.Type != nil && types.IsInterface(v.Type) && !ir.IsTypeParam(v.Type)
+	return isInterface && !types.AssignableTo(t, v.Type)
 }
 
 // retainsWhatItKeeps reports whether the callee makes a counted handle, and
 // is not known to take over this argument: it retains it, or cannot be followed.
 func (a *Applier) retainsWhatItKeeps(c *state.Call, subject *summary.Subject) bool {
-	if !slices.ContainsFunc(c.Callee.Ops, func(op rules.Op) bool { return op.Role == rules.Acquire && op.Pair.Kind == rules.Refcount }) ||
-		a.Goal.IsOwed() && a.Goal.Pair.Kind != rules.Refcount {
+	makesCounted := slices.ContainsFunc(c.Callee.Ops, func(op rules.Op) bool {
+		return op.Role == rules.Acquire && op.Pair.Kind == rules.Refcount
+	})
+	if !makesCounted || a.Goal.IsOwed() && a.Goal.Pair.Kind != rules.Refcount {
 		return false
 	}
 	if e := summary.Unite(subject.Cases); e.Lent && !e.Escapes && len(e.Holders) == 0 {
 		return true
 	}
 	return slices.ContainsFunc(a.Model.SummaryOf(c.Callee).Subjects, func(other summary.Subject) bool {
-		return other.Place.Root == subject.Place.Root && other.Place.Index == subject.Place.Index &&
-			other.Place.Has(summary.Element) && summary.Unite(other.Cases).Delta > 0
+		isOneArgument := other.Place.Root == subject.Place.Root && other.Place.Index == subject.Place.Index
+		return isOneArgument && other.Place.Has(summary.Element) && summary.Unite(other.Cases).Delta > 0
 	})
 }
 
 // isOwnMethod reports whether the subject is the receiver of a method of a
 // handle. What its library does with it inside is no hand-over.
 func (a *Applier) isOwnMethod(c *state.Call, subject *summary.Subject) bool {
-	return isInReceiver(c, subject.Place) && subject.Place.Depth() == 0 && c.Callee.Fn == nil && a.Model.IsHandleType(c.Callee.Sig.Recv().Type())
+	isReceiver := isInReceiver(c, subject.Place) && subject.Place.Depth() == 0
+	return isReceiver && c.Callee.Fn == nil && a.Model.IsHandleType(c.Callee.Sig.Recv().Type())
 }
 
 // isInReceiver reports whether a place is the receiver of a call, or a part of it.
@@ -133,15 +143,16 @@ func isInReceiver(c *state.Call, place summary.Place) bool {
 // isInnerWorking reports whether a method of another package's wrapper passes
 // on the handle that its constructor put in it. Its release stays the caller's job.
 func (a *Applier) isInnerWorking(c *state.Call, subject *summary.Subject, e summary.Effect) bool {
-	if a.Goal.Wrapper == nil || e.Clears || e.Global || c.Callee.Fn != nil {
+	leavesWrapper := e.Clears || e.Global
+	if a.Goal.Wrapper == nil || leavesWrapper || c.Callee.Fn != nil {
 		return false
 	}
-	place := subject.Place
-	return isInReceiver(c, place) && place.Depth() > 0 && c.Callee.Pkg() == a.Goal.Wrapper.Pkg() && a.Model.HasRelease(c.Callee.Sig.Recv().Type())
+	isPartOfReceiver := isInReceiver(c, subject.Place) && subject.Place.Depth() > 0
+	return isPartOfReceiver && c.Callee.Pkg() == a.Goal.Wrapper.Pkg() && a.Model.HasRelease(c.Callee.Sig.Recv().Type())
 }
 
 // Store writes value at an address. If code out of sight can read it there,
-// the value escapes.
+// the value escapes. In the caller's memory it does not: [Applier.Holdings] finds it there.
 func (a *Applier) Store(s *state.State, address, value *term.Term) {
 	a.Heap.Write(s, address, value)
 	s.DropPureResultsAfterStore(address)
@@ -171,13 +182,14 @@ func (a *Applier) StoreAt(s *state.State, t *term.Term, path []summary.Step, val
 		if t.Kind == term.Wrap {
 			// Each holder in it lists the methods that release its own part.
 			both := *step
-			both.Methods = slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(step.Methods, t.Step.Methods)), summary.Release.Compare))
+			methods := slices.Concat(step.Methods, t.Step.Methods)
+			both.Methods = slices.Compact(slices.SortedFunc(slices.Values(methods), summary.Release.Compare))
 			both.Sealed = step.Sealed && t.Step.Sealed
 			inner, step = t.Base, &both
 			// A literal can capture several values, and only the one with the handle matters.
 			if len(rest) == 0 && s.Reaches(t.Base) && !s.Reaches(value) {
 				value = t.Base
-			} else if len(rest) == 0 && a.Goal.Everything && t.Base != value && !t.Base.IsAddress() && !value.IsAddress() {
+			} else if len(rest) == 0 && a.Goal.Everything && canUnite(t.Base, value) {
 				value = term.OneOf([]*term.Term{t.Base, value})
 			}
 		}
@@ -185,8 +197,10 @@ func (a *Applier) StoreAt(s *state.State, t *term.Term, path []summary.Step, val
 	case summary.Deref:
 		// A slice that was nil is taken to have been made by the callee that fills it.
 		object := t.Object()
-		grown := len(rest) > 0 && rest[0].Kind == summary.Element && object.Root != nil && object.Root.WasZero
-		if object.Kind == term.Constant || grown || fresh && !object.Local {
+		isFilled := len(rest) > 0 && rest[0].Kind == summary.Element
+		wasNil := object.Root != nil && object.Root.WasZero
+		isGrown, isUnknown := isFilled && wasNil, fresh && !object.Local
+		if object.Kind == term.Constant || isGrown || isUnknown {
 			t = s.NewObject(hash.Mix(t.Shape, 4), nil)
 		}
 		content := a.StoreAt(s, a.Heap.Load(s, t), rest, value, fresh)
@@ -197,7 +211,13 @@ func (a *Applier) StoreAt(s *state.State, t *term.Term, path []summary.Step, val
 		}
 		return t
 	case summary.Field:
-		return s.With(t, term.Entry{Step: step, Index: nil, Value: a.StoreAt(s, a.Heap.Project(s, t, step, nil), rest, value, fresh)})
+		inner := a.StoreAt(s, a.Heap.Project(s, t, step, nil), rest, value, fresh)
+		return s.With(t, term.Entry{Step: step, Value: inner})
 	}
-	return s.With(t, term.Entry{Step: step, Index: term.AnyIndex(), Value: a.StoreAt(s, term.NewSymbol(hash.Mix(t.Shape, 5)), rest, value, true)})
+	index := term.AnyIndex()
+	element := a.StoreAt(s, term.NewSymbol(hash.Mix(t.Shape, 5)), rest, value, true)
+	return s.With(t, term.Entry{Step: step, Index: index, Value: element})
 }
+
+// canUnite reports whether two values differ, and a union can stand for both: neither is the address of a field or element.
+func canUnite(a, b *term.Term) bool { return a != b && !a.IsAddress() && !b.IsAddress() }

@@ -14,7 +14,11 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-// BearsOn reports whether a call can do more than borrow the handle.
+// maxNesting bounds the function values that are applied one inside another, as in "defer run(func() { run(stop) })".
+// Closures can capture each other, and a trial is made at every merge, so it must be cheap. A release further in is not seen.
+const maxNesting = 3
+
+// BearsOn reports whether a call can do more than borrow the handle. States must agree on a deferred call that can.
 func (a *Applier) BearsOn(s *state.State, c *state.Call) bool {
 	if s.Ob.Handle == nil || a.Goal.IsOwed() && !s.Ob.Follows() {
 		return false
@@ -26,14 +30,16 @@ func (a *Applier) BearsOn(s *state.State, c *state.Call) bool {
 	if given && !c.IsResolved() {
 		return true
 	}
-	if !given && s.Ob.Handle.Local && !slices.ContainsFunc(s.Memory, func(c state.Cell) bool { return !c.Object.Local && s.Reaches(c.Content) }) {
+	isWithinReach := func(cell state.Cell) bool { return !cell.Object.Local && s.Reaches(cell.Content) }
+	if !given && s.Ob.Handle.Local && !slices.ContainsFunc(s.Memory, isWithinReach) {
 		return false
 	}
 	does := a.try(s, c)
 	return does.releases || does.acquires || does.keeps
 }
 
-// CallLater takes a function value to be called at some time, with unknown arguments.
+// CallLater takes a closure to be called at some time, with unknown arguments, as by "t.Cleanup(func() { f.Close() })".
+// Of at, only the instruction counts.
 func (a *Applier) CallLater(s *state.State, at *state.Call, fn *term.Term) {
 	a.Heap.HavocAssigned(s, fn.Fn, fn.Parts)
 	c := &state.Call{Instr: at.Instr, Role: state.Goroutine}
@@ -47,9 +53,9 @@ func (a *Applier) CallLater(s *state.State, at *state.Call, fn *term.Term) {
 	}
 }
 
-// MayPerform applies the effects of a call that may happen, without forking.
+// MayPerform applies the effects of a call that may happen, without forking: all that it does on any exit, but for its retains.
+// Each release comes with the guess [assumption.RunsLater]. The callee must not be nil.
 func (a *Applier) MayPerform(s *state.State, c *state.Call) {
-	const maxNesting = 3
 	if a.nesting >= maxNesting {
 		return
 	}
@@ -58,23 +64,32 @@ func (a *Applier) MayPerform(s *state.State, c *state.Call) {
 	defer func() { a.nesting-- }()
 	b := state.Branch{S: s}
 	for i := range c.Callee.Ops {
-		if op := &c.Callee.Ops[i]; op.Role == rules.Release && a.ReleaseValue(s, c, a.Heap.Operand(b, c, op), a.Model.ReleaseKey(c.Callee, op), op, assumption.RunsLater) {
+		op := &c.Callee.Ops[i]
+		if op.Role != rules.Release {
+			continue
+		}
+		if a.ReleaseValue(s, c, a.Heap.Operand(b, c, op), a.Model.ReleaseKey(c.Callee, op), op, assumption.RunsLater) {
 			return
 		}
 	}
-	if c.IsMethod() && len(c.Args) > 0 && a.mayBeRelease(c) && a.ReleaseValue(s, c, c.Receiver(), summary.Method(c.Callee.Method), nil, assumption.RunsLater) {
+	if a.mayReleaseReceiver(c) && a.ReleaseValue(s, c, c.Receiver(), summary.Method(c.Callee.Method), nil, assumption.RunsLater) {
 		return
 	}
 	subjects := a.Model.SummaryOf(c.Callee).Subjects
 	for i := range subjects {
-		if root := a.Heap.RootOf(c, subjects[i].Place); root == nil || !a.Spend() || !a.isRelevant(s, root) && !a.Counts(subjects[i].Release) && !a.Goal.IsLock() {
+		root := a.Heap.RootOf(c, subjects[i].Place)
+		if root == nil || !a.Spend() {
+			continue
+		}
+		if !a.isRelevant(s, root) && !a.Counts(subjects[i].Release) && !a.Goal.IsLock() {
 			continue
 		}
 		if v := a.SubjectValue(s, c, &subjects[i]); v != nil {
 			e := summary.Unite(subjects[i].Cases)
 			e.Vague, e.Clears, e.Delta = true, false, min(e.Delta, 0)
 			e.Assumed |= assumption.RunsLater
-			e.Escapes = e.Escapes || slices.ContainsFunc(e.Holders, func(p summary.Place) bool { return a.Heap.RootOf(c, p) == nil })
+			isOutOfSight := func(holder summary.Place) bool { return a.Heap.RootOf(c, holder) == nil }
+			e.Escapes = e.Escapes || slices.ContainsFunc(e.Holders, isOutOfSight)
 			a.applyEffect(b, c, &subjects[i], v, e, a.speaksFor(subjects, i))
 		}
 	}
@@ -90,12 +105,7 @@ func (a *Applier) try(s *state.State, c *state.Call) forecast {
 		return does
 	}
 	subjects := a.Model.SummaryOf(c.Callee).Subjects
-	if len(subjects)+len(c.Callee.Ops) == 0 && c.Callee.Func == nil && (!c.IsMethod() || !a.mayBeRelease(c)) {
-		return does
-	}
-	if len(c.Callee.Ops) == 0 && c.Callee.Func == nil && a.Goal.IsLock() && !c.Callee.Abstract && !slices.ContainsFunc(subjects, func(subject summary.Subject) bool {
-		return !subject.Release.IsZero() && (a.Counts(subject.Release) || subject.Release == summary.Call || subject.Release.Kind == summary.ByMethod && subject.Place.Depth() < 2)
-	}) {
+	if a.isPlainlyIdle(c, subjects) {
 		return does
 	}
 	a.Steps++
@@ -103,10 +113,12 @@ func (a *Applier) try(s *state.State, c *state.Call) forecast {
 	trial.Ob.Count, trial.Ob.Vague, trial.Ob.Escaped, trial.Ob.Loans = 1, true, false, nil
 	a.Client.Try(func() { a.MayPerform(trial, c) })
 	does.releases = trial.Ob.Count < 1 && !trial.Ob.Escaped
-	does.keeps = trial.Ob.Escaped || len(trial.Ob.Loans) > 0 || trial.Ob.UnseenIn != s.Ob.UnseenIn || len(c.Callee.Rule().Takes) > 0 && slices.ContainsFunc(c.Args, s.Reaches)
+	isGivenAway := trial.Ob.Escaped || len(trial.Ob.Loans) > 0 || trial.Ob.UnseenIn != s.Ob.UnseenIn
+	does.keeps = isGivenAway || len(c.Callee.Rule().Takes) > 0 && slices.ContainsFunc(c.Args, s.Reaches)
 	for i := range c.Callee.Ops {
 		if op := &c.Callee.Ops[i]; op.Role != rules.Release && model.IsKeyed(op) {
-			does.acquires = does.acquires || a.Heap.Designates(s, a.Heap.Operand(state.Branch{S: s}, c, op), summary.AnyMethod) == memory.Surely
+			does.acquires = does.acquires ||
+				a.Heap.Designates(s, a.Heap.Operand(state.Branch{S: s}, c, op), summary.AnyMethod) == memory.Surely
 		}
 	}
 	for i := range subjects {
@@ -117,6 +129,30 @@ func (a *Applier) try(s *state.State, c *state.Call) forecast {
 	return does
 }
 
+// isPlainlyIdle reports whether the callee alone shows that a call does nothing to the handle, which saves a trial.
+func (a *Applier) isPlainlyIdle(c *state.Call, subjects []summary.Subject) bool {
+	if len(c.Callee.Ops) > 0 || c.Callee.Func != nil {
+		return false // a rule speaks of it
+	}
+	if len(subjects) == 0 && (!c.IsMethod() || !a.mayBeRelease(c)) {
+		return true
+	}
+	// Nothing keeps a lock, so only a release counts.
+	return a.Goal.IsLock() && !c.Callee.Abstract && !slices.ContainsFunc(subjects, a.mayUnlock)
+}
+
+// mayUnlock reports whether the release of a subject can be that of the lock: it is the pair's own, or a call of
+// a function value, or a method of an argument or of one of its fields, which can be a sync.Locker.
+func (a *Applier) mayUnlock(subject summary.Subject) bool {
+	key := subject.Release
+	if key.IsZero() {
+		return false
+	}
+	isNearMethod := key.Kind == summary.ByMethod && subject.Place.Depth() < 2
+	return a.Counts(key) || key == summary.Call || isNearMethod
+}
+
+// ReleasesHandle reports whether a call could release the handle, on any of its exits. Handing it over does not count.
 func (a *Applier) ReleasesHandle(s *state.State, c *state.Call) bool { return a.try(s, c).releases }
 
 // A releaser is the answer to whether a closure releases a lock.

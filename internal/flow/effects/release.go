@@ -50,7 +50,7 @@ func (a *Applier) invokeHolder(s *state.State, c *state.Call, v *term.Term, key 
 			return false
 		}
 		a.Client.ReleaseAll(s, c, inner.Base, assumption.HolderReleases)
-	case v.Kind == term.Box && key.Kind == summary.ByMethod && a.Heap.Designates(s, v, key) == memory.NotIt && (s.Reaches(v) || a.Goal.Everything && inner.Local):
+	case key.Kind == summary.ByMethod && a.isBoxedHolder(s, v, key):
 		if method := a.Model.MethodNamed(v.Dynamic, key.Name); method != nil {
 			a.MayPerform(s, &state.Call{Instr: c.Instr, Callee: method, Args: []*term.Term{v.Base}, Role: state.Goroutine})
 		}
@@ -58,6 +58,17 @@ func (a *Applier) invokeHolder(s *state.State, c *state.Call, v *term.Term, key 
 		return false
 	}
 	return true
+}
+
+// isBoxedHolder reports whether v is an interface value of a known type that is not the handle, and has it inside:
+//
+//	var c io.Closer = &conn{file: f}
+//	c.Close()
+func (a *Applier) isBoxedHolder(s *state.State, v *term.Term, key summary.Release) bool {
+	if v.Kind != term.Box || a.Heap.Designates(s, v, key) != memory.NotIt {
+		return false
+	}
+	return s.Reaches(v) || a.Goal.Everything && v.Unbox().Local
 }
 
 // retainValue retains, locks or marks v for pair, and reports whether that concerned the handle.

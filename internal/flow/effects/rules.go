@@ -17,7 +17,8 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-// ApplyCall applies the effects of a call to one way in which it ends.
+// ApplyCall applies the effects of a call to one way in which it ends. It returns the branches into which
+// they split that, such as a release that succeeds and one that fails. The caller goes on only with those.
 func (a *Applier) ApplyCall(b state.Branch, c *state.Call) []state.Branch {
 	if b.Unwind != nil {
 		if c.IsResolved() {
@@ -33,13 +34,13 @@ func (a *Applier) ApplyCall(b state.Branch, c *state.Call) []state.Branch {
 	}
 	a.noteDestructor(b.S, c)
 	a.noteLocking(b.S, c)
-	if c.Callee.CName != "" && len(c.Callee.Ops) == 0 && c.Callee.Func == nil && slices.ContainsFunc(c.Args, b.S.Reaches) {
+	if isUnruledC(c) && slices.ContainsFunc(c.Args, b.S.Reaches) {
 		a.Assume(b.S, assumption.OnlyBorrows)
 	}
 	var done []state.Branch
 	for _, ruled := range a.applyRules(b, c) {
 		switch {
-		case ruled.handled || c.Callee.CName != "" || a.isFullyRuled(c) && !a.holdsInside(ruled.S, c):
+		case ruled.handled, c.Callee.CName != "", a.isFullyRuled(c) && !a.holdsInside(ruled.S, c):
 			a.Heap.Havoc(ruled.S, c.Args, a.Model.WritesOf(c.Callee))
 			done = append(done, ruled.Branch)
 		case c.Callee.Abstract:
@@ -51,13 +52,20 @@ func (a *Applier) ApplyCall(b state.Branch, c *state.Call) []state.Branch {
 	return done
 }
 
+// isUnruledC reports whether a call is of a C function that no rule speaks of.
+func isUnruledC(c *state.Call) bool {
+	return c.Callee.CName != "" && len(c.Callee.Ops) == 0 && c.Callee.Func == nil
+}
+
 // isFullyRuled reports whether the rules say all that matters of a callee. Only
 // a release can do more: outside the standard library, it may also release the
 // handles that its operand holds.
 func (a *Applier) isFullyRuled(c *state.Call) bool {
 	return slices.ContainsFunc(c.Callee.Ops, func(op rules.Op) bool {
-		return op.Pair.Kind == rules.Lock || op.Role == rules.Retain ||
-			op.Role == rules.Release && c.Callee.Fn == nil && a.IR.IsStandard(c.Callee.Pkg())
+		if op.Pair.Kind == rules.Lock || op.Role == rules.Retain {
+			return true
+		}
+		return op.Role == rules.Release && c.Callee.Fn == nil && a.IR.IsStandard(c.Callee.Pkg())
 	})
 }
 
@@ -67,7 +75,11 @@ func (a *Applier) holdsInside(s *state.State, c *state.Call) bool {
 		return false
 	}
 	recv := c.Args[0].Unbox()
-	return recv.Kind == term.Wrap || recv.Object().Local && s.Content(recv.Object()) != nil && (a.Goal.Everything || s.Reaches(recv))
+	if recv.Kind == term.Wrap {
+		return true
+	}
+	isFilledHere := recv.Object().Local && s.Content(recv.Object()) != nil
+	return isFilledHere && (a.Goal.Everything || s.Reaches(recv))
 }
 
 // A ruled branch has had the rules for its callee applied.
@@ -76,6 +88,7 @@ type ruled struct {
 	handled bool // a rule concerned the handle, and outranks the callee's body
 }
 
+// applyRules applies what the rules say of a callee, and forks where that depends on how the call ends.
 func (a *Applier) applyRules(b state.Branch, c *state.Call) []ruled {
 	all := []ruled{{Branch: b}}
 	// when applies an effect to the branches on which cond holds.
@@ -107,7 +120,7 @@ func (a *Applier) applyRules(b state.Branch, c *state.Call) []ruled {
 			}
 			keys = append(keys, key)
 			when(op.OK, func(b state.Branch) bool { return a.applyRelease(b, c, op, key) })
-		} else if op.Role == rules.Acquire && op.Value.Deref && op.Value.Root != rules.Result && b.S.Ob.Handle != nil {
+		} else if hasOutParameter(op) && b.S.Ob.Handle != nil {
 			if root, _ := a.Heap.SelectorPlace(b, c, op.Value); b.S.Reaches(root) {
 				when(op.OK, func(b state.Branch) bool {
 					a.fillOutParameter(b, c, op)
@@ -120,7 +133,7 @@ func (a *Applier) applyRules(b state.Branch, c *state.Call) []ruled {
 			})
 		}
 	}
-	if key := summary.Method(c.Callee.Method); c.IsMethod() && !slices.Contains(keys, key) && (a.mayBeRelease(c) || c.Callee.Abstract && c.Args[0].Unbox().Kind == term.Wrap) {
+	if key := summary.Method(c.Callee.Method); c.IsMethod() && !slices.Contains(keys, key) && a.mayEndReceiver(c) {
 		when(nil, func(b state.Branch) bool { return a.ReleaseValue(b.S, c, c.Args[0], key, nil, 0) })
 	}
 	rule := c.Callee.Rule()
@@ -138,18 +151,35 @@ func (a *Applier) applyRules(b state.Branch, c *state.Call) []ruled {
 	return all
 }
 
+// hasOutParameter reports whether op acquires through a pointer that it is given, as cudaMalloc(&p, n) does.
+func hasOutParameter(op *rules.Op) bool {
+	return op.Role == rules.Acquire && op.Value.Deref && op.Value.Root != rules.Result
+}
+
+// mayEndReceiver is [Applier.mayBeRelease], or true for any method of an interface value whose holder lists its own releases.
+func (a *Applier) mayEndReceiver(c *state.Call) bool {
+	return a.mayBeRelease(c) || c.Callee.Abstract && c.Args[0].Unbox().Kind == term.Wrap
+}
+
+// mayReleaseReceiver is [Applier.mayBeRelease] for a function value. A method expression has no receiver.
+func (a *Applier) mayReleaseReceiver(c *state.Call) bool {
+	return c.IsMethod() && len(c.Args) > 0 && a.mayBeRelease(c)
+}
+
 // mayBeRelease reports whether a method could release its receiver although no rule names it.
 func (a *Applier) mayBeRelease(c *state.Call) bool {
 	if a.Model.Rules.IsReleaseMethod(c.Callee.Method) {
 		// A concrete Close may be that of a handle which is known by its interface.
-		return c.Callee.Abstract || a.Goal.IsOwed() && !a.Goal.IsLock() || ir.ErrorIndex(c.Callee.Sig) >= 0
+		followsResource := a.Goal.IsOwed() && !a.Goal.IsLock()
+		return c.Callee.Abstract || followsResource || ir.ErrorIndex(c.Callee.Sig) >= 0
 	}
 	return c.Callee.Abstract && len(c.Callee.Ops) == 0 && ir.ClosesByShape(c.Callee.Sig)
 }
 
 func (a *Applier) applyRelease(b state.Branch, c *state.Call, op *rules.Op, key summary.Release) bool {
 	s, v := b.S, a.Heap.Operand(b, c, op)
-	if op.Owner != nil && s.Ob.Owner != nil && s.Ob.Count > 0 && a.Heap.Designates(s, v, key) == memory.Surely {
+	namesOwner := op.Owner != nil && s.Ob.Owner != nil
+	if namesOwner && s.Ob.Count > 0 && a.Heap.Designates(s, v, key) == memory.Surely {
 		if owner := a.Heap.Selected(b, c, *op.Owner).Identity(); differ(owner, s.Ob.Owner) {
 			a.Client.Misuse(s, c, finding.WrongRelease, verdict.OtherOwner)
 		}
@@ -162,8 +192,16 @@ func (a *Applier) applyRelease(b state.Branch, c *state.Call, op *rules.Op, key 
 
 // differ reports whether two owners were named as different things.
 func differ(a, b *term.Term) bool {
-	named := func(t *term.Term) bool { return t.Local || t.Kind == term.Constant || t.Rooted() && t.Depth <= 1 }
-	return a != b && named(a) && named(b) && !term.Alike(a, b)
+	if a == b || !isNamed(a) || !isNamed(b) {
+		return false
+	}
+	return !term.Alike(a, b)
+}
+
+// isNamed reports whether the code shows which object t is. One that a call yields, or that lies deeper, may be any other.
+func isNamed(t *term.Term) bool {
+	isInputOrField := t.Rooted() && t.Depth <= 1
+	return t.Local || t.Kind == term.Constant || isInputOrField
 }
 
 // finalize registers fn to be called with arg once something is unreachable.
@@ -182,14 +220,15 @@ func (a *Applier) finalize(s *state.State, c *state.Call, fn, arg *term.Term) {
 	}
 }
 
-// noteDestructor notes a call of a C function with such a name and no rule. It
-// only borrows, like any other, but a finding can ask for the rule, and a package
+// noteDestructor notes a call of a C function that has no rule, and is named like a release.
+// It only borrows, like any other, but a finding can ask for the rule, and a package
 // that gives it a field is not one that forgets the field.
 func (a *Applier) noteDestructor(s *state.State, c *state.Call) {
-	if c.Callee.CName == "" || len(c.Callee.Ops) > 0 || c.Callee.Func != nil {
+	if !isUnruledC(c) {
 		return
 	}
-	if name := strings.ToLower(c.Callee.CName); !slices.ContainsFunc(model.EndingVerbs, func(verb string) bool { return strings.Contains(name, verb) }) {
+	name := strings.ToLower(c.Callee.CName)
+	if !slices.ContainsFunc(model.EndingVerbs, func(verb string) bool { return strings.Contains(name, verb) }) {
 		return
 	}
 	for _, arg := range c.Args {

@@ -47,7 +47,9 @@ func (a *Applier) applySubjects(b state.Branch, c *state.Call, sum *summary.Func
 		subject := &sum.Subjects[i]
 		// Each release of a place has a subject of its own, and all list the same holders.
 		keeps := a.speaksFor(sum.Subjects, i)
-		if a.Goal.IsOwed() && len(branches) == 1 && slices.ContainsFunc(subject.Cases, func(c summary.Case) bool { return c.Lent }) && branches[0].S.Reaches(v) {
+		canSplit := a.Goal.IsOwed() && len(branches) == 1
+		isLent := slices.ContainsFunc(subject.Cases, func(c summary.Case) bool { return c.Lent })
+		if canSplit && isLent && branches[0].S.Reaches(v) {
 			branches = a.splitByStatus(branches[0], c)
 		}
 		var next []state.Branch
@@ -76,7 +78,10 @@ func isForwarded(subjects []summary.Subject, values []*term.Term, i int) bool {
 		return false
 	}
 	for j, outer := range values {
-		if j != i && outer != nil && subjects[j].Release == subjects[i].Release && subjects[j].Place.Depth() < subjects[i].Place.Depth() && outer.Identity() == inner.Identity() {
+		if j == i || outer == nil || subjects[j].Release != subjects[i].Release {
+			continue
+		}
+		if subjects[j].Place.Depth() < subjects[i].Place.Depth() && outer.Identity() == inner.Identity() {
 			return true
 		}
 	}
@@ -89,10 +94,17 @@ func (a *Applier) isRelevant(s *state.State, t *term.Term) bool {
 		return true
 	}
 	t = t.Unbox()
-	return t.Kind == term.Closure || t.Kind == term.Aggregate || t.Kind == term.Wrap || t.Object().Local || s.Reaches(t) || s.Carries(t) ||
-		s.Ob.Handle != nil && s.Ob.Handle.Root != nil && s.Ob.Handle.Root == t.Root
+	hasParts := t.Kind == term.Closure || t.Kind == term.Aggregate || t.Kind == term.Wrap
+	if hasParts || t.Object().Local {
+		return true // the path knows what is in it, and the callee may move that
+	}
+	sharesRoot := s.Ob.Handle != nil && s.Ob.Handle.Root != nil && s.Ob.Handle.Root == t.Root
+	return s.Reaches(t) || s.Carries(t) || sharesRoot
 }
 
+// SubjectValue returns the caller's value for a subject of the callee's summary. It is nil if that is a constant or
+// cannot be found, or if a rule says that the argument is only borrowed. Looking does not count as picking the handle out
+// of a container, so the obligation stays as sure as it is.
 func (a *Applier) SubjectValue(s *state.State, c *state.Call, subject *summary.Subject) *term.Term {
 	if subject.Place.Root == summary.Param && c.Borrowed(subject.Place.Index) {
 		return nil
@@ -124,11 +136,14 @@ func (a *Applier) speaksFor(subjects []summary.Subject, i int) bool {
 // noteUnknownRules makes the handle undecided if it goes to a package that was
 // analysed under other rules, which may not have known its pair.
 func (a *Applier) noteUnknownRules(s *state.State, c *state.Call) {
-	if a.Goal.IsOwed() && !a.Goal.Pair.Builtin && s.Ob.Count > 0 && a.Model.HadOtherRules(c.Callee) && slices.ContainsFunc(c.Args, s.Reaches) {
+	owesCustomPair := a.Goal.IsOwed() && !a.Goal.Pair.Builtin && s.Ob.Count > 0
+	if owesCustomPair && a.Model.HadOtherRules(c.Callee) && slices.ContainsFunc(c.Args, s.Reaches) {
 		s.Ob.Unknown = "it is passed to " + c.Name() + ", whose package was analysed without this rule file"
 	}
 }
 
+// applySubject applies the cases of one subject, whose value is v. Each that fits gets a branch if v concerns the handle.
+// Otherwise they are united, so that other values do not multiply the states.
 func (a *Applier) applySubject(b state.Branch, c *state.Call, subject *summary.Subject, v *term.Term, keeps bool) []state.Branch {
 	if subject.Asserts {
 		a.Client.Asserted(b.S, v)
@@ -140,7 +155,8 @@ func (a *Applier) applySubject(b state.Branch, c *state.Call, subject *summary.S
 		switch {
 		case candidate.Way != b.Way() && c.Role != state.Goroutine:
 		case !a.Exits.Fits(b, c, candidate.Guard):
-			if !concerns || !a.Goal.IsOwed() || candidate.Drops || c.Role == state.Goroutine {
+			canChangeVerdict := concerns && a.Goal.IsOwed()
+			if !canChangeVerdict || candidate.Drops || c.Role == state.Goroutine {
 				continue
 			}
 			// A state that was merged away may have had other arguments.
@@ -151,7 +167,7 @@ func (a *Applier) applySubject(b state.Branch, c *state.Call, subject *summary.S
 		case !candidate.Drops:
 			cases = append(cases, candidate)
 		case subject.Place.Has(summary.Element) && !b.S.Ob.Element.Later:
-		case a.Goal.IsOwed() && b.S.Ob.Count > 0 && a.Counts(subject.Release) && a.Heap.Designates(b.S, v, subject.Release) == memory.Surely:
+		case a.wouldSettle(b.S, v, subject.Release):
 			if drop := b.Fork(); a.Exits.Guard(drop, c, candidate.Guard) {
 				drop.S.Ob.Dropped, drop.S.Ob.Vague = true, true
 				drop.S.Note(verdict.Event{Kind: verdict.Dropped, Instr: b.S.Written(c.Instr), Name: c.Name()})
@@ -183,10 +199,18 @@ func (a *Applier) applySubject(b state.Branch, c *state.Call, subject *summary.S
 	return branches
 }
 
+// wouldSettle reports whether releasing v by key would surely take a count that the function owes.
+func (a *Applier) wouldSettle(s *state.State, v *term.Term, key summary.Release) bool {
+	isOwed := a.Goal.IsOwed() && s.Ob.Count > 0
+	return isOwed && a.Counts(key) && a.Heap.Designates(s, v, key) == memory.Surely
+}
+
+// applyEffect does to v what e says. Only if keeps does it also put v where e says that it goes.
 func (a *Applier) applyEffect(b state.Branch, c *state.Call, subject *summary.Subject, v *term.Term, e summary.Effect, keeps bool) {
 	s := b.S
 	vague := e.Vague || subject.Place.Has(summary.Element)
-	if e.Delta < 0 && !e.Vague && vague && s.Reaches(v) {
+	releasesAllElements := e.Delta < 0 && !e.Vague && subject.Place.Has(summary.Element)
+	if releasesAllElements && s.Reaches(v) {
 		s.Ob.Vague = true // it may have been taken out of the elements
 	}
 	for range -e.Delta {
@@ -201,12 +225,17 @@ func (a *Applier) applyEffect(b state.Branch, c *state.Call, subject *summary.Su
 	for range e.Delta {
 		a.retainByKey(s, c, v, subject.Release, vague)
 	}
-	if e.Clears && s.Ob.Handle != nil && v.Identity() == s.Ob.Handle && subject.Place.Depth() > 0 && !subject.Place.Has(summary.Element) {
+	isField := subject.Place.Depth() > 0 && !subject.Place.Has(summary.Element)
+	if clearsHandle := e.Clears && s.Ob.Handle != nil && v.Identity() == s.Ob.Handle; clearsHandle && isField {
 		home := subject.Place
 		home.Address = true
 		a.Heap.Write(s, a.Heap.Resolve(s, c, home), a.Terms.Constant(0))
 	}
-	if !keeps || a.retainsWhatItKeeps(c, subject) || a.isOwnMethod(c, subject) && (c.Callee.Has(rules.Acquire) || len(e.Holders) == 0) {
+	if !keeps || a.retainsWhatItKeeps(c, subject) {
+		return
+	}
+	// What a handle's own method acquires is a handle of its own, although it points back: "tx, err := db.Begin()".
+	if a.isOwnMethod(c, subject) && (c.Callee.Has(rules.Acquire) || len(e.Holders) == 0) {
 		return
 	}
 	if a.isInnerWorking(c, subject, e) {
@@ -237,9 +266,8 @@ func (a *Applier) applyEffect(b state.Branch, c *state.Call, subject *summary.Su
 // retainByKey adds a count that a callee's summary lists under the key of its release.
 func (a *Applier) retainByKey(s *state.State, c *state.Call, v *term.Term, key summary.Release, vague bool) {
 	a.Client.Retained(s, c, v, key)
-	counts := a.Counts(key) || !a.Goal.IsOwed() && key.Kind == summary.ByPair && a.Model.Rules.Pair(key.Name) != nil && a.AddsTo(a.Model.Rules.Pair(key.Name))
 	switch {
-	case !counts:
+	case !a.Counts(key) && !a.addsToInput(key):
 	case a.Heap.Designates(s, v, key) != memory.Surely:
 		if a.Goal.IsOwed() {
 			a.Adjust(s, v, a.Goal.Pair.Name, 1)
@@ -249,6 +277,15 @@ func (a *Applier) retainByKey(s *state.State, c *state.Call, v *term.Term, key s
 	default:
 		a.Client.Retain(s, c, vague)
 	}
+}
+
+// addsToInput reports whether key names a pair whose retains add to the count of the input that the run follows.
+func (a *Applier) addsToInput(key summary.Release) bool {
+	if a.Goal.IsOwed() || key.Kind != summary.ByPair {
+		return false
+	}
+	pair := a.Model.Rules.Pair(key.Name)
+	return pair != nil && a.AddsTo(pair)
 }
 
 // guessOf returns why the release in an effect is taken to happen, or nothing if it surely does.

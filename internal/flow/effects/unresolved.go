@@ -28,7 +28,11 @@ func (a *Applier) applyUnresolved(b state.Branch, c *state.Call) []state.Branch 
 // and one on which it succeeds. It may take the handle only on success.
 func (a *Applier) splitByStatus(b state.Branch, c *state.Call) []state.Branch {
 	status, failure, success := state.StatusOf(b, c)
-	if status == nil || !a.Goal.IsOwed() || b.S.Ob.Count == 0 || !b.S.Admits(status, failure) || !b.S.Admits(status, success) {
+	isOwed := a.Goal.IsOwed() && b.S.Ob.Count != 0
+	if status == nil || !isOwed {
+		return []state.Branch{b}
+	}
+	if !b.S.Admits(status, failure) || !b.S.Admits(status, success) {
 		return []state.Branch{b}
 	}
 	failed := b.Fork()
@@ -37,6 +41,7 @@ func (a *Applier) splitByStatus(b state.Branch, c *state.Call) []state.Branch {
 	return []state.Branch{b, failed}
 }
 
+// lendArguments lends each argument whose type leaves the callee a way to release it. A receiver is not lent to its own method.
 func (a *Applier) lendArguments(b state.Branch, c *state.Call) {
 	l := state.LoanOf(b, c)
 	params := c.Signature().Params()
@@ -66,8 +71,10 @@ func (a *Applier) lendArguments(b state.Branch, c *state.Call) {
 // mayHold makes holders of those results of an unresolved call that could release what arg holds.
 func (a *Applier) mayHold(b state.Branch, c *state.Call, arg *term.Term) {
 	for i, result := range b.Results {
-		if methods := a.Model.ReleasingMethods(c.Signature().Results().At(i).Type()); len(methods) > 0 && result.Kind == term.Symbol {
-			b.Results[i] = &term.Term{Kind: term.Wrap, Base: arg.Unbox(), Step: &summary.Step{Kind: summary.Wrap, Methods: methods}, Shape: result.Shape}
+		methods := a.Model.ReleasingMethods(c.Signature().Results().At(i).Type())
+		if len(methods) > 0 && result.Kind == term.Symbol {
+			step := &summary.Step{Kind: summary.Wrap, Methods: methods}
+			b.Results[i] = &term.Term{Kind: term.Wrap, Base: arg.Unbox(), Step: step, Shape: result.Shape}
 			b.S.Ob.Vague = true
 			b.S.Ob.Unknown = "it may be inside the result of a call that cannot be resolved"
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/term"
 )
 
-// guarded returns the caller's value that a condition is about, or nil.
+// guarded returns the caller's value that a condition is about, or nil, and the SSA value by which it can be tracked, or nil.
 func (r *Returner) guarded(b state.Branch, c *state.Call, cond summary.Cond) (*term.Term, ssa.Value) {
 	switch {
 	case cond.Root == summary.Recovered:
@@ -35,19 +35,24 @@ func (r *Returner) guarded(b state.Branch, c *state.Call, cond summary.Cond) (*t
 	return c.Args[cond.Index], c.Source(cond.Index)
 }
 
-// Guard assumes a guard of the callee, and reports whether the path can go on.
+// Guard constrains a branch to meet a guard of the callee, and reports whether it can go on, be it in doubt.
 func (r *Returner) Guard(b state.Branch, c *state.Call, guard summary.Guard) bool {
 	doubts := len(b.S.Doubts)
 	for _, cond := range guard {
 		t, v := r.guarded(b, c, cond)
-		if t != nil && !r.Require(b.S, t, cond.Range, v) && (cond.Root != summary.Result || len(b.S.Doubts) == doubts) {
+		if t == nil || r.Require(b.S, t, cond.Range, v) {
+			continue
+		}
+		// A result can be one of the arguments. If that is in doubt, so is the contradiction of the result.
+		followsFromDoubt := cond.Root == summary.Result && len(b.S.Doubts) != doubts
+		if !followsFromDoubt {
 			return false
 		}
 	}
 	return true
 }
 
-// Fits reports whether a guard agrees with what is known.
+// Fits reports whether each condition of a guard agrees with what is known. It constrains nothing.
 func (r *Returner) Fits(b state.Branch, c *state.Call, guard summary.Guard) bool {
 	return !slices.ContainsFunc(guard, func(cond summary.Cond) bool {
 		t, _ := r.guarded(b, c, cond)
@@ -55,8 +60,9 @@ func (r *Returner) Fits(b state.Branch, c *state.Call, guard summary.Guard) bool
 	})
 }
 
-// Require makes s assume that t, the value of v, is in a range, and reports
-// whether the path can go on. Past a contradiction it can, in doubt, unless v is tracked.
+// Require constrains t, the value of v, to a range, and reports whether the path can go on. Past a contradiction it can,
+// in doubt, unless no state that was merged away could differ: v is tracked, or t tests the acquire. If v is nil,
+// no later round could settle the doubt, and the path ends too.
 func (r *Returner) Require(s *state.State, t *term.Term, in summary.Range, v ssa.Value) bool {
 	if s.Constrain(t, in) {
 		return true
@@ -66,7 +72,8 @@ func (r *Returner) Require(s *state.State, t *term.Term, in summary.Range, v ssa
 	}
 	s.Doubts = append(s.Doubts, v)
 	if !r.Goal.IsOwed() {
-		s.Overrule(t, in) // a summary may keep the path, and must not say that "if err != nil { return err }" returns nil
+		// A summary may keep the path, and must not say that "if err != nil { return err }" returns nil.
+		s.Overrule(t, in)
 	}
 	return true
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
+// UnknownResults returns a new symbol for each result of a call, of which only the type is known. A channel operation has none.
 func (r *Returner) UnknownResults(c *state.Call) []*term.Term {
 	if c.Common == nil {
 		return nil
@@ -25,7 +26,7 @@ func (r *Returner) UnknownResults(c *state.Call) []*term.Term {
 	return results
 }
 
-// results returns the results of a call that returns.
+// results returns the results of a call that returns, with what its summary and its rules say of them on every exit.
 func (r *Returner) results(s *state.State, c *state.Call, sum *summary.Function) []*term.Term {
 	results := r.UnknownResults(c)
 	for _, result := range results {
@@ -42,12 +43,19 @@ func (r *Returner) results(s *state.State, c *state.Call, sum *summary.Function)
 	if c.Callee == nil {
 		return results
 	}
-	if sum.Pure && r.Goal.IsOwed() && (len(sum.Results) == 0 || sum.Results[0].Same == nil) && len(c.Callee.Ops) == 0 {
+	// Asking twice gives one answer: "if c.pinned() { c.mu.Lock() }; ...; if c.pinned() { c.mu.Unlock() }".
+	isRepeatable := sum.Pure && len(c.Callee.Ops) == 0
+	isInput := len(sum.Results) > 0 && sum.Results[0].Same != nil
+	if isRepeatable && !isInput && r.Goal.IsOwed() {
 		results[0] = s.PureResultOf(c, sum, results[0])
 	}
 	for _, op := range c.Callee.Ops {
-		if op.Role == rules.Acquire && op.Value.Root == rules.Result && results[op.Value.Index].Place == nil && !results[op.Value.Index].IsPath() {
-			results[op.Value.Index].Local = op.Pair.Kind != rules.Lock
+		if op.Role != rules.Acquire || op.Value.Root != rules.Result {
+			continue
+		}
+		// What an acquire yields has no other name, unless the summary says that it is an input.
+		if handle := results[op.Value.Index]; handle.Place == nil && !handle.IsPath() {
+			handle.Local = op.Pair.Kind != rules.Lock
 		}
 	}
 	if cgo.NeverNil(c.Callee.CName) {

@@ -22,8 +22,8 @@ type Returner struct {
 	Work *merge.Worklist
 }
 
-// Returning returns the branches on which a call returns. The cases of a
-// summary are kept apart only if they say something of the arguments.
+// Returning returns the branches on which a call returns, one of which may have s itself. The exits of a summary
+// are kept apart only if they say something of the arguments, or fail a test. Others are joined, and their results correlated.
 func (r *Returner) Returning(s *state.State, c *state.Call, sum *summary.Function) []state.Branch {
 	var cases []summary.Exit
 	apart, doubts := false, len(s.Doubts)
@@ -66,8 +66,10 @@ func (r *Returner) Returning(s *state.State, c *state.Call, sum *summary.Functio
 		}
 		branches = append(branches, b)
 	}
-	if i := ir.ErrorIndex(c.Signature()); i >= 0 && c.Common != nil && (returnedAsFailure(c) || isDone(s, c)) {
-		failing := slices.DeleteFunc(slices.Clone(branches), func(b state.Branch) bool { return !b.S.Constrain(b.Results[i], summary.NonZero()) })
+	if i := ir.ErrorIndex(c.Signature()); i >= 0 && c.Common != nil && isMeantToFail(s, c) {
+		failing := slices.DeleteFunc(slices.Clone(branches), func(b state.Branch) bool {
+			return !b.S.Constrain(b.Results[i], summary.NonZero())
+		})
 		if slices.ContainsFunc(failing, func(b state.Branch) bool { return len(b.S.Doubts) == doubts }) {
 			for _, b := range failing {
 				if result := b.Results[i]; result.Kind == term.Symbol && result.Place == nil {
@@ -89,7 +91,9 @@ func relate(results []*term.Term, c *state.Call, guards []summary.Guard) {
 	}
 	for i := 0; c.Callee != nil && i < len(c.Callee.Ops); i++ {
 		op := &c.Callee.Ops[i]
-		if op.Role != rules.Acquire || op.OK == nil || op.OK.Of.Root != rules.Result || op.Value.Root != rules.Result || len(op.OK.Of.Fields) > 0 {
+		yieldsHandle := op.Role == rules.Acquire && op.Value.Root == rules.Result
+		yieldsStatus := op.OK != nil && op.OK.Of.Root == rules.Result && len(op.OK.Of.Fields) == 0
+		if !yieldsHandle || !yieldsStatus {
 			continue
 		}
 		ok, failed := state.OutcomesOf(op.OK, results[op.OK.Of.Index])
@@ -110,6 +114,9 @@ func relate(results []*term.Term, c *state.Call, guards []summary.Guard) {
 		}
 	}
 }
+
+// isMeantToFail reports whether the code around a call shows that its author takes the error not to be nil.
+func isMeantToFail(s *state.State, c *state.Call) bool { return returnedAsFailure(c) || isDone(s, c) }
 
 // isDone reports whether a call asks for the error of something, such as a
 // context, after the path has received from a channel that it gave out.
@@ -137,8 +144,11 @@ func returnedAsFailure(c *state.Call) bool {
 	if asksAfterLastItem(&instr.Call) {
 		return false
 	}
+	if len(ret.Results) > 1 {
+		return true
+	}
 	// A function that ends with "return ctx.Err()", and has no other way to succeed, can succeed there.
-	return len(ret.Results) > 1 || c.Callee.Rule().Failure && slices.ContainsFunc(ir.Returns(instr.Parent()), func(other *ssa.Return) bool {
+	return c.Callee.Rule().Failure && slices.ContainsFunc(ir.Returns(instr.Parent()), func(other *ssa.Return) bool {
 		return ir.IsConstant(ir.Returned(other, 0)) || !block.Dominates(other.Block()) && other.Pos() > ret.Pos()
 	})
 }
@@ -156,6 +166,9 @@ func asksAfterLastItem(call *ssa.CallCommon) bool {
 	}
 	return slices.ContainsFunc(ir.Referrers(asked), func(use ssa.Instruction) bool {
 		more, ok := use.(*ssa.Call)
-		return ok && ir.ReceiverOf(&more.Call) == asked && ir.IsBool(more.Type()) && more.Call.Signature().Params().Len() == 0
+		if !ok || ir.ReceiverOf(&more.Call) != asked {
+			return false
+		}
+		return ir.IsBool(more.Type()) && more.Call.Signature().Params().Len() == 0
 	})
 }

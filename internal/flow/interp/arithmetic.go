@@ -15,6 +15,7 @@ import (
 func (m *Machine) binary(s *state.State, v *ssa.BinOp) *term.Term {
 	x, y := m.value(s, v.X), m.value(s, v.Y)
 	info := ir.BasicInfo(v.X.Type())
+	areConstant, isBitsOrRest := x.Kind == term.Constant && y.Kind == term.Constant, v.Op == token.AND || v.Op == token.REM
 	switch {
 	case ir.IsComparison(v.Op) && isOpaque(info, v.Op):
 		// Nothing is known of the answer, but that it is the same if it is asked again.
@@ -34,11 +35,11 @@ func (m *Machine) binary(s *state.State, v *ssa.BinOp) *term.Term {
 		return m.Terms.Compare(v.Op, x, y)
 	case v.Op == token.ADD && ir.IsKind(v.Type(), types.Uintptr) && term.IsAddressValue(x):
 		return term.AddressOf(x.Object(), term.ElementStep, term.AnyIndex())
-	case v.Op == token.ADD && x.Kind == term.Constant && x.N == -1 && y.Kind == term.Constant:
+	case v.Op == token.ADD && areConstant && x.N == -1:
 		return m.Terms.Constant(y.N - 1) // the first turn of a range loop
-	case v.Op == token.ADD && x.Kind == term.Constant && y.Kind == term.Constant && x.N >= 0 && x.N < ir.ShortLoopBound(v):
+	case v.Op == token.ADD && areConstant && isInShortLoop(v, x.N):
 		return m.Terms.Constant(x.N + y.N)
-	case v.Op != token.AND && v.Op != token.REM && ir.IsOnlyCompared(v, 0):
+	case !isBitsOrRest && ir.IsOnlyCompared(v, 0):
 		if x.Kind == term.Constant && (v.Op == token.ADD || v.Op == token.MUL) {
 			x, y = y, x
 		}
@@ -52,17 +53,21 @@ func (m *Machine) binary(s *state.State, v *ssa.BinOp) *term.Term {
 			s.Constrain(t, summary.AtLeast(min(lo, 0)+1))
 		}
 		return t
-	case v.Op == token.AND && x.Kind == term.Constant && y.Kind == term.Constant:
+	case v.Op == token.AND && areConstant:
 		return m.Terms.Constant(x.N & y.N)
-	case (v.Op == token.AND || v.Op == token.REM) && x.Kind != term.Constant:
+	case isBitsOrRest && x.Kind != term.Constant:
 		return x.Derive(term.Operation, nil, y, v.Op)
 	}
 	return m.Fresh(s, v)
 }
 
+// isInShortLoop reports whether v steps the counter, at n, of a loop that is followed turn by turn.
+func isInShortLoop(v *ssa.BinOp, n int64) bool { return n >= 0 && n < ir.ShortLoopBound(v) }
+
 // isOpaque reports whether ranges of integers cannot describe a comparison: it is of floats, or orders strings.
 func isOpaque(operands types.BasicInfo, op token.Token) bool {
-	return operands&(types.IsFloat|types.IsComplex) != 0 || operands&types.IsString != 0 && op != token.EQL && op != token.NEQ
+	ordersStrings := operands&types.IsString != 0 && op != token.EQL && op != token.NEQ
+	return operands&(types.IsFloat|types.IsComplex) != 0 || ordersStrings
 }
 
 // convert returns an integer or pointer as another type. It is the same value, which keeps a handle's identity,

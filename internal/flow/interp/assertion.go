@@ -7,23 +7,17 @@ import (
 
 	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/ir"
-	"github.com/pairlint/pairlint/internal/flow/panics"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
 )
 
-// assertionPanic forks the path on which an unchecked assertion fails, and assumes that it does not.
+// assertionPanic forks the path on which an unchecked assertion fails, and constrains s to that on which it holds.
 func (m *Machine) assertionPanic(s *state.State, instr *ssa.TypeAssert, x, ok *term.Term) {
 	// An assertion to the value's own type is the nil check of a method value.
-	if instr.Pos().IsValid() && s.Admits(ok, summary.False) && m.canUnwind(s) && !types.Identical(instr.X.Type(), instr.AssertedType) {
-		cause := m.Panics.Cause(instr, summary.Assertion)
-		cause.Asserts = term.InputPlace(x)
-		// What an acquire yields has the type that its arguments asked for.
-		if m.Panics.FromContainer(x) || m.Panics.FromAcquire(x) || m.Panics.IsLibraryIdiom(instr) || m.Goal.IsOwed() && x.Kind == term.Wrap && s.Reaches(x) || panics.IsDiscriminated(instr) {
-			m.Panics.Trust(s, &cause)
-		}
-		if cause.Level <= m.Level {
+	isWritten := instr.Pos().IsValid() && !types.Identical(instr.X.Type(), instr.AssertedType)
+	if isWritten && s.Admits(ok, summary.False) && m.canUnwind(s) {
+		if cause := m.Panics.Assertion(s, instr, x); cause.Level <= m.Level {
 			m.startUnwinding(s.Clone(), instr, summary.Panics, cause)
 		}
 	}
@@ -67,9 +61,14 @@ func (m *Machine) hasType(s *state.State, x *term.Term, t types.Type) *term.Term
 		return m.Terms.Boolean(types.Identical(x.Dynamic, t))
 	case x.TypeName != "" && x.TypeName == types.TypeString(t, nil):
 		return m.Terms.Boolean(true)
-	case toInterface && s.Ob.Handle != nil && s.Reaches(x) && m.Model.HasRelease(t) && iface.NumMethods() == 1:
+	case toInterface && asksForRelease(m.Run, s, x, t) && iface.NumMethods() == 1:
 		m.Assume(s, assumption.LookupSucceeds)
 		return m.Terms.Boolean(true) // if c, ok := r.(io.Closer); ok
 	}
 	return x.Derive(term.HasType, &summary.Step{Name: types.TypeString(t, nil)}, nil, 0)
+}
+
+// asksForRelease reports whether x holds the handle, and the type that it is asserted to has a release.
+func asksForRelease(r *state.Run, s *state.State, x *term.Term, t types.Type) bool {
+	return s.Reaches(x) && r.Model.HasRelease(t)
 }

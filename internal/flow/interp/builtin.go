@@ -78,17 +78,11 @@ func (m *Machine) appendTo(s *state.State, c *state.Call) *term.Term {
 		return term.NewSymbol(c.ID)
 	}
 	t := s.NewObject(c.ID, content)
-	if old.Kind == term.View && old.N != 0 {
+	if isShifted(old) {
 		t = &term.Term{Kind: term.View, Base: t, N: 1, Shape: t.Shape} // its indices are not those of the content
 	}
 	if !s.Admits(m.Terms.LengthOf(more), summary.False) {
 		s.Constrain(m.Terms.LengthOf(t), summary.AtLeast(1))
 	}
-	return t
-}
-
-func (m *Machine) nonNil(s *state.State, shape uint64) *term.Term {
-	t := term.NewSymbol(shape)
-	s.Constrain(t, summary.NonZero())
 	return t
 }

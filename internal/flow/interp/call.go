@@ -8,6 +8,7 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
@@ -35,17 +36,20 @@ func (m *Machine) prepare(s *state.State, instr ssa.CallInstruction) *state.Call
 			m.Heap.Bind(c, c.Value)
 		}
 	}
-	m.devirtualize(c)
+	devirtualize(m.Model, c)
 	return c
 }
 
 // devirtualize makes c a call of the concrete method, where the receiver's type
 // is known and no rule speaks of the interface.
-func (m *Machine) devirtualize(c *state.Call) {
-	if c.Callee == nil || !c.Callee.Abstract || len(c.Callee.Ops) > 0 || c.Callee.Func != nil || c.Args[0].Kind != term.Box {
+func devirtualize(m *model.Model, c *state.Call) {
+	if c.Callee == nil || !c.Callee.Abstract {
 		return
 	}
-	if method := m.Model.MethodOf(c.Args[0].Dynamic, c.Callee.Obj); method != nil {
+	if isRuled := len(c.Callee.Ops) > 0 || c.Callee.Func != nil; isRuled || c.Args[0].Kind != term.Box {
+		return
+	}
+	if method := m.MethodOf(c.Args[0].Dynamic, c.Callee.Obj); method != nil {
 		c.Callee = method
 		c.Args = slices.Clone(c.Args)
 		c.Args[0] = c.Args[0].Base
@@ -113,7 +117,8 @@ func (m *Machine) resume(s *state.State, c *state.Call, branches []state.Branch)
 		if v, ok := c.Instr.(*ssa.Call); ok && len(b.Results) > 0 {
 			b.S.Top().Set(v, term.Pack(b.Results))
 		}
-		b.S.Forked = b.S.Forked || sure != 1 || b.S != s && len(b.S.Doubts) > 0
+		isDoubtfulCopy := b.S != s && len(b.S.Doubts) > 0
+		b.S.Forked = b.S.Forked || sure != 1 || isDoubtfulCopy
 		switch {
 		case b.S.Forked && c.Role == state.Deferred:
 			m.Work.Merge(b.S)
@@ -128,7 +133,8 @@ func (m *Machine) resume(s *state.State, c *state.Call, branches []state.Branch)
 
 // canEnter reports whether the callee is a literal or adapter that can be run in the caller's state.
 func (m *Machine) canEnter(s *state.State, c *state.Call) bool {
-	if c.Callee == nil || c.Callee.Fn == nil || c.Callee.Obj != nil || len(s.Frames) >= maxFrames {
+	isUndeclared := c.Callee != nil && c.Callee.Fn != nil && c.Callee.Obj == nil
+	if !isUndeclared || len(s.Frames) >= maxFrames {
 		return false
 	}
 	fn := c.Callee.Fn
@@ -175,7 +181,7 @@ func (m *Machine) iterate(s *state.State, c *state.Call) {
 // the spot, to find the paths on which it does not.
 func (m *Machine) spawn(s *state.State, c *state.Call) bool {
 	c.Role = state.Goroutine
-	if m.Goal.IsOwed() && s.Ob.Count > 0 && m.canEnter(s, c) && m.Effects.ReleasesHandle(s, c) {
+	if owes(m.Run, s) && m.canEnter(s, c) && m.Effects.ReleasesHandle(s, c) {
 		m.enter(s, c, c.Callee.Fn, c.Free, c.Args)
 		return true
 	}
@@ -225,6 +231,7 @@ func (m *Machine) branchesOf(s *state.State, c *state.Call) []state.Branch {
 // assertsOnStatus reports whether a call can fail the test because the acquire
 // succeeded: it is given the acquire's nil error, and that is not known to please it.
 func (m *Machine) assertsOnStatus(s *state.State, c *state.Call, sum *summary.Function) bool {
-	return slices.ContainsFunc(c.Args, func(t *term.Term) bool { return t.FromAcquire && t.Type != nil && ir.IsError(t.Type) }) &&
-		slices.ContainsFunc(sum.Exits, func(e summary.Exit) bool { return e.FailsTest && m.Exits.Fits(state.Branch{S: s}, c, e.Guard) })
+	isStatus := func(t *term.Term) bool { return t.FromAcquire && t.Type != nil && ir.IsError(t.Type) }
+	canFailTest := func(e summary.Exit) bool { return e.FailsTest && m.Exits.Fits(state.Branch{S: s}, c, e.Guard) }
+	return slices.ContainsFunc(c.Args, isStatus) && slices.ContainsFunc(sum.Exits, canFailTest)
 }

@@ -3,12 +3,10 @@ package interp
 import (
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/effects"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
-	"github.com/pairlint/pairlint/internal/flow/verdict"
 )
 
 // A Client asks the question that a run answers. The machine calls it for one state at a time.
@@ -39,60 +37,3 @@ type Client interface {
 	// Matters reports whether it is worth another run to settle the doubts of an outcome.
 	Matters(o *Outcome) bool
 }
-
-// Defaults has the methods of a [client] that does nothing and lets every path go on. Clients embed it.
-type Defaults struct{}
-
-func (Defaults) Assume(*state.State, assumption.Set)        {}
-func (Defaults) Wrote(*state.State, *term.Term, *term.Term) {}
-
-func (Defaults) Inherits(*summary.Writes) {}
-
-func (Defaults) PassedOn(*term.Term) {}
-
-func (Defaults) Escaped(*term.Term, bool) {}
-
-func (Defaults) Unseen(*term.Term) {}
-func (Defaults) Lent(*term.Term)   {}
-
-func (Defaults) Accessed(*state.State, ssa.Instruction, *term.Term) {}
-
-func (Defaults) Asserted(*state.State, *term.Term) {}
-
-func (Defaults) MayDestroy(*state.State, *state.Call, *term.Term) {}
-
-func (Defaults) Released(*state.State, *state.Call, *term.Term, summary.Release) {}
-
-func (Defaults) Retained(*state.State, *state.Call, *term.Term, summary.Release) {}
-
-func (Defaults) Release(*state.State, effects.Release) bool { return false }
-
-func (Defaults) ReleaseAll(*state.State, *state.Call, *term.Term, assumption.Set) {}
-
-func (Defaults) Retain(*state.State, *state.Call, bool) {}
-
-func (Defaults) HandOver(*state.State, bool) {}
-
-func (Defaults) Misuse(*state.State, *state.Call, string, verdict.Reason) {}
-
-func (Defaults) Try(trial func()) { trial() }
-
-func (Defaults) Start(s *state.State) []*state.State { return []*state.State{s} }
-
-func (Defaults) Earlier(*state.State, ssa.Value) *term.Term { return nil }
-
-func (Defaults) Jumps(*state.State, *ssa.BasicBlock) bool { return true }
-
-func (Defaults) Calls(*state.State) bool { return true }
-
-func (Defaults) Admit(*state.State) bool { return true }
-
-func (Defaults) Claims(*state.State, *state.Call) bool { return false }
-
-func (Defaults) Intercept(*state.State, *state.Call) ([]state.Branch, bool) { return nil, true }
-
-func (Defaults) Returned(state.Branch, *state.Call) {}
-
-func (Defaults) Left(*state.State, ssa.Instruction, *state.Frame, []*term.Term) bool { return true }
-
-func (Defaults) Returning(*state.State, []*term.Term) {}

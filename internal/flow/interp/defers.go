@@ -29,12 +29,10 @@ func (m *Machine) recover(s *state.State, c *state.Call) *term.Term {
 		return m.Terms.Constant(0)
 	}
 	below.Recovered = true
-	return m.nonNil(s, c.ID)
+	value := term.NewSymbol(c.ID)
+	s.Constrain(value, summary.NonZero())
+	return value
 }
-
-// In a function with more than manyDefers, idle calls are left off the stack,
-// since each return runs all of it.
-const manyDefers = 6
 
 // deferCall evaluates the operands of a defer statement, stacks the call, and
 // reports whether the path goes on.
@@ -95,11 +93,13 @@ func (m *Machine) isIdle(s *state.State, d *state.Call) bool {
 		return m.Model.ConcernsAnother(m.Goal.Name, d.Instr.(*ssa.Defer))
 	}
 	sum, rule := m.Model.SummaryOf(d.Callee), d.Callee.Rule()
-	if !d.IsResolved() || len(sum.Exits) > 0 || sum.Recovers || rule.Exits || rule.Goexits || rule.FailsTest || rule.Panics != rules.PanicsUnstated ||
-		slices.ContainsFunc(sum.Subjects, func(subject summary.Subject) bool { return subject.Place.Depth() > 0 && m.Counts(subject.Release) }) {
+	justReturns := d.IsResolved() && len(sum.Exits) == 0 && !sum.Recovers
+	leavesByRule := rule.Exits || rule.Goexits || rule.Panics != rules.PanicsUnstated
+	if !justReturns || leavesByRule || rule.FailsTest {
 		return false
 	}
-	if !m.CapturesConstants(s, d) {
+	releasesInside := func(subject summary.Subject) bool { return subject.Place.Depth() > 0 && m.Counts(subject.Release) }
+	if slices.ContainsFunc(sum.Subjects, releasesInside) || !m.CapturesConstants(s, d) {
 		return false
 	}
 	operands := slices.Clip(d.Args)
@@ -111,6 +111,7 @@ func (m *Machine) isIdle(s *state.State, d *state.Call) bool {
 		if t.IsPath() && t.Root != nil {
 			t = t.Root
 		}
-		return t.Kind != term.Symbol || t.FromAcquire || t.Place != nil || s.Content(t) != nil
+		isStranger := t.Kind == term.Symbol && !t.FromAcquire && t.Place == nil
+		return !isStranger || s.Content(t) != nil
 	})
 }

@@ -33,6 +33,7 @@ func (m *Machine) value(s *state.State, v ssa.Value) *term.Term {
 	return m.Fresh(s, v)
 }
 
+// Values returns the terms that vs have in the top frame. One that the run has not set is asked of the client, or else is unknown.
 func (m *Machine) Values(s *state.State, vs []ssa.Value) []*term.Term {
 	terms := make([]*term.Term, len(vs))
 	for i, v := range vs {
@@ -41,7 +42,8 @@ func (m *Machine) Values(s *state.State, vs []ssa.Value) []*term.Term {
 	return terms
 }
 
-// Evaluate returns the value of an instruction that is not a call.
+// Evaluate returns the value of an instruction that is not a call, and leaves it to the caller to put it in a register.
+// It has the instruction's effects on s, as for a receive, and queues the path on which an assertion fails.
 func (m *Machine) Evaluate(s *state.State, v ssa.Value) *term.Term {
 	switch v := v.(type) {
 	case *ssa.Alloc:
@@ -60,7 +62,8 @@ func (m *Machine) Evaluate(s *state.State, v ssa.Value) *term.Term {
 		if ir.IsTypeParam(v.X.Type()) {
 			return x
 		}
-		if x.Kind == term.Closure && m.Goal.IsOwed() && s.Ob.Count > 0 && m.Model.OnlyBorrows(v.Type()) && m.Effects.MayRelease(s, x) {
+		isOwedClosure := x.Kind == term.Closure && owes(m.Run, s)
+		if isOwedClosure && m.Model.OnlyBorrows(v.Type()) && m.Effects.MayRelease(s, x) {
 			s.Ob.Unknown = "a function that releases it is used as an interface value"
 		}
 		return &term.Term{Kind: term.Box, Base: x, Dynamic: v.X.Type(), Shape: s.Top().Body.Info(v).ID}
@@ -136,7 +139,8 @@ func (m *Machine) selection(s *state.State, v ssa.Value) *term.Term {
 	case *ssa.Next:
 		if table := m.value(s, v.Iter); !v.IsString && table.Kind != term.Constant {
 			index := term.AnyIndex()
-			parts := []*term.Term{m.Fresh(s, v), m.Heap.Load(s, term.AddressOf(table, term.KeyStep, index)), m.Heap.Load(s, term.AddressOf(table, term.ElementStep, index))}
+			load := func(step *summary.Step) *term.Term { return m.Heap.Load(s, term.AddressOf(table, step, index)) }
+			parts := []*term.Term{m.Fresh(s, v), load(term.KeyStep), load(term.ElementStep)}
 			for i, part := range parts {
 				if part.Kind == term.Constant {
 					parts[i] = m.Fresh(s, v)
@@ -152,11 +156,14 @@ func (m *Machine) selection(s *state.State, v ssa.Value) *term.Term {
 // the source says so: a loop variable stands for every index.
 func (m *Machine) index(s *state.State, container *term.Term, v ssa.Value) *term.Term {
 	t := m.value(s, v)
-	if _, literal := v.(*ssa.Const); t.Kind == term.Constant && (!literal || container.Kind == term.View && container.N != 0) {
+	if _, literal := v.(*ssa.Const); t.Kind == term.Constant && (!literal || isShifted(container)) {
 		return m.Terms.LooseIndex(t.N)
 	}
 	return t
 }
+
+// isShifted reports whether t is a slice such as all[1:], whose indices are not those of what it views.
+func isShifted(t *term.Term) bool { return t.Kind == term.View && t.N != 0 }
 
 func (m *Machine) slice(s *state.State, v *ssa.Slice) *term.Term {
 	x := m.value(s, v.X)
@@ -167,7 +174,7 @@ func (m *Machine) slice(s *state.State, v *ssa.Slice) *term.Term {
 		return m.Fresh(s, v)
 	}
 	t := &term.Term{Kind: term.View, Base: x.Unbox(), Shape: x.Shape}
-	if v.Low != nil && !m.value(s, v.Low).IsZero() || x.Kind == term.View && x.N != 0 {
+	if v.Low != nil && !m.value(s, v.Low).IsZero() || isShifted(x) {
 		t.N = 1
 	}
 	array, isArray := ir.Pointee(v.X.Type()).Underlying().(*types.Array)

@@ -31,19 +31,25 @@ func (m *Machine) skipsElements(s *state.State, block *ssa.BasicBlock) bool {
 			continue
 		}
 		for _, instr := range b.Instrs {
-			if container := m.peek(s, ir.Indexed(instr)); container != nil && (s.HasHandleAsElement(container) || m.Goal.IsOwed() && container.Identity() == s.Ob.Handle) {
+			if container := m.peek(s, ir.Indexed(instr)); container != nil && isNonEmpty(m.Run, s, container) {
 				return true
 			}
 			// The element may be read in a literal, such as those that cgo makes.
 			if literal, ok := instr.(*ssa.MakeClosure); ok && slices.ContainsFunc(literal.Bindings, func(v ssa.Value) bool {
 				variable := m.peek(s, v)
-				return variable != nil && (s.HasHandleAsElement(m.Heap.Load(s, variable)) || s.HoldsInElement(variable, summary.MaxDepth))
+				return variable != nil &&
+					(s.HasHandleAsElement(m.Heap.Load(s, variable)) || s.HoldsInElement(variable, summary.MaxDepth))
 			}) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// isNonEmpty reports whether a container has the handle in it, or is itself what was acquired.
+func isNonEmpty(r *state.Run, s *state.State, container *term.Term) bool {
+	return s.HasHandleAsElement(container) || r.Goal.IsOwed() && container.Identity() == s.Ob.Handle
 }
 
 // peek returns the value that v would have if it were computed now, where that takes only loads.

@@ -27,15 +27,17 @@ type Machine struct {
 	Panics  *panics.Rater
 	Client  Client
 
-	Outcomes []*Outcome
-	Spent    int // steps, with those of the earlier rounds
+	Outcomes []*Outcome // in the order in which they were recorded
+	Spent    int        // steps, with those of the earlier rounds
 
 	engine *Engine
 	byKey  map[uint64]*Outcome
-	last   bool // no round follows
+	last   bool   // no round follows
+	trace  tracer // nil unless the function is traced
 }
 
-// Begin queues the first states, at an instruction of a block.
+// Begin gives the machine its client, and queues the first states at instruction next of a block.
+// The parameters and captured variables get symbols that know their places. It is called once.
 func (m *Machine) Begin(client Client, block *ssa.BasicBlock, next int) {
 	m.Client, m.Effects.Client, m.Observer = client, client, client
 	s := &state.State{Frames: []state.Frame{{Body: m.IR.Body(m.Fn), Block: block, Next: next}}, Searches: new(uint32)}
@@ -51,6 +53,9 @@ func (m *Machine) Begin(client Client, block *ssa.BasicBlock, next int) {
 	for i, v := range m.Fn.FreeVars {
 		m.Free = append(m.Free, input(v, summary.Free, i))
 	}
+	if m.trace != nil {
+		m.trace.run(m, s)
+	}
 	for _, start := range client.Start(s) {
 		m.Work.Enqueue(start)
 	}
@@ -58,6 +63,7 @@ func (m *Machine) Begin(client Client, block *ssa.BasicBlock, next int) {
 
 // Drain runs the states breadth first, so that paths are short, and those with
 // fewer doubts first, so that a doubtful state never displaces a sure one.
+// It stops early if the budget runs out, which sets Over, or if another round will do better.
 func (m *Machine) Drain() {
 	defer func() { m.engine.Steps += m.Steps }()
 	for doubts := 0; doubts < m.Work.QueueCount(); doubts++ {
@@ -92,9 +98,22 @@ func (m *Machine) isRoundDue() bool {
 // meet reports whether s goes on from a point where paths can meet.
 func (m *Machine) meet(s *state.State) bool {
 	s.Pending, s.Forked = false, false
-	if m.Goal.IsOwed() && !m.Goal.Keyed && s.Ob.Handle != nil && !s.Ob.Follows() {
+	if isSettled := s.Ob.Handle != nil && !s.Ob.Follows(); isSettled && ownsValue(m.Run) {
 		return false // nothing more can go wrong
 	}
 	m.Work.Collect(s)
-	return m.Client.Admit(s) && m.Work.Admit(s)
+	if !m.Client.Admit(s) {
+		return false
+	}
+	isAdmitted := m.Work.Admit(s)
+	if m.trace != nil {
+		m.trace.meeting(s, isAdmitted)
+	}
+	return isAdmitted
 }
+
+// owes reports whether the function has acquired the handle on the path of s, and has yet to release it.
+func owes(r *state.Run, s *state.State) bool { return r.Goal.IsOwed() && s.Ob.Count > 0 }
+
+// ownsValue reports whether the run follows a handle that its acquire makes, unlike a lock, which is there before.
+func ownsValue(r *state.Run) bool { return r.Goal.IsOwed() && !r.Goal.Keyed }

@@ -15,10 +15,10 @@ import (
 // An Outcome is how some path ends: by leaving the function, by losing the
 // handle in a loop, or with a misuse. Of the paths that end alike, the first is kept.
 type Outcome struct {
-	Key    uint64
+	Key    uint64 // equal for paths that end alike; a client mixes in what it adds
 	At     ssa.Instruction
 	Way    summary.Way
-	Guard  summary.Guard
+	Guard  summary.Guard // what the inputs and results are on this way out
 	Unwind *state.Unwind // what leaves the function, unless it returns
 
 	Check  string // of a misuse
@@ -29,26 +29,30 @@ type Outcome struct {
 	Holdings   []effects.Holding
 	Results    []summary.Value
 	NilResults []bool
-	Clears     bool
+	Clears     bool           // the input's place has ceased to hold it
 	InResult   *summary.Place // where a lock is, if a result leads to it
-	Panicked   *state.Unwind
+	Panicked   *state.Unwind  // the first panic or Goexit on the path, recovered or not
 	FailedTest bool
 	Trace      *state.Trace
 	Route      state.Route
-	Doubts     []ssa.Value
+	Doubts     []ssa.Value // the conditions that the path contradicts
 }
 
 // IsFault reports whether the path misuses the handle or still holds it.
 func (o *Outcome) IsFault() bool { return o.Check != "" || o.Ob.Count > 0 }
 
-// Record keeps an outcome, unless one that ends alike came first.
+// Record keeps an outcome, unless one that ends alike came first, or the budget has run out.
 func (m *Machine) Record(o *Outcome) {
 	if m.byKey[o.Key] == nil && !m.Over {
 		m.byKey[o.Key] = o
 		m.Outcomes = append(m.Outcomes, o)
+		if m.trace != nil {
+			m.trace("outcome: " + o.String())
+		}
 	}
 }
 
+// NewOutcome returns the outcome of a path that ends at an instruction, for a client to complete and record.
 func (m *Machine) NewOutcome(s *state.State, at ssa.Instruction) *Outcome {
 	key := hash.Mix(s.Ob.Hash(), hash.Bit(s.FailedTest)|hash.Bit(s.Panicked != nil && m.Goal.IsOwed())<<1)
 	if m.Goal.Apart && s.Ob.Count > 0 {
@@ -66,7 +70,8 @@ func (m *Machine) ExitOutcome(s *state.State, at ssa.Instruction, way summary.Wa
 	o.Way, o.Unwind, o.Guard = way, s.Top().Unwinding, m.guardOf(s, at, results)
 	o.Key = hash.Mix(o.Key, uint64(way))
 	for _, cond := range o.Guard {
-		o.Key = hash.Mix(o.Key, hash.Range(cond.Range)+uint64(cond.Root)<<8+uint64(cond.Index)<<1+hash.Bit(cond.Len)+hash.String(cond.Field))
+		about := uint64(cond.Root)<<8 + uint64(cond.Index)<<1 + hash.Bit(cond.Len) + hash.String(cond.Field)
+		o.Key = hash.Mix(o.Key, hash.Range(cond.Range)+about)
 	}
 	return o
 }
@@ -110,7 +115,10 @@ func (m *Machine) guardOf(s *state.State, at ssa.Instruction, results []*term.Te
 	ret, _ := at.(*ssa.Return)
 	for i, result := range results {
 		t := m.Fn.Signature.Results().At(i).Type()
-		if !ir.ReportsOn(t) || !m.Work.Tracked.Seeded && (ret == nil || !ir.IsConstant(ret.Results[i])) {
+		if !ir.ReportsOn(t) {
+			continue
+		}
+		if isAgreed := m.Work.Tracked.Seeded || ret != nil && ir.IsConstant(ret.Results[i]); !isAgreed {
 			continue
 		}
 		known := s.RangeOf(result)

@@ -21,7 +21,7 @@ func (e *Engine) Refine(r *Machine, tracked *merge.Tracking, rounds int, start f
 			r.Spent += previous.Spent
 			previous.Spent = r.Spent
 		}
-		if r.Over && previous != nil && !previous.Over && !r.Goal.IsOwed() {
+		if canFallBack := previous != nil && !previous.Over && !r.Goal.IsOwed(); r.Over && canFallBack {
 			return previous // its doubtful outcomes count as possible
 		}
 		if r.Over && tracked.Seeded {
@@ -48,7 +48,7 @@ func (m *Machine) Refine() bool {
 	return changed
 }
 
-// IsWorthSettling is [client.Matters] for a run that goes into a summary. A doubtful return counts as
+// IsWorthSettling is [Client.Matters] for a run that goes into a summary. A doubtful return counts as
 // possible, and callers seldom depend on the details of a large function's.
 func (m *Machine) IsWorthSettling(o *Outcome) bool {
 	return o.Way != summary.Returns || !m.Goal.Release.IsZero() || m.IR.Family(m.Fn).Size <= ir.LargeFunction

@@ -14,7 +14,7 @@ import (
 
 // runtimePanic forks the path on which a check that the compiler adds to instr fails.
 func (m *Machine) runtimePanic(s *state.State, instr ssa.Instruction) {
-	if m.Level == rules.All && instr.Pos().IsValid() && m.canUnwind(s) && m.canFail(s, instr) {
+	if counts := m.Level == rules.All && instr.Pos().IsValid(); counts && m.canUnwind(s) && m.canFail(s, instr) {
 		m.startUnwinding(s.Clone(), instr, summary.Panics, m.Panics.Cause(instr, summary.Runtime))
 	}
 }
@@ -28,7 +28,8 @@ func (m *Machine) canFail(s *state.State, instr ssa.Instruction) bool {
 		_, isArray := ir.Pointee(x.Type()).Underlying().(*types.Array)
 		_, isConst := index.(*ssa.Const)
 		within := m.Terms.Compare(token.LSS, m.value(s, index), m.Terms.LengthOf(m.value(s, x)))
-		return (!isArray || !isConst) && (s.Admits(within, summary.False) || s.RangeOf(m.value(s, index)).Lo < 0)
+		isCompilerChecked := isArray && isConst
+		return !isCompilerChecked && (s.Admits(within, summary.False) || s.RangeOf(m.value(s, index)).Lo < 0)
 	}
 	switch instr := instr.(type) {
 	case *ssa.IndexAddr:
@@ -46,7 +47,8 @@ func (m *Machine) canFail(s *state.State, instr ssa.Instruction) bool {
 	case *ssa.MapUpdate:
 		return canBeZero(instr.Map)
 	case *ssa.BinOp:
-		return (instr.Op == token.QUO || instr.Op == token.REM) && ir.IsInteger(instr.Type()) && canBeZero(instr.Y)
+		divides := instr.Op == token.QUO || instr.Op == token.REM
+		return divides && ir.IsInteger(instr.Type()) && canBeZero(instr.Y)
 	case *ssa.MakeSlice:
 		return s.RangeOf(m.value(s, instr.Len)).Lo < 0
 	case *ssa.Call:

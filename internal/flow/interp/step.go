@@ -13,8 +13,6 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/verdict"
 )
 
-const maxGrowth = 96 // how much a state grows between collections where no paths join
-
 // step runs one instruction, and reports whether s goes straight on. If not,
 // the path has ended or its continuations are queued.
 func (m *Machine) step(s *state.State) bool {
@@ -94,13 +92,15 @@ func (m *Machine) execute(s *state.State, instr ssa.Instruction) {
 
 // overwrite stores, and notes it on the path if a holder was there.
 func (m *Machine) overwrite(s *state.State, instr *ssa.Store, address, value *term.Term) {
-	if s.Ob.Count > 0 && m.Goal.IsOwed() && !m.Goal.Keyed && address.Kind != term.ElemAddr &&
-		s.Reaches(m.Heap.Load(s, address)) && !s.Reaches(value) {
+	canLose := s.Ob.Count > 0 && ownsValue(m.Run) && address.Kind != term.ElemAddr
+	if canLose && s.Reaches(m.Heap.Load(s, address)) && !s.Reaches(value) {
 		s.Note(verdict.Event{Kind: verdict.Overwritten, Instr: instr})
 	}
 	m.Effects.Store(s, address, value)
 	// A function in a field of another package's type is a hook that the package calls.
-	if v := address.Unbox().Step; value.Kind == term.Closure && address.Unbox().Kind == term.FieldAddr && v.Var() != nil && v.Var().Pkg() != m.IR.SSA.Pkg {
+	field := address.Unbox()
+	isForeign := field.Kind == term.FieldAddr && field.Step.Var() != nil && field.Step.Var().Pkg() != m.IR.SSA.Pkg
+	if value.Kind == term.Closure && isForeign {
 		m.Effects.CallLater(s, &state.Call{Instr: instr}, value)
 	}
 }
@@ -117,7 +117,8 @@ func (m *Machine) branch(s *state.State, instr *ssa.If) {
 		if !open {
 			m.Assume(s, guessesBehind(s, cond, instr.Cond))
 		}
-		if !open && (cond.TestsAcquire() || m.Work.Tracked.Covers(instr.Cond)) || i == 1 && m.skipsElements(s, block) {
+		isRefuted := !open && (cond.TestsAcquire() || m.Work.Tracked.Covers(instr.Cond))
+		if isRefuted || i == 1 && m.skipsElements(s, block) {
 			continue
 		}
 		next := s
@@ -155,7 +156,8 @@ func (m *Machine) jump(s *state.State, to *ssa.BasicBlock) {
 	}
 	f.Entering = f.Body.Loop(to) != nil && !to.Dominates(f.Block)
 	f.Block, f.Next = to, len(incoming)
-	if len(to.Preds) > 1 || s.Forked && len(s.Doubts) > 0 || m.Goal.Rough && len(f.Defers) > 0 {
+	isForkedInDoubt, isRoughWithDefers := s.Forked && len(s.Doubts) > 0, m.Goal.Rough && len(f.Defers) > 0
+	if len(to.Preds) > 1 || isForkedInDoubt || isRoughWithDefers {
 		m.Work.Merge(s)
 		return
 	}
@@ -168,7 +170,9 @@ func (m *Machine) leave(s *state.State, at ssa.Instruction, results []*term.Term
 	if len(s.Frames) == 1 {
 		m.Client.Returning(s, results)
 		// A test or status that is returned is decided here, so that the guard says what it means.
-		if n := len(results); n > 0 && (results[n-1].IsTest() || results[n-1].Correlation != nil) && m.Work.Tracked.Seeded && s.Admits(results[n-1], summary.NonZero()) {
+		n := len(results)
+		endsInStatus := n > 0 && (results[n-1].IsTest() || results[n-1].Correlation != nil)
+		if endsInStatus && m.Work.Tracked.Seeded && s.Admits(results[n-1], summary.NonZero()) {
 			if other := s.Clone(); other.Constrain(results[n-1], summary.False) {
 				m.Client.Finish(other, at, summary.Returns, results)
 			}
@@ -206,7 +210,7 @@ func (m *Machine) leave(s *state.State, at ssa.Instruction, results []*term.Term
 	return false
 }
 
-// guessesBehind returns those by which a condition, the value of v, is known.
+// guessesBehind returns the guesses by which a condition, the value of v, is known.
 func guessesBehind(s *state.State, cond *term.Term, v ssa.Value) assumption.Set {
 	guesses := cond.Tested().Assumed
 	if s.Unresolved && ir.TestsSharedMemory(v) {

@@ -18,6 +18,18 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
+const (
+	// VisibleDepth is how many calls down a panic is still visible. Further down nearly every function has one,
+	// and its caller cannot be expected to know. Such a panic counts only from the dynamic level on.
+	VisibleDepth = 3
+	// maxChain bounds the callees that a panic lists, so that it does not grow in a cycle of calls.
+	// Past it, a message lacks those in the middle.
+	maxChain = 6
+	// maxNesting bounds the function values that are followed to see whether one that calls the next can panic,
+	// since closures can capture each other. One further in is taken not to.
+	maxNesting = 3
+)
+
 // A Rater says which calls can panic on the paths of one run, and at which level that counts.
 type Rater struct {
 	*state.Run
@@ -25,6 +37,8 @@ type Rater struct {
 	Exits *exits.Returner
 }
 
+// Unwinding returns the one branch on which a call panics or ends the goroutine. That has s itself, whatever the level.
+// A panic that only a rule tells of is given the callee's name, for messages.
 func (r *Rater) Unwinding(s *state.State, c *state.Call, way summary.Way, cause summary.Panic) []state.Branch {
 	if cause.Cause == summary.Contract && len(cause.Chain) == 0 {
 		cause.Chain = []string{c.Name()}
@@ -32,13 +46,7 @@ func (r *Rater) Unwinding(s *state.State, c *state.Call, way summary.Way, cause 
 	return []state.Branch{{S: s, Unwind: &state.Unwind{At: c.Instr, Way: way, Cause: cause}}}
 }
 
-const (
-	// VisibleDepth is how many calls down a panic is still visible.
-	VisibleDepth = 3
-	maxChain     = 6
-)
-
-// Cause describes a panic that starts at instr.
+// Cause describes a panic that starts at instr, at the lowest level at which one of its kind counts.
 func (r *Rater) Cause(instr ssa.Instruction, cause summary.Cause) summary.Panic {
 	p := summary.Panic{Cause: cause, Level: rules.Visible}
 	if at := r.IR.SSA.Prog.Fset.Position(instr.Pos()); at.IsValid() {
@@ -66,7 +74,8 @@ func through(name string, p summary.Panic) summary.Panic {
 	return p
 }
 
-// Panicking returns the branches on which a call unwinds.
+// Panicking returns the branches on which a call unwinds, each with a clone of s. A rule outranks the callee's
+// summary, and a release, a retain or a C function is taken not to panic unless a rule says so.
 func (r *Rater) Panicking(s *state.State, c *state.Call, sum *summary.Function) []state.Branch {
 	rule := c.Callee.Rule()
 	one := func(cause summary.Panic) []state.Branch {
@@ -124,10 +133,15 @@ func (r *Rater) Panicking(s *state.State, c *state.Call, sum *summary.Function) 
 // a method of one of its parameters: its author counts on that to panic.
 func (r *Rater) expectsPanics(s *state.State, c *state.Call) bool {
 	recv := c.Args[0].Unbox()
-	return r.Goal.IsOwed() && recv.Place != nil && recv.Place.Root == summary.Param && !r.IR.IsStandard(c.Callee.Obj.Pkg()) &&
-		slices.ContainsFunc(s.Frames[0].Defers, func(d *state.Call) bool { return d.Recovers && !d.Panics })
+	isParameter := recv.Place != nil && recv.Place.Root == summary.Param
+	if !r.Goal.IsOwed() || !isParameter || r.IR.IsStandard(c.Callee.Obj.Pkg()) {
+		return false
+	}
+	return slices.ContainsFunc(s.Frames[0].Defers, func(d *state.Call) bool { return d.Recovers && !d.Panics })
 }
 
+// constantArguments reports whether a call such as regexp.MustCompile("a+") is given only constants, and so
+// panics always or never. If the last argument is an error, as for template.Must, only that counts, and must be nil.
 func constantArguments(s *state.State, c *state.Call) bool {
 	if n := len(c.Args); n > 0 && c.Source(n-1) != nil && ir.IsError(c.Source(n-1).Type()) {
 		return s.RangeOf(c.Args[n-1]).IsZero()
@@ -139,8 +153,9 @@ func constantArguments(s *state.State, c *state.Call) bool {
 func (r *Rater) inherited(s *state.State, c *state.Call, p summary.Panic, nesting int) (summary.Panic, bool) {
 	cause := through(c.Name(), p)
 	// Private state is trusted, unless the callee itself panics on it in so many words and is of this package.
-	if p.Trigger == summary.State && (c.Callee.Fn == nil || p.Depth > 0 || p.Cause == summary.Assertion) {
-		r.Trust(s, &cause)
+	isInPlainSight := c.Callee.Fn != nil && p.Depth == 0 && p.Cause != summary.Assertion
+	if p.Trigger == summary.State && !isInPlainSight {
+		r.trust(s, &cause)
 	}
 	switch {
 	case p.Calls != nil:
@@ -163,12 +178,13 @@ func (r *Rater) inherited(s *state.State, c *state.Call, p summary.Panic, nestin
 		if x == nil {
 			break
 		}
-		if x.Kind == term.Box || x.TypeName != "" || p.Cause == summary.Explicit && isNarrowed(c, *p.Asserts) {
+		isTypeKnown := x.Kind == term.Box || x.TypeName != ""
+		if isTypeKnown || p.Cause == summary.Explicit && isNarrowed(c, *p.Asserts) {
 			return cause, false
 		}
 		cause.Asserts = term.InputPlace(x)
-		if r.FromContainer(x) {
-			r.Trust(s, &cause)
+		if r.isFromContainer(x) {
+			r.trust(s, &cause)
 		}
 	}
 	return cause, true
@@ -181,11 +197,12 @@ func isNarrowed(c *state.Call, place summary.Place) bool {
 	return converted && place.Root == summary.Param
 }
 
-// CanPanic reports whether calling the function value fn can panic, and why.
+// CanPanic reports whether calling the function value fn can panic, and why. Of a closure's panics it gives the most visible.
+// The nesting counts the function values through which fn is called, and is 0 for a call in the code.
 func (r *Rater) CanPanic(s *state.State, at ssa.Instruction, fn *term.Term, nesting int) (summary.Panic, bool) {
 	fn = fn.Unbox()
 	switch {
-	case fn.Kind == term.Constant, fn == s.Ob.Handle && r.Goal.IsOwed(), fn.Kind == term.Wrap, nesting > 3,
+	case fn.Kind == term.Constant, fn == s.Ob.Handle && r.Goal.IsOwed(), fn.Kind == term.Wrap, nesting > maxNesting,
 		fn.Type != nil && ir.IsNamed(fn.Type, "context", "Cancel"):
 		return summary.Panic{}, false
 	case fn.Kind == term.Closure:
@@ -199,7 +216,8 @@ func (r *Rater) CanPanic(s *state.State, at ssa.Instruction, fn *term.Term, nest
 			if exit.Way != summary.Panics {
 				continue
 			}
-			if cause, ok := r.inherited(s, c, *exit.Panic, nesting); ok && (best.Level == rules.None || cause.Level < best.Level) {
+			cause, ok := r.inherited(s, c, *exit.Panic, nesting)
+			if ok && (best.Level == rules.None || cause.Level < best.Level) {
 				best = cause
 			}
 		}
@@ -218,19 +236,25 @@ func (r *Rater) isSupplied(fn *term.Term) bool {
 	for t := fn; t.IsPath(); t = t.Base.Unbox() {
 		if t.Kind == term.Field {
 			// A function's callers answer only for what they can reach.
-			return token.IsExported(t.Step.Name) && (r.Goal.IsOwed() || fn.Rooted() && !r.IR.IsOfPrivateType(t.Step.Var()))
+			if !token.IsExported(t.Step.Name) {
+				return false
+			}
+			return r.Goal.IsOwed() || fn.Rooted() && !r.IR.IsOfPrivateType(t.Step.Var())
 		}
 	}
 	if !fn.Rooted() {
 		return false
 	}
 	root := fn.Root.Place
-	return root.Root == summary.Param ||
-		root.Root == summary.Free && (!r.Goal.IsOwed() || r.IR.Family(r.Fn).IsParameter(r.Fn.FreeVars[root.Index]))
+	if root.Root == summary.Free {
+		// A literal's summary leaves it to the function around it to say what the variable holds.
+		return !r.Goal.IsOwed() || r.IR.Family(r.Fn).IsParameter(r.Fn.FreeVars[root.Index])
+	}
+	return root.Root == summary.Param
 }
 
-// Trust takes a panic to guard an invariant, so that it does not count at the default level.
-func (r *Rater) Trust(s *state.State, cause *summary.Panic) {
+// trust takes a panic to guard an invariant, so that it does not count at the default level.
+func (r *Rater) trust(s *state.State, cause *summary.Panic) {
 	if cause.Level == rules.Visible && r.Level == rules.Visible {
 		r.Assume(s, assumption.CheckHolds)
 	}

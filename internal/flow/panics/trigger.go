@@ -53,7 +53,7 @@ func (r *Rater) setTrigger(s *state.State, at ssa.Instruction, cause *summary.Pa
 	}
 	if _, explicit := at.(*ssa.Panic); explicit || cause.Trigger == summary.Unconditional && cause.Depth > 0 {
 		if isDefaultOfEnum(deciding) {
-			r.Trust(s, cause) // the switch is meant to be exhaustive
+			r.trust(s, cause) // the switch is meant to be exhaustive
 		} else if i := switchedParameter(r.Fn, deciding); i >= 0 {
 			cause.Asserts = r.Params[i].Place
 		}
@@ -87,8 +87,10 @@ func (r *Rater) isSettledByConstants(c *state.Call, exit summary.Exit) bool {
 		return false
 	}
 	for i, arg := range c.Args {
-		if p.Values&(1<<i) != 0 && (arg.Unbox().Kind != term.Constant || !exit.Guard.Of(summary.Param, i).IsAny()) ||
-			p.Lengths&(1<<i) != 0 && r.Terms.LengthOf(arg).Kind != term.Constant {
+		if p.Values&(1<<i) != 0 && (arg.Unbox().Kind != term.Constant || !exit.Guard.Of(summary.Param, i).IsAny()) {
+			return false // its value varies, or the guard can tell
+		}
+		if p.Lengths&(1<<i) != 0 && r.Terms.LengthOf(arg).Kind != term.Constant {
 			return false
 		}
 	}
@@ -120,7 +122,7 @@ type inputFinder struct {
 	family          *ir.Family
 	seen            map[ssa.Value]bool
 	values, lengths uint64 // parameters of fn
-	other           bool
+	other           bool   // something else from outside: the error of a call, or an answer of C or of another package
 }
 
 func (f *inputFinder) visit(v ssa.Value) {
@@ -132,7 +134,10 @@ func (f *inputFinder) visit(v ssa.Value) {
 	switch v := v.(type) {
 	case *ssa.Parameter:
 		i := slices.Index(f.fn.Params, v)
-		if from = f.family.Arguments[v]; i > 0 || i == 0 && (f.fn.Signature.Recv() == nil || !ir.IsNilable(v.Type())) {
+		from = f.family.Arguments[v]
+		// A receiver that is a reference stands for private state. See visitHolder for its exported fields.
+		isPrivate := i == 0 && f.fn.Signature.Recv() != nil && ir.IsNilable(v.Type())
+		if i >= 0 && !isPrivate {
 			f.values |= 1 << i
 		}
 	case *ssa.FreeVar, *ssa.Alloc:
@@ -142,12 +147,12 @@ func (f *inputFinder) visit(v ssa.Value) {
 	case *ssa.Field:
 		from = f.throughField(v.X, v.Field)
 	case *ssa.Call:
-		callee := v.Call.StaticCallee()
-		f.other = f.other || ir.ErrorIndex(v.Call.Signature()) >= 0 || callee != nil && isFromC(callee) ||
-			callee != nil && len(v.Call.Args) == 0 && callee.Pkg != f.fn.Pkg
-		if from = v.Call.Args; v.Call.IsInvoke() {
+		f.other = f.other || f.asksOutside(&v.Call)
+		from = v.Call.Args
+		param, isParam := ir.FirstOf(from).(*ssa.Parameter)
+		if v.Call.IsInvoke() {
 			from = append(slices.Clip(from), v.Call.Value)
-		} else if param, ok := ir.FirstOf(from).(*ssa.Parameter); ok && ir.IsBuiltin(&v.Call, "len") && slices.Contains(f.fn.Params, param) {
+		} else if isParam && ir.IsBuiltin(&v.Call, "len") && slices.Contains(f.fn.Params, param) {
 			f.lengths |= 1 << slices.Index(f.fn.Params, param)
 			return
 		}
@@ -159,6 +164,19 @@ func (f *inputFinder) visit(v ssa.Value) {
 	for _, source := range from {
 		f.visit(source)
 	}
+}
+
+// asksOutside reports whether the result of a call depends on more than its arguments and the package's own state:
+// it can fail, or is C, or is another package's function that takes nothing, as os.Getpid is.
+func (f *inputFinder) asksOutside(call *ssa.CallCommon) bool {
+	if ir.ErrorIndex(call.Signature()) >= 0 {
+		return true
+	}
+	callee := call.StaticCallee()
+	if callee == nil {
+		return false
+	}
+	return isFromC(callee) || len(call.Args) == 0 && callee.Pkg != f.fn.Pkg
 }
 
 // throughField returns what decides the value of a field of x. An exported
@@ -214,10 +232,13 @@ func isFromC(fn *ssa.Function) bool { return fn.Parent() != nil || cgo.Name(fn.N
 
 // isDefaultOfEnum reports whether the conditions end a switch over the constants of a named type.
 func isDefaultOfEnum(conditions []ssa.Value) bool {
-	const fewestCases = 3
+	const fewestCases = 3 // fewer tests of a value are as likely to be a check of it as a list of all that it can be
 	return slices.ContainsFunc(conditions, func(cond ssa.Value) bool {
 		test, ok := cond.(*ssa.BinOp)
-		if !ok || test.Op != token.EQL || !ir.IsConstant(test.Y) || !ir.IsInteger(test.X.Type()) || cgo.IsType(test.X.Type()) {
+		if !ok || test.Op != token.EQL || !ir.IsConstant(test.Y) {
+			return false
+		}
+		if !ir.IsInteger(test.X.Type()) || cgo.IsType(test.X.Type()) {
 			return false
 		}
 		_, named := types.Unalias(test.X.Type()).(*types.Named)
@@ -239,9 +260,11 @@ func switchedParameter(fn *ssa.Function, conditions []ssa.Value) int {
 	return -1
 }
 
+// impossible matches the words with which authors mark a panic that they do not expect.
 var impossible = regexp.MustCompile(`(?i)\bbug\b|unreachable|impossible|invariant|assertion|internal error|(never|not|n't) happen`)
 
-// SaysImpossible reports whether the author's message, or the name of the function that makes it, says that a panic cannot happen.
+// SaysImpossible reports whether the author's message, or the name of the function that makes it,
+// says that a panic cannot happen.
 func SaysImpossible(message ssa.Value) bool {
 	switch v := message.(type) {
 	case *ssa.MakeInterface:
@@ -252,12 +275,16 @@ func SaysImpossible(message ssa.Value) bool {
 		return v.Value != nil && impossible.MatchString(v.Value.ExactString())
 	case *ssa.Call:
 		callee := v.Call.StaticCallee()
-		return callee != nil && (impossible.MatchString(callee.Name()) || ir.IsConstant(ir.FirstOf(v.Call.Args)) && SaysImpossible(v.Call.Args[0]))
+		if callee == nil {
+			return false
+		}
+		return impossible.MatchString(callee.Name()) || ir.IsConstant(ir.FirstOf(v.Call.Args)) && SaysImpossible(v.Call.Args[0])
 	}
 	return false
 }
 
-// Rate sets the level of a panic that starts at, or comes through, an instruction, by what decides it.
+// Rate sets the trigger of a visible panic that starts at, or comes through, an instruction. If that is private
+// state, the panic is trusted where it is more than one call down, or where its message says that it cannot happen.
 func (r *Rater) Rate(s *state.State, at ssa.Instruction, cause *summary.Panic) {
 	// Close to an acquire, any panic counts. A summary must tell callers what decides it.
 	isNear := !r.Goal.Everything && cause.Depth <= 1
@@ -265,10 +292,15 @@ func (r *Rater) Rate(s *state.State, at ssa.Instruction, cause *summary.Panic) {
 		return
 	}
 	r.setTrigger(s, at, cause)
-	explicit, _ := at.(*ssa.Panic)
-	if cause.Trigger == summary.State && (cause.Depth > 1 || explicit != nil && SaysImpossible(explicit.X) && !r.isUsersToCause(at)) {
-		r.Trust(s, cause)
+	if cause.Trigger == summary.State && (cause.Depth > 1 || r.isCalledImpossible(at)) {
+		r.trust(s, cause)
 	}
+}
+
+// isCalledImpossible reports whether at is a call of panic whose message says, believably, that it cannot happen.
+func (r *Rater) isCalledImpossible(at ssa.Instruction) bool {
+	explicit, ok := at.(*ssa.Panic)
+	return ok && SaysImpossible(explicit.X) && !r.isUsersToCause(at)
 }
 
 // isUsersToCause reports whether a panic depends on a flag that an exported function sets, whatever its message says.
