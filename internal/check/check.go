@@ -28,16 +28,21 @@ func FactTypes() []analysis.Fact {
 // to the driver and filters nothing: the caller applies exclusions, disabled
 // checks and ignore comments.
 func Run(pass *analysis.Pass, src *source.Package, config *rules.Config) (*finding.Result, error) {
-	return run(pass, src, config, true)
+	return run(pass, src, config, true, nil)
+}
+
+// Trace is [Run], and traces the functions that tracer picks, if it is not nil.
+func Trace(pass *analysis.Pass, src *source.Package, config *rules.Config, tracer flow.Tracer) (*finding.Result, error) {
+	return run(pass, src, config, true, tracer)
 }
 
 // Export exports the same facts as [Run], and does only the work that they need.
 // Of its result only the faults and the steps are complete.
 func Export(pass *analysis.Pass, src *source.Package, config *rules.Config) (*finding.Result, error) {
-	return run(pass, src, config, false)
+	return run(pass, src, config, false, nil)
 }
 
-func run(pass *analysis.Pass, src *source.Package, config *rules.Config, judge bool) (*finding.Result, error) {
+func run(pass *analysis.Pass, src *source.Package, config *rules.Config, judge bool, tracer flow.Tracer) (*finding.Result, error) {
 	api := callable(pass.Fset, pass.Pkg)
 	summarized := pass
 	if isRuntime(pass) {
@@ -49,6 +54,7 @@ func run(pass *analysis.Pass, src *source.Package, config *rules.Config, judge b
 	}
 	in.Callable = func(fn *types.Func) bool { return api[fn] }
 	in.SummariesOnly = !judge || summarized != pass
+	in.Trace = tracer
 	out := flow.Analyze(in)
 	for fn, sum := range out.Summaries {
 		pass.ExportObjectFact(fn, sum)
@@ -62,6 +68,7 @@ func run(pass *analysis.Pass, src *source.Package, config *rules.Config, judge b
 		if in, _, err = Input(pass, src, config); err != nil {
 			return nil, err
 		}
+		in.Trace = tracer
 		faults := out.Faults
 		out = flow.Analyze(in)
 		out.Faults = append(out.Faults, faults...)

@@ -44,23 +44,30 @@ type Input struct {
 	Callable func(*types.Func) bool
 	// SummariesOnly says that only the obligations which a summary needs are judged.
 	SummariesOnly bool
-	// Examine, if not nil, picks the only functions to judge. Their verdicts have [Evidence].
+	// Examine, if not nil, picks the only functions to judge. Their verdicts have a [verdict.Usage].
 	Examine func(*ssa.Function) bool
+	// Trace, if not nil, picks the functions to trace. It changes no result.
+	Trace Tracer
 }
+
+// A Tracer is asked before each run on a function, and returns nil unless that is to be traced. What it returns is given a line
+// as the run starts, one for each state that is admitted or merged away where paths meet, and one for each outcome.
+// A literal that runs in place is part of its caller's run. The lines are for people, and have no fixed form.
+type Tracer func(*ssa.Function) func(line string)
 
 // An Output is the result for one package.
 type Output struct {
-	Verdicts       []verdict.Verdict
+	Verdicts       []verdict.Verdict                 // of the functions that were judged
 	Summaries      map[*types.Func]*summary.Function // as importers need them
 	ErrorVariables []string                          // for the package's fact
 	Faults         []Fault
-	Steps          int
+	Steps          int // that all runs took together; the same for the same input
 }
 
 // A Fault is a panic of the analysis itself. The function's obligations are not judged.
 type Fault struct {
 	Func    *ssa.Function
-	Message string
+	Message string // the value of the panic, and the innermost frames
 }
 
 // Parts are the layers of the engine for one package, each built on those before it.
@@ -74,7 +81,7 @@ type Parts struct {
 	Judge      *judge.Judge
 }
 
-// NewParts returns the parts with which [Analyze] would start.
+// NewParts returns the parts with which [Analyze] would start, so that a test can drive one layer by itself.
 func NewParts(in Input) Parts { return newAnalysis(in).Parts }
 
 // An analysis is that of one package. It has each function summarized and judged when that is first asked for.
@@ -97,9 +104,11 @@ func newAnalysis(in Input) *analysis {
 		functions: map[*ssa.Function]*function{}, rulings: map[*ssa.Function]*ruling{},
 	}
 	a.IR = ir.New(in.SSA, in.Funcs, in.Standard)
-	a.Model = model.New(a.IR, in.Rules, a, model.Imports{Summary: in.Imported, Package: in.ImportedPackage, OtherRules: in.OtherRules})
+	imports := model.Imports{Summary: in.Imported, Package: in.ImportedPackage, OtherRules: in.OtherRules}
+	a.Model = model.New(a.IR, in.Rules, a, imports)
 	a.Owners = owner.New(a.Model)
 	a.Engine = interp.NewEngine(a.Owners, in.MaxLevel)
+	a.Engine.Tracer = in.Trace
 	a.Summarizer = summarize.Summarizer{Engine: a.Engine}
 	a.Explorer = follow.NewExplorer(a.Engine, in.Level, in.Examine != nil)
 	a.Judge = judge.New(a.Explorer, in.judgesAll())
@@ -141,12 +150,15 @@ func (a *analysis) contain(fn *ssa.Function, work func()) {
 	work()
 }
 
+// maxFaultFrames bounds the stack in a fault's message. It is enough to find the bug, and the rest is the engine's own recursion.
+const maxFaultFrames = 7
+
 // innermostFrames cuts a stack trace down to the first frames below the panic, without their addresses.
 func innermostFrames(stack []byte) string {
 	_, below, _ := strings.Cut(string(stack), "\npanic(")
 	var frames []string
 	for line := range strings.Lines(below) {
-		if place, ok := strings.CutPrefix(line, "\t"); ok && len(frames) < 7 {
+		if place, ok := strings.CutPrefix(line, "\t"); ok && len(frames) < maxFaultFrames {
 			place, _, _ = strings.Cut(strings.TrimSpace(place), " ")
 			frames = append(frames, "\t"+place[strings.LastIndexByte(place, '/')+1:])
 		}

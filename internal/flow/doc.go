@@ -1,21 +1,40 @@
-// Package flow is the analysis: an abstract interpreter over SSA that follows
-// one handle at a time. It knows no library by name, prints nothing and reads
-// no files.
+// Package flow is the entry to the engine: an abstract interpreter over SSA that follows one handle at a time.
+// [Analyze] turns a package into a verdict for each acquire, and the summaries that importers need. The engine
+// prints nothing, reads no files, starts nothing, and does not change the SSA. [Input.Trace] shows it at work.
 //
-// A [run] explores the paths of one function. Its [state] holds symbolic values
-// ([term]), the memory and facts that the path has established, the deferred
-// calls, and the [obligation]. Function literals are run in their caller's
-// state; other calls are replaced by rules and summaries.
+// Each layer imports only those above it. Other code needs only this package, verdict, summary and assumption.
 //
-// The same interpreter answers three questions, in this order:
+//	hash        mixes the numbers of which keys are made
+//	assumption  the guesses that the analysis can make
+//	summary     all that a caller may rely on
+//	verdict     what has become of an obligation
+//	ir          what SSA and types say, with no rules
+//	model       what the rules make of a call or a type
+//	term        symbolic values
+//	owner       what the fields and methods of a type do with handles
+//	state       all that is known on one path
+//	memory      loads, stores, and what a call may overwrite
+//	merge       the work list, and which states can stand for each other
+//	exits       the ways in which a call returns
+//	effects     what a call does to the values that it is given
+//	panics      where a path can panic, and at which level that counts
+//	interp      Go's semantics, for a client that asks a question
+//	scan        the client with no handle
+//	follow      the clients with one handle
+//	summarize   from runs to a summary
+//	judge       from outcomes to a verdict
+//	flow        the wiring, cycles of calls, export, and containing faults
 //
-//   - With no handle, and a [log]: how can the function end, and which of its
-//     inputs does it release or keep?
-//   - For each such input, a subject: on which ways out?
-//   - For each acquire, a [site]: is the handle released on every path, passed to
-//     the caller, lost or misused?
+// The clients put three questions to the one interpreter:
 //
-// The first two make the function's summary, when something asks for it. The
-// third gives a [Verdict], and the acquires that the function passes on; a
-// [sketch] settles most sites without a run from the function's entry.
+//  1. How can a function end, and which of its inputs does it release or keep? That is [scan.Scanner].
+//  2. For each such input, on which ways out? That is [follow.Input].
+//  3. For each acquire, is the handle released on every path, passed to callers, lost or misused? That is [follow.Follower].
+//
+// The first two make a summary, and the third a verdict and the acquires that callers owe. This package has each made when
+// it is first asked for, so callees come first, and goes round a cycle of calls until nothing changes or a bound is reached.
+// What importers get does not depend on what else is judged. A panic of the engine is a [Fault] of one function.
+//
+// Given "func open() (*File, error) { return Open() }" and a caller that drops the file, judging the caller asks what open
+// passes on. That judges open, whose file goes to its callers. So the call of open is an acquire, and is reported.
 package flow

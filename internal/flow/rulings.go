@@ -9,7 +9,8 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/verdict"
 )
 
-// maxRulings bounds how often the functions of a cycle are judged. Each time, a handle gets at least one call further out.
+// maxRulings bounds how often the functions of a cycle are judged. Each time, a handle gets at least one call further out,
+// and one that is wrapped on each turn would never settle. Past it, the obligations of those that pass any on are undecided.
 const maxRulings = 6
 
 // A ruling is what has been decided of the obligations of one function. In a cycle of calls a function

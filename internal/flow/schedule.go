@@ -16,7 +16,7 @@ import (
 // What it does to its inputs only grows from pass to pass, and is cut short if it has not stopped by the last.
 const (
 	passesForExits = 3 // a large function gets one less
-	maxPasses      = 8
+	maxPasses      = 8 // past it, callers are told that what becomes of the inputs is unseen
 )
 
 // A change says how a summary differs from that of the last pass.
@@ -62,14 +62,15 @@ func (a *analysis) Local(fn *ssa.Function) *model.Local {
 	return &f.Local
 }
 
+// compute summarizes f once, and marks as stale those that have read its last summary, if this one differs.
 func (a *analysis) compute(f *function) {
 	outer, old := a.reader, f.Summary
 	a.reader, f.Pending, f.stale = f, true, unchanged
 	f.passes++
 	a.contain(f.fn, func() {
-		var log *scan.Scanner
-		f.Summary, log = a.Summarizer.Summarize(f.fn)
-		f.Writes, f.Locks, f.Partial = log.Writes, log.Locks, log.Over
+		var scanned *scan.Scanner
+		f.Summary, scanned = a.Summarizer.Summarize(f.fn)
+		f.Writes, f.Locks, f.Partial = scanned.Writes, scanned.Locks, scanned.Over
 	})
 	a.reader, f.Pending = outer, false
 	if len(f.readers) == 0 || f.Summary.Equal(old) {
@@ -124,7 +125,7 @@ func (a *analysis) settle(index int) {
 		if f.stale == inEffects {
 			f.Summary = a.Summarizer.CutShort(f.fn, f.Summary)
 		}
-		if f.fn.Parent() == nil && f.fn.Synthetic == "" {
+		if f.fn.Parent() == nil && ir.IsWritten(f.fn) {
 			a.IR.DropBody(f.fn) // most functions have no acquire, and are not run again
 		}
 	}

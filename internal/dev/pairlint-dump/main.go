@@ -4,9 +4,12 @@
 //
 // Usage:
 //
-//	pairlint-dump [-tags list] [-panics level] [packages]
+//	pairlint-dump [-tags list] [-panics level] [-trace name] [packages]
 //
 // It analyses everything in one process, and caches nothing. See pairlint-diff -exact.
+//
+// With -trace it also prints to standard error each run on the functions of that name and on their literals: the states that
+// are admitted or merged away, and the outcomes. The name is short, as Close, or full, as (*example.com/db.Conn).Close.
 package main
 
 import (
@@ -15,6 +18,7 @@ import (
 	"flag"
 	"fmt"
 	"go/token"
+	"io"
 	"log"
 	"os"
 	"slices"
@@ -24,10 +28,12 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
+	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/check"
 	"github.com/pairlint/pairlint/internal/code/source"
 	"github.com/pairlint/pairlint/internal/fix"
+	"github.com/pairlint/pairlint/internal/flow"
 	"github.com/pairlint/pairlint/internal/lint"
 	"github.com/pairlint/pairlint/internal/report/finding"
 	"github.com/pairlint/pairlint/internal/settings"
@@ -38,19 +44,20 @@ func main() {
 	var options settings.Options
 	tags := flag.String("tags", "", "build tags")
 	flag.StringVar(&options.Panics, "panics", "", "the panic level")
+	traced := flag.String("trace", "", "print the runs on the functions of this `name` to standard error")
 	flag.Parse()
 	patterns := flag.Args()
 	if len(patterns) == 0 {
 		patterns = []string{"./..."}
 	}
-	lines, err := dump(options, *tags, patterns)
+	lines, err := dump(options, *tags, *traced, patterns)
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(strings.Join(lines, "\n"))
 }
 
-func dump(options settings.Options, tags string, patterns []string) ([]string, error) {
+func dump(options settings.Options, tags, traced string, patterns []string) ([]string, error) {
 	dir, err := os.Getwd()
 	if err != nil {
 		return nil, err
@@ -71,9 +78,11 @@ func dump(options settings.Options, tags string, patterns []string) ([]string, e
 	var mu sync.Mutex
 	var lines []string
 	collect := func(pass *analysis.Pass) (any, error) {
-		described, err := describe(pass, config)
+		var trace strings.Builder // packages are analysed at the same time, and their traces must not mix
+		described, err := describe(pass, config, tracer(traced, &trace))
 		mu.Lock()
 		defer mu.Unlock()
+		fmt.Fprint(os.Stderr, trace.String())
 		for _, line := range described {
 			// A package and its test variant have one path.
 			lines = append(lines, fmt.Sprintf("%s (%d files): %s", pass.Pkg.Path(), len(pass.Files), line))
@@ -94,13 +103,28 @@ func dump(options settings.Options, tags string, patterns []string) ([]string, e
 	return lines, nil
 }
 
+// tracer returns one that writes to w the runs on the functions of a name and on their literals, or nil for no name.
+func tracer(name string, w io.Writer) flow.Tracer {
+	if name == "" {
+		return nil
+	}
+	return func(fn *ssa.Function) func(string) {
+		for ; fn != nil; fn = fn.Parent() {
+			if fn.Name() == name || fn.String() == name {
+				return func(line string) { fmt.Fprintln(w, line) }
+			}
+		}
+		return nil
+	}
+}
+
 // describe returns one line for each thing that the analysis says of a package.
-func describe(pass *analysis.Pass, config *rules.Config) ([]string, error) {
+func describe(pass *analysis.Pass, config *rules.Config, tracer flow.Tracer) ([]string, error) {
 	src, err := source.Load(pass.Fset, pass.Files)
 	if err != nil {
 		return nil, err
 	}
-	result, err := check.Run(pass, src, config)
+	result, err := check.Trace(pass, src, config, tracer)
 	if err != nil {
 		return nil, err
 	}

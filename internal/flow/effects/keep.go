@@ -193,7 +193,8 @@ func (a *Applier) StoreAt(s *state.State, t *term.Term, path []summary.Step, val
 				value = term.OneOf([]*term.Term{t.Base, value})
 			}
 		}
-		return &term.Term{Kind: term.Wrap, Base: a.StoreAt(s, inner, rest, value, true), Step: step, Shape: t.Shape, TypeName: t.TypeName}
+		inner = a.StoreAt(s, inner, rest, value, true)
+		return &term.Term{Kind: term.Wrap, Base: inner, Step: step, Shape: t.Shape, TypeName: t.TypeName}
 	case summary.Deref:
 		// A slice that was nil is taken to have been made by the callee that fills it.
 		object := t.Object()

@@ -14,8 +14,8 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-// maxNesting bounds the function values that are applied one inside another, as in "defer run(func() { run(stop) })".
-// Closures can capture each other, and a trial is made at every merge, so it must be cheap. A release further in is not seen.
+// maxNesting bounds the closures that are applied one inside another, where each calls one that it captures. They can
+// capture each other, and trials are made as states merge, so it is small. A release further in is not seen, and looks like a leak.
 const maxNesting = 3
 
 // BearsOn reports whether a call can do more than borrow the handle. States must agree on a deferred call that can.

@@ -20,7 +20,7 @@ func (m *Machine) skipsElements(s *state.State, block *ssa.BasicBlock) bool {
 	switch {
 	case s.Ob.Count <= 0:
 		return false
-	case block.Succs[0].Comment == "rangeint.body" && !block.Succs[0].Dominates(block):
+	case ir.IsCountingBody(block.Succs[0]) && !block.Succs[0].Dominates(block):
 		header = block.Succs[0]
 	case !f.Entering || f.Body.Loop(block).Has(block.Succs[1]):
 		return false

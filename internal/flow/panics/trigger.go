@@ -21,7 +21,8 @@ func (r *Rater) setTrigger(s *state.State, at ssa.Instruction, cause *summary.Pa
 	deciding := controlling(at.Block())
 	// What happens in one arm of a type switch on a parameter depends on the argument's type.
 	for b := at.Block().Idom(); b != nil && cause.Asserts == nil && cause.Depth > 0; b = b.Idom() {
-		if test, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If); ok && b.Succs[0].Comment == "typeswitch.body" && b.Succs[0].Dominates(at.Block()) {
+		test, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If)
+		if ok && b.Succs[0].Comment == "typeswitch.body" && b.Succs[0].Dominates(at.Block()) {
 			if i := switchedParameter(r.Fn, []ssa.Value{test.Cond}); i >= 0 {
 				cause.Asserts = r.Params[i].Place
 			}
