@@ -3,10 +3,14 @@ package follow
 import (
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/hash"
+	"github.com/pairlint/pairlint/internal/flow/interp"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/memory"
+	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
@@ -14,120 +18,103 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-// reachSite runs the acquire that the run is about. It returns the branches
-// that follow this execution's handle, and whether s goes on without doing so.
-func (f *Follower) reachSite(s *state.State, c *state.Call) ([]state.Branch, bool) {
-	if s.Ob.Handle != nil {
-		return nil, f.reachSiteAgain(s, c)
+// An acquirer runs the call of a site, and starts the obligation on the branches where that succeeds.
+type acquirer struct {
+	*interp.Machine
+	site     *model.Site
+	carriers *carriers
+}
+
+// acquire returns a branch for each way in which c acquires, and leaves s as it is. If the call only wraps what
+// the function was lent, there is none.
+func (a *acquirer) acquire(s *state.State, c *state.Call) (branches []state.Branch, isLent bool) {
+	if a.site.Op != nil {
+		b := state.Branch{S: s.Clone(), Results: a.Exits.UnknownResults(c)}
+		if a.wrapsWhatIsLent(b, c) {
+			return nil, true
+		}
+		return a.byRule(b, c), false
 	}
-	f.Arrives = true
-	if f.site.Presumed && f.site.Acquire == nil && c.IsResolved() {
-		return nil, true
+	acquire := a.bySummary
+	if a.site.Callback != nil {
+		acquire = a.inCallback
 	}
-	if f.site.Op != nil {
-		return f.acquireByRule(s.Clone(), c), true
-	}
-	var branches []state.Branch
-	acquire := f.acquireBySummary
-	if f.site.Callback != nil {
-		acquire = f.acquireInCallback
-	}
-	for i := range f.site.Acquire.Cases {
+	for i := range a.site.Acquire.Cases {
 		if b, ok := acquire(s.Clone(), c, i); ok {
 			branches = append(branches, b)
 		}
 	}
-	return branches, true
+	return branches, false
 }
 
-// reachSiteAgain checks the handle of an earlier iteration, and reports whether the path goes on.
-func (f *Follower) reachSiteAgain(s *state.State, c *state.Call) bool {
-	at := s.Written(c.Instr)
-	switch {
-	case s.Ob.Count == 0:
-		f.LoopReleases = true
-		s.Ob.Vague = s.Ob.Vague || f.site.FillsArgument() // the callee may put another handle in its place
-	case !f.isHeldAnywhere(s):
-		f.lose(s, at, verdict.NextIteration)
-		return false
-	case f.site.Keyed && !f.site.Pair.Shared && f.Heap.Designates(s, f.keyedHandle(state.Branch{S: s}, c), summary.AnyMethod) == memory.Surely:
-		// Another count does no harm while the release of the last is deferred.
-		if f.Goal.IsLock() || !slices.ContainsFunc(s.Frames, func(fr state.Frame) bool {
-			return slices.ContainsFunc(fr.Defers, func(d *state.Call) bool { return f.Effects.BearsOn(s, d) })
-		}) {
-			f.lose(s, at, verdict.AcquiredAgain)
-		}
-	default:
-		s.Note(verdict.Event{Kind: verdict.Repeats, Instr: at})
+// keyedHandle returns the value that c locks or retains.
+func (a *acquirer) keyedHandle(b state.Branch, c *state.Call) *term.Term {
+	if a.site.Op != nil {
+		return a.Heap.Operand(b, c, a.site.Op)
 	}
-	return true
-}
-
-func (f *Follower) keyedHandle(b state.Branch, c *state.Call) *term.Term {
-	if f.site.Op != nil {
-		return f.Heap.Operand(b, c, f.site.Op)
-	}
-	on := *f.site.Acquire.On
+	on := *a.site.Acquire.On
 	if on.Root == summary.Result && on.Index < len(b.Results) {
-		return f.Heap.ValueAt(b.S, b.Results[on.Index], on)
+		return a.Heap.ValueAt(b.S, b.Results[on.Index], on)
 	}
-	if handle := f.Heap.Resolve(b.S, c, on); handle != nil {
+	if handle := a.Heap.Resolve(b.S, c, on); handle != nil {
 		return handle
 	}
-	return f.Terms.Constant(0)
+	return a.Terms.Constant(0)
 }
 
-func (f *Follower) newHandle(s *state.State, c *state.Call) *term.Term {
+// takesAgain reports whether c adds a count to the very handle that s holds.
+func (a *acquirer) takesAgain(s *state.State, c *state.Call) bool {
+	stacks := a.site.Keyed && !a.site.Pair.Shared
+	return stacks && a.Heap.Designates(s, a.keyedHandle(state.Branch{S: s}, c), summary.AnyMethod) == memory.Surely
+}
+
+func newHandle(s *state.State, c *state.Call) *term.Term {
 	handle := s.NewObject(hash.Mix(c.ID, 12), nil)
 	handle.FromAcquire = true
 	return handle
 }
 
-func (f *Follower) acquireByRule(s *state.State, c *state.Call) []state.Branch {
-	op := f.site.Op
-	b := state.Branch{S: s, Results: f.Exits.UnknownResults(c)}
-	if f.wrapsWhatIsLent(b, c) {
-		f.Assumed |= assumption.HoldsNothing
-		return nil
-	}
-	f.Heap.Havoc(s, c.Args, nil)
+// byRule returns the branch on which c succeeds. For a lock it adds the one on which c fails, where an unlock is a fault.
+func (a *acquirer) byRule(b state.Branch, c *state.Call) []state.Branch {
+	s, op := b.S, a.site.Op
+	a.Heap.Havoc(s, c.Args, nil)
 	var handle *term.Term
-	if f.site.Keyed {
-		handle = f.keyedHandle(b, c)
+	if a.site.Keyed {
+		handle = a.keyedHandle(b, c)
 	} else {
-		handle = f.newHandle(s, c)
-		root, place := f.Heap.SelectorPlace(b, c, op.Value)
+		handle = newHandle(s, c)
+		root, place := a.Heap.SelectorPlace(b, c, op.Value)
 		if op.Value.Root == rules.Result {
-			b.Results[op.Value.Index] = f.Effects.StoreAt(s, root, place.Path, handle, true)
+			b.Results[op.Value.Index] = a.Effects.StoreAt(s, root, place.Path, handle, true)
 		} else if s.RangeOf(root).IsZero() {
 			return nil
 		}
 	}
-	if !f.begin(s, c, handle) {
+	if !a.begin(s, c, handle) {
 		return nil
 	}
-	if !f.site.Keyed && op.Value.Root != rules.Result {
-		root, place := f.Heap.SelectorPlace(b, c, op.Value)
-		f.Effects.StoreAt(s, root, place.Path, handle, false)
+	if !a.site.Keyed && op.Value.Root != rules.Result {
+		root, place := a.Heap.SelectorPlace(b, c, op.Value)
+		a.Effects.StoreAt(s, root, place.Path, handle, false)
 	}
 	if op.Pair.ByCall && op.Value.Root == rules.Result && op.Value.Index > 0 {
 		s.Ob.Companion = b.Results[0]
 	}
-	f.makeCarriers(b, c)
+	a.carriers.mark(b, c)
 	if op.Owner != nil {
-		s.Ob.Owner = f.Heap.Selected(b, c, *op.Owner).Identity()
+		s.Ob.Owner = a.Heap.Selected(b, c, *op.Owner).Identity()
 	}
-	if !f.Heap.MovesOne(b, c, op) {
+	if !a.Heap.MovesOne(b, c, op) {
 		s.Ob.Vague, s.Ob.Unknown = true, "it moves a number of counts that is not followed"
 	}
 	if op.OK == nil {
 		return []state.Branch{b}
 	}
-	status := f.Heap.Selected(b, c, op.OK.Of)
+	status := a.Heap.Selected(b, c, op.OK.Of)
 	status.FromAcquire = status.Kind == term.Symbol
 	var branches []state.Branch
 	success, failure := state.OutcomesOf(op.OK, status)
-	if failed := b.Fork(); f.Goal.IsLock() && !s.Ob.Vague && failed.S.Constrain(status, failure) {
+	if failed := b.Fork(); a.Goal.IsLock() && !s.Ob.Vague && failed.S.Constrain(status, failure) {
 		failed.S.Ob.Count, failed.S.Ob.Failed = 0, true
 		failed.S.Trace = &state.Trace{Event: verdict.Event{Kind: verdict.Fails, Instr: failed.S.Ob.At, Name: c.Name()}}
 		branches = append(branches, failed)
@@ -141,18 +128,24 @@ func (f *Follower) acquireByRule(s *state.State, c *state.Call) []state.Branch {
 // wrapsWhatIsLent reports whether a standard acquire takes over a descriptor that
 // the function did not make: a constant, a global, or an input. The standard library
 // has no way to borrow one, so code wraps what it is only lent.
-func (f *Follower) wrapsWhatIsLent(b state.Branch, c *state.Call) bool {
-	return c.Callee != nil && c.Callee.Obj != nil && f.IR.IsStandard(c.Callee.Pkg()) && slices.ContainsFunc(c.Callee.Rule().Takes, func(taken rules.Selector) bool {
-		v := f.Heap.Selected(b, c, taken).Identity()
-		source := c.Source(taken.Index + int(hash.Bit(c.IsMethod())))
-		return source != nil && ir.IsInteger(source.Type()) && (v.Kind == term.Constant || v.Rooted())
+func (a *acquirer) wrapsWhatIsLent(b state.Branch, c *state.Call) bool {
+	isStandard := c.Callee != nil && c.Callee.Obj != nil && a.IR.IsStandard(c.Callee.Pkg())
+	return isStandard && slices.ContainsFunc(c.Callee.Rule().Takes, func(taken rules.Selector) bool {
+		v, i := a.Heap.Selected(b, c, taken).Identity(), taken.Index
+		if c.IsMethod() {
+			i++
+		}
+		return isNumber(c.Source(i)) && (v.Kind == term.Constant || v.Rooted())
 	})
 }
 
-func (f *Follower) acquireBySummary(s *state.State, c *state.Call, variant int) (state.Branch, bool) {
-	yield := f.site.Acquire.Cases[variant]
-	b := state.Branch{S: s, Results: f.Exits.UnknownResults(c)}
-	if !f.Exits.Guard(b, c, yield.Guard) {
+func isNumber(v ssa.Value) bool { return v != nil && ir.IsInteger(v.Type()) }
+
+// bySummary returns the branch for one case of the callee's acquire, if its guard can hold.
+func (a *acquirer) bySummary(s *state.State, c *state.Call, variant int) (state.Branch, bool) {
+	yield := a.site.Acquire.Cases[variant]
+	b := state.Branch{S: s, Results: a.Exits.UnknownResults(c)}
+	if !a.Exits.Guard(b, c, yield.Guard) {
 		return b, false
 	}
 	for _, cond := range yield.Guard {
@@ -160,14 +153,14 @@ func (f *Follower) acquireBySummary(s *state.State, c *state.Call, variant int) 
 			b.Results[cond.Index].FromAcquire = true
 		}
 	}
-	f.Heap.Havoc(s, c.Args, f.Model.WritesOf(c.Callee))
+	a.Heap.Havoc(s, c.Args, a.Model.WritesOf(c.Callee))
 	var handle *term.Term
-	if f.site.Keyed {
-		handle = f.keyedHandle(b, c)
+	if a.site.Keyed {
+		handle = a.keyedHandle(b, c)
 	} else {
-		handle = f.newHandle(s, c)
+		handle = newHandle(s, c)
 	}
-	if !f.begin(s, c, handle) {
+	if !a.begin(s, c, handle) {
 		return b, false
 	}
 	s.Ob.Variant, s.Ob.Vague = variant, s.Ob.Vague || len(yield.Holders) > 1
@@ -175,71 +168,122 @@ func (f *Follower) acquireBySummary(s *state.State, c *state.Call, variant int) 
 		if holder.Root == summary.Result && len(holder.Path) == 0 {
 			b.Results[holder.Index] = handle
 		} else {
-			f.Effects.Keep(b, c, holder, handle)
-			f.clearErrorBeside(b, c, holder)
+			a.Effects.Keep(b, c, holder, handle)
+			a.clearErrorBeside(b, c, holder)
 		}
 	}
-	f.makeCarriers(b, c)
+	a.carriers.mark(b, c)
 	// The callee may also keep an argument that now holds the handle.
-	subjects := f.Model.SummaryOf(c.Callee).Subjects
+	subjects := a.Model.SummaryOf(c.Callee).Subjects
 	for i := range subjects {
-		v := f.Effects.SubjectValue(s, c, &subjects[i])
-		if v == nil || v.Identity() == s.Ob.Handle && !f.Goal.IsLock() || !s.Reaches(v) && !s.Ob.Handle.DerivesFrom(v.Unbox()) {
+		v := a.Effects.SubjectValue(s, c, &subjects[i])
+		if v == nil || v.Identity() == s.Ob.Handle && !a.Goal.IsLock() {
+			continue // the case has said where the handle itself goes
+		}
+		if !s.Reaches(v) && !s.Ob.Handle.DerivesFrom(v.Unbox()) {
 			continue
 		}
 		for _, holder := range summary.Unite(subjects[i].Cases).Holders {
-			f.Effects.Keep(b, c, holder, v)
-			s.Ob.Vague = s.Ob.Vague || f.Goal.IsLock() // a guard may know whether it has unlocked
+			a.Effects.Keep(b, c, holder, v)
+			s.Ob.Vague = s.Ob.Vague || a.Goal.IsLock() // a guard may know whether it has unlocked
 		}
 	}
 	return b, true
 }
 
 // begin starts to follow handle, unless the call creates no obligation on this path.
-func (f *Follower) begin(s *state.State, c *state.Call, handle *term.Term) bool {
-	st := f.site
-	if st.Keyed {
-		// A function that unlocks first was entered holding the lock. A sketch cannot tell what came first.
-		if isNil(s, c, handle) || f.Goal.IsLock() && f.sketch == nil && s.BalanceOf(handle, st.Pair.Name) < 0 {
-			return false
-		}
+func (a *acquirer) begin(s *state.State, c *state.Call, handle *term.Term) bool {
+	st := a.site
+	// A function that unlocks first was entered holding the lock. A sketch cannot tell what came first.
+	wasHeld := a.Goal.IsLock() && !a.Goal.Rough && s.BalanceOf(handle, st.Pair.Name) < 0
+	if st.Keyed && (isNil(s, c, handle) || wasHeld) {
+		return false
 	}
 	s.MarkTestedBefore()
 	s.ConstrainReachable(handle)
 	at := s.Written(c.Instr)
-	s.Ob = state.Obligation{Handle: handle.Identity(), Name: handle.LastField(), Lock: f.LockOf(handle), Field: handle.Unbox().Step, At: at, Count: 1, Loose: st.Keyed && !f.Goal.IsLock()}
-	s.Ob.ByMethod = !st.Keyed && f.Model.HasMethodRelease(st.Pair)
+	s.Ob = state.Obligation{
+		Handle: handle.Identity(), Name: handle.LastField(), Lock: a.LockOf(handle), Field: handle.Unbox().Step,
+		At: at, Count: 1, Loose: st.Keyed && !a.Goal.IsLock(),
+	}
+	s.Ob.ByMethod = !st.Keyed && a.Model.HasMethodRelease(st.Pair)
 	s.Ob.Vague = st.Keyed && s.BalanceOf(handle, st.Pair.Name) > 0 // a release may be an earlier acquire's
 	s.Note(verdict.Event{Kind: verdict.Acquired, Instr: at, Name: c.Name()})
 	if st.Borrows() {
 		s.Ob.Count = 0
 	}
-	if st.Keyed && st.Pair.Kind == rules.Refcount && f.isKeptElsewhere(s) {
-		f.HandOver(s, false)
+	if st.Keyed && st.Pair.Kind == rules.Refcount && isKeptElsewhere(s) {
+		a.Client.HandOver(s, false)
 	}
 	return true
 }
 
 // isKeptElsewhere reports whether the handle was stored out of sight before it was retained.
-func (f *Follower) isKeptElsewhere(s *state.State) bool {
+func isKeptElsewhere(s *state.State) bool {
 	return slices.ContainsFunc(s.Memory, func(c state.Cell) bool {
-		visible := c.Object.Rooted() && c.Object.Root.Place.Root != summary.Global || c.Object.Local && !slices.Contains(s.Shared, c.Object)
-		return !visible && s.Reaches(c.Content)
+		isCallers := c.Object.Rooted() && c.Object.Root.Place.Root != summary.Global
+		isPrivate := c.Object.Local && !slices.Contains(s.Shared, c.Object)
+		return !isCallers && !isPrivate && s.Reaches(c.Content)
 	})
 }
 
 // isNil reports whether the operand of a keyed acquire is nil, and else assumes
 // that it is not. A number, such as a device, can be 0.
 func isNil(s *state.State, c *state.Call, handle *term.Term) bool {
-	i := slices.Index(c.Args, handle)
-	if i >= 0 && c.Source(i) != nil && ir.IsInteger(c.Source(i).Type()) {
+	if i := slices.Index(c.Args, handle); i >= 0 && isNumber(c.Source(i)) {
 		return false
 	}
 	return !s.Constrain(handle, summary.NonZero())
 }
 
-// isAcquire reports whether c is the call that the run is about.
-func (f *Follower) isAcquire(c *state.Call) bool {
-	st := f.site
-	return c.Instr == st.Instr && (st.Channel == nil || c.Callee == st.Callee && c.Source(0) == st.Channel)
+// inCallback returns the branch on which the literal has acquired the
+// handle. The callee is taken to fail when the literal does, and a status that
+// the literal stores in a variable to say that all went well.
+func (a *acquirer) inCallback(s *state.State, c *state.Call, variant int) (state.Branch, bool) {
+	yield, literal := a.site.Acquire.Cases[variant], a.site.Callback.Fn.(*ssa.Function)
+	inner := &state.Call{Instr: c.Instr, Callee: a.Model.CalleeOf(literal), Free: a.Values(s, a.site.Callback.Bindings)}
+	b := state.Branch{S: s, Results: a.Exits.UnknownResults(c)}
+	if i := ir.ErrorIndex(c.Signature()); i >= 0 {
+		status := summary.False
+		if n := literal.Signature.Results().Len(); n > 0 && !ir.IsBool(literal.Signature.Results().At(n-1).Type()) {
+			status = yield.Guard.Of(summary.Result, n-1).Truth()
+		}
+		s.Constrain(b.Results[i], status)
+		b.Results[i].FromAcquire = true
+	}
+	a.Heap.Havoc(s, c.Args, a.Model.WritesOf(c.Callee))
+	if !a.begin(s, c, newHandle(s, c)) {
+		return b, false
+	}
+	s.Ob.Variant = variant
+	a.Assume(s, assumption.StatusIsSuccess)
+	for _, i := range a.IR.Family(literal).Assigned[literal] {
+		switch t := ir.Pointee(literal.FreeVars[i].Type()); {
+		case ir.IsError(t) || ir.IsInteger(t):
+			a.Heap.Write(s, inner.Free[i], a.Terms.Constant(0))
+		case ir.IsBool(t):
+			s.Ob.Unknown = "a flag that a function literal sets may say whether it was acquired"
+			fallthrough
+		default:
+			a.Heap.HavocAt(s, inner.Free[i], nil)
+		}
+	}
+	if n := len(b.Results); n > 0 && ir.ErrorIndex(c.Signature()) < 0 {
+		s.Ob.Unknown = "the result of " + c.Name() + " may say whether it was acquired"
+	}
+	a.Effects.Keep(b, inner, yield.Holders[0], s.Ob.Handle)
+	return b, true
+}
+
+// clearErrorBeside takes the error to be nil in a struct that a callee returns with the handle in another field.
+func (a *acquirer) clearErrorBeside(b state.Branch, c *state.Call, holder summary.Place) {
+	isOneDown := holder.Root == summary.Result && holder.Depth() == 1 && !holder.Has(summary.Wrap)
+	if !isOneDown || holder.Path[len(holder.Path)-1].Kind != summary.Field {
+		return
+	}
+	for _, step := range a.IR.ErrorFields(c.Signature().Results().At(holder.Index).Type()) {
+		a.Assume(b.S, assumption.StatusIsSuccess)
+		path := append(slices.Clone(holder.Path[:len(holder.Path)-1]), *step)
+		b.Results[holder.Index] = a.Effects.StoreAt(b.S, b.Results[holder.Index], path, a.Terms.Constant(0), false)
+	}
 }

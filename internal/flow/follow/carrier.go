@@ -14,16 +14,22 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/term"
 )
 
-// makeCarriers makes a carrier of each result of c that is of the pair's carrier
+// carriers tracks the values that keep a handle in use without holding it, as a context does its cancel function.
+type carriers struct {
+	*state.Run
+	effects *effects.Applier
+}
+
+// mark makes a carrier of each result of c that is of the pair's carrier
 // type or, like a request, has a field of it. A result that existed before is left alone.
-func (f *Follower) makeCarriers(b state.Branch, c *state.Call) {
-	if f.site.Pair.Carrier == "" {
+func (k *carriers) mark(b state.Branch, c *state.Call) {
+	if k.Goal.Pair.Carrier == "" {
 		return
 	}
 	for i, result := range b.Results {
 		result = result.Identity()
 		isNew := result.Kind == term.Symbol && !result.Rooted() && !slices.Contains(c.Args, result)
-		if isNew && canCarry(c.Signature().Results().At(i).Type(), f.site.Pair.Carrier) {
+		if isNew && canCarry(c.Signature().Results().At(i).Type(), k.Goal.Pair.Carrier) {
 			result.Carried = b.S.Ob.Handle
 		}
 	}
@@ -32,8 +38,8 @@ func (f *Follower) makeCarriers(b state.Branch, c *state.Call) {
 func canCarry(t types.Type, carrier string) bool {
 	is := func(t types.Type) bool { return types.TypeString(types.Unalias(t), nil) == carrier }
 	if fields, ok := ir.Pointee(t).Underlying().(*types.Struct); ok {
-		for f := range fields.Fields() {
-			if is(f.Type()) {
+		for field := range fields.Fields() {
+			if is(field.Type()) {
 				return true
 			}
 		}
@@ -41,34 +47,33 @@ func canCarry(t types.Type, carrier string) bool {
 	return is(t)
 }
 
-// passCarrier follows the handle into the results of a call that is given it or a
+// pass follows the handle into the results of a call that is given it or a
 // carrier, as context.WithTimeout is. A call that acquires puts its own handle there.
-func (f *Follower) passCarrier(b state.Branch, c *state.Call) {
-	if f.site.Pair.Carrier == "" || b.S.Ob.Count == 0 || f.acquiresSamePair(c) {
+func (k *carriers) pass(b state.Branch, c *state.Call) {
+	if k.Goal.Pair.Carrier == "" || b.S.Ob.Count == 0 || k.acquiresSamePair(c) {
 		return
 	}
 	if slices.ContainsFunc(c.Args, func(arg *term.Term) bool { return b.S.Carries(arg) || b.S.IsHandle(arg) }) {
-		f.makeCarriers(b, c)
+		k.mark(b, c)
 	}
 }
 
-func (f *Follower) acquiresSamePair(c *state.Call) bool {
+func (k *carriers) acquiresSamePair(c *state.Call) bool {
 	instr, ok := c.Instr.(ssa.CallInstruction)
-	return ok && slices.ContainsFunc(f.Model.CallSites(instr), func(st *model.Site) bool { return st.Pair == f.site.Pair })
+	return ok && slices.ContainsFunc(k.Model.CallSites(instr), func(st *model.Site) bool { return st.Pair == k.Goal.Pair })
 }
 
-// Returning hands the handle over if a carrier outlives the function.
+// outlive reports whether a carrier outlives the function, and so takes the handle along.
 // Callers drop the results that come with an error.
-func (f *Follower) Returning(s *state.State, results []*term.Term) {
-	if f.site.Pair.Carrier == "" || s.Ob.Count == 0 {
-		return
+func (k *carriers) outlive(s *state.State, results []*term.Term) bool {
+	if k.Goal.Pair.Carrier == "" || s.Ob.Count == 0 {
+		return false
 	}
-	if i := ir.ErrorIndex(f.Fn.Signature); i >= 0 && !s.Admits(results[i], summary.False) {
+	if i := ir.ErrorIndex(k.Fn.Signature); i >= 0 && !s.Admits(results[i], summary.False) {
 		results = nil
 	}
 	// If the handle itself goes to the callers, they are told that they owe it.
 	isResult := func(h effects.Holding) bool { return h.At.Root == summary.Result && len(h.At.Path) == 0 }
-	if len(f.Effects.Holdings(s, results, s.Carries)) > 0 && !slices.ContainsFunc(f.Effects.Holdings(s, results, s.IsHandle), isResult) {
-		f.HandOver(s, false)
-	}
+	isCarried := len(k.effects.Holdings(s, results, s.Carries)) > 0
+	return isCarried && !slices.ContainsFunc(k.effects.Holdings(s, results, s.IsHandle), isResult)
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // decrement releases the handle. If there is a guess, it is only taken to.
-func (f *Follower) decrement(s *state.State, c *state.Call, key summary.Release, guess assumption.Set) {
+func (f *follower) decrement(s *state.State, c *state.Call, key summary.Release, guess assumption.Set) {
 	ob, vague := &s.Ob, guess != 0
 	at := s.Written(c.Instr)
 	if vague {
@@ -41,27 +41,34 @@ func (f *Follower) decrement(s *state.State, c *state.Call, key summary.Release,
 	if ob.Count == 0 {
 		return
 	}
-	if ob.Count--; f.site.Pair.Shared {
+	ob.Count--
+	if f.site.Pair.Shared {
 		ob.Count = 0
 	}
 	ob.Released, ob.Taken = at, key == summary.Take
-	if pair := f.site.Pair; ob.Count == 0 && pair.Repeat && (pair.ByCall || pair.Uses != nil && len(pair.Uses) == 0) {
-		ob.Vague = true // nothing can misuse it
-	}
+	ob.Vague = ob.Vague || ob.Count == 0 && cannotBeMisused(f.site.Pair)
 	_, isGo := c.Instr.(*ssa.Go)
 	f.Releases, f.Owns = true, f.Owns || !vague
 	f.MakesUp = f.MakesUp || ob.Dropped
-	f.ByGoroutine = f.ByGoroutine || isGo || slices.ContainsFunc(s.Frames, func(fr state.Frame) bool { return fr.Role == state.Goroutine })
+	inGoroutine := slices.ContainsFunc(s.Frames, func(fr state.Frame) bool { return fr.Role == state.Goroutine })
+	f.ByGoroutine = f.ByGoroutine || isGo || inGoroutine
 	for _, l := range ob.Loans {
 		f.Vouched[l], f.Vouched[state.Loan{Call: l.Call, Failed: true}] = true, true
 	}
 	s.Note(verdict.Event{Kind: verdict.Released, Instr: at, Name: c.Name(), Taken: ob.Taken})
 }
 
+// cannotBeMisused reports whether a pair allows both a second release and every use after the first.
+func cannotBeMisused(pair *rules.Pair) bool {
+	allowsAllUses := pair.Uses != nil && len(pair.Uses) == 0
+	return pair.Repeat && (pair.ByCall || allowsAllUses)
+}
+
 // isLeftUndone reports whether a goroutine that is there to give back a count or
 // slot has ended without doing so. One that does it in a loop serves many.
-func (f *Follower) isLeftUndone(s *state.State, literal *ssa.Function) bool {
-	if !f.Goal.IsSignal() || s.Ob.Count != 1 || len(s.Ob.Joined) > 0 || s.Ob.Vague || s.Ob.Delegated {
+func (f *follower) isLeftUndone(s *state.State, literal *ssa.Function) bool {
+	owesOne := s.Ob.Count == 1 && len(s.Ob.Joined) == 0 && !s.Ob.Vague
+	if !f.Goal.IsSignal() || !owesOne || s.Ob.Delegated {
 		return false
 	}
 	for _, use := range f.Model.Summaries.Local(literal).Locks {
@@ -76,7 +83,7 @@ func (f *Follower) isLeftUndone(s *state.State, literal *ssa.Function) bool {
 
 // moveAcquire makes the call of a named literal the acquire, when the literal
 // acquired the handle and returns with it.
-func (f *Follower) moveAcquire(s *state.State, done *state.Frame, results []*term.Term) {
+func (f *follower) moveAcquire(s *state.State, done *state.Frame, results []*term.Term) {
 	if s.Ob.Count == 0 || s.Ob.At == nil || !ir.IsWithin(s.Ob.At.Parent(), done.Body.Fn) {
 		return
 	}
@@ -88,15 +95,15 @@ func (f *Follower) moveAcquire(s *state.State, done *state.Frame, results []*ter
 	}
 }
 
-// ReleaseAll implements [keeper].
-func (f *Follower) ReleaseAll(s *state.State, c *state.Call, t *term.Term, guess assumption.Set) {
+// ReleaseAll takes the handle to be released if t holds it.
+func (f *follower) ReleaseAll(s *state.State, c *state.Call, t *term.Term, guess assumption.Set) {
 	if s.Reaches(t) && s.Ob.Count > 0 {
 		f.decrement(s, c, summary.Release{}, guess)
 	}
 }
 
 // Retain retains the handle, or locks it again.
-func (f *Follower) Retain(s *state.State, c *state.Call, vague bool) {
+func (f *follower) Retain(s *state.State, c *state.Call, vague bool) {
 	ob, at := &s.Ob, s.Written(c.Instr)
 	ob.Vague = ob.Vague || vague
 	if ob.Count == 0 {
@@ -114,8 +121,8 @@ func (f *Follower) Retain(s *state.State, c *state.Call, vague bool) {
 	ob.AddCount()
 }
 
-// HandOver implements [keeper].
-func (f *Follower) HandOver(s *state.State, global bool) {
+// HandOver takes one count to be released by whoever gets it out of sight.
+func (f *follower) HandOver(s *state.State, global bool) {
 	if top := s.Top(); f.Usage != nil {
 		f.Usage.HandOvers = ir.AppendNew(f.Usage.HandOvers, s.Written(top.Block.Instrs[max(top.Next-1, 0)]))
 	}
@@ -129,7 +136,7 @@ func (f *Follower) HandOver(s *state.State, global bool) {
 }
 
 // noteUsage tells a fix of a release.
-func (f *Follower) noteUsage(ob *state.Obligation, at ssa.Instruction, key summary.Release) {
+func (f *follower) noteUsage(ob *state.Obligation, at ssa.Instruction, key summary.Release) {
 	switch e := f.Usage; {
 	case e == nil || ob.Reacquired:
 	case key == summary.Take:
@@ -140,21 +147,19 @@ func (f *Follower) noteUsage(ob *state.Obligation, at ssa.Instruction, key summa
 }
 
 // noteRelease adds a release by key to what is known of the handle.
-func (f *Follower) noteRelease(at ssa.Instruction, key summary.Release) {
-	switch h := &f.Handling; {
-	case key == summary.Take:
+func (f *follower) noteRelease(at ssa.Instruction, key summary.Release) {
+	h := &f.Handling
+	if key == summary.Take {
 		h.HandsOver = true
-	default:
-		if !slices.Contains(h.Releases, at) {
-			h.Releases = append(slices.Clip(h.Releases), at)
-		}
-		isUnnamed := key.IsZero() || key == summary.PairKey(f.site.Pair)
-		h.Commits = h.Commits || isUnnamed || model.EffectOfKey(f.site.Pair, key) == rules.Commits
+		return
 	}
+	h.Releases = ir.AppendNew(slices.Clip(h.Releases), at)
+	isUnnamed := key.IsZero() || key == summary.PairKey(f.site.Pair)
+	h.Commits = h.Commits || isUnnamed || model.EffectOfKey(f.site.Pair, key) == rules.Commits
 }
 
 // isHeldAnywhere reports whether the rest of the path can come by the handle.
-func (f *Follower) isHeldAnywhere(s *state.State) bool {
+func (f *follower) isHeldAnywhere(s *state.State) bool {
 	root := s.Ob.Handle.Root
 	if root == nil || root.Place != nil || s.Ob.Loose {
 		return true

@@ -16,9 +16,14 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-const stepsPerFunction = 2_000_000 // for all its sites; after that they are only sketched
-
-const maxRounds = 10
+const (
+	// stepsPerFunction bounds the full runs for all the sites of a function, whose cost grows with the square
+	// of its size. Past it a site is only sketched, and is undecided unless that settles it.
+	stepsPerFunction = 2_000_000
+	// maxRounds bounds the runs that refine one question, since each may find only one more condition to track.
+	// Past it the outcomes keep their doubts, and none of those is reported.
+	maxRounds = 10
+)
 
 // newUsage returns what a site itself tells a fix, or nil if there can be none.
 func newUsage(st *model.Site) *verdict.Usage {
@@ -35,8 +40,8 @@ func newUsage(st *model.Site) *verdict.Usage {
 // A Question names an acquire to follow.
 type Question struct {
 	Fn    *ssa.Function
-	Site  *model.Site
-	Apart bool // keep apart the paths that lose the handle at different places
+	Site  *model.Site // one of the sites of Fn, with its Horizon set
+	Apart bool        // keep apart the paths that lose the handle at different places
 }
 
 // Findings are what the runs for one acquire have found.
@@ -44,17 +49,17 @@ type Findings struct {
 	Question
 	signs
 	Goal     state.Goal
-	Outcomes []*interp.Outcome
-	Over     bool // a budget ran out, so there may be other outcomes
-	CutShort bool // some path was not followed to its end after the release
-	Seeded   bool // the guards of the outcomes tell of the results and parameters
+	Outcomes []*interp.Outcome // a path that has released the handle may end with none
+	Over     bool              // a budget ran out, so there may be other outcomes
+	CutShort bool              // some path was not followed to its end after the release
+	Seeded   bool              // the guards of the outcomes tell of the results and parameters
 }
 
 // An Explorer follows the acquires of one package.
 type Explorer struct {
 	*interp.Engine
 	levelAt  func(token.Pos) rules.Level
-	examines bool // its findings have evidence for a fix
+	examines bool // its findings have a [verdict.Usage], for a fix
 	spent    map[account]int
 }
 
@@ -66,11 +71,12 @@ type account struct {
 }
 
 // NewExplorer returns one that runs at the panic level of each acquire's position.
+// If it examines, it makes no sketches, since a fix must know every path.
 func NewExplorer(e *interp.Engine, levelAt func(token.Pos) rules.Level, examines bool) *Explorer {
 	return &Explorer{e, levelAt, examines, map[account]int{}}
 }
 
-// Explore answers q, by the cheapest run that can.
+// Explore answers q by the cheapest run that can: a sketch, or else runs from the entry of the function.
 func (x *Explorer) Explore(q Question) *Findings {
 	f := x.trySketch(q)
 	if f == nil && x.spent[account{x.IR.Family(q.Fn), q.Apart}] > stepsPerFunction {
@@ -79,10 +85,11 @@ func (x *Explorer) Explore(q Question) *Findings {
 	if f == nil {
 		f = x.fromEntry(q)
 	}
-	return &Findings{q, f.signs, f.Goal, f.Outcomes, f.Over, f.cutShort, f.Work.Tracked.Seeded}
+	return &Findings{q, f.signs, f.Goal, f.Outcomes, f.Over, f.horizon.cutShort, f.Work.Tracked.Seeded}
 }
 
-func (x *Explorer) fromEntry(q Question) *Follower {
+// fromEntry runs without guards, which keep more paths apart, and again with them only if an outcome needs one.
+func (x *Explorer) fromEntry(q Question) *follower {
 	x.Model.Locate(q.Site, q.Fn)
 	f := x.refined(q, merge.NewTracking(x.Model, q.Fn, false), nil)
 	switch {
@@ -99,7 +106,7 @@ func (x *Explorer) fromEntry(q Question) *Follower {
 }
 
 // refined runs until no doubt is left to settle. Each round keeps the paths that f, or the round before, was sure of.
-func (x *Explorer) refined(q Question, tracked *merge.Tracking, f *Follower) *Follower {
+func (x *Explorer) refined(q Question, tracked *merge.Tracking, f *follower) *follower {
 	last := x.Refine(nil, tracked, maxRounds, func(tracked *merge.Tracking, _ *interp.Machine) *interp.Machine {
 		earlier := f
 		f = x.newFollower(q, tracked, nil)
@@ -113,7 +120,7 @@ func (x *Explorer) refined(q Question, tracked *merge.Tracking, f *Follower) *Fo
 	return f
 }
 
-func (x *Explorer) newFollower(q Question, tracked *merge.Tracking, sketch *sketch) *Follower {
+func (x *Explorer) newFollower(q Question, tracked *merge.Tracking, sketch *sketch) *follower {
 	goal, level := goalOf(q), x.levelAt(q.Site.Instr.Pos())
 	if sketch != nil {
 		goal.Rough, goal.Located = true, true
@@ -121,7 +128,11 @@ func (x *Explorer) newFollower(q Question, tracked *merge.Tracking, sketch *sket
 			level = rules.Dynamic // a full run may know what a call resolves to
 		}
 	}
-	f := &Follower{Machine: x.NewMachine(q.Fn, goal, level, tracked), site: q.Site, sketch: sketch}
+	f := &follower{Machine: x.NewMachine(q.Fn, goal, level, tracked), site: q.Site, sketch: sketch}
+	f.carriers = carriers{f.Run, f.Effects}
+	f.acquirer = acquirer{f.Machine, q.Site, &f.carriers}
+	f.horizon = horizon{Run: f.Run, effects: f.Effects, site: q.Site}
+	f.uses = useChecker{f.Run, f.Effects, q.Site}
 	f.Vouched = map[state.Loan]bool{}
 	if x.examines {
 		f.Usage = newUsage(q.Site)
@@ -138,7 +149,7 @@ func goalOf(q Question) state.Goal {
 	return g
 }
 
-func (f *Follower) inherit(earlier *Follower) {
+func (f *follower) inherit(earlier *follower) {
 	f.signs = earlier.signs
 	for _, o := range earlier.Outcomes {
 		if len(o.Doubts) == 0 {
@@ -148,7 +159,7 @@ func (f *Follower) inherit(earlier *Follower) {
 }
 
 // needsGuard reports whether it matters with which arguments and results a path returns.
-func (f *Follower) needsGuard(o *interp.Outcome) bool {
+func (f *follower) needsGuard(o *interp.Outcome) bool {
 	if o.Ob.Count <= 0 || o.Way != summary.Returns {
 		return false
 	}

@@ -14,11 +14,11 @@ import (
 )
 
 // Finish records how the handle stands as a path leaves the function.
-func (f *Follower) Finish(s *state.State, at ssa.Instruction, way summary.Way, results []*term.Term) {
+func (f *follower) Finish(s *state.State, at ssa.Instruction, way summary.Way, results []*term.Term) {
 	if s.Ob.Handle == nil {
 		return
 	}
-	f.checkResults(s, at, results)
+	f.uses.checkResults(s, at, results)
 	o := f.ExitOutcome(s, at, way, results)
 	if f.Usage != nil {
 		o.Key = hash.Mix(o.Key, uint64(at.Pos())) // a fix needs each exit
@@ -35,10 +35,10 @@ func (f *Follower) Finish(s *state.State, at ssa.Instruction, way summary.Way, r
 }
 
 // Matters reports whether an outcome would be a fault.
-func (f *Follower) Matters(o *interp.Outcome) bool { return o.IsFault() }
+func (f *follower) Matters(o *interp.Outcome) bool { return o.IsFault() }
 
 // keepOutcome records an outcome. A sketch cannot tell whether a fault is real.
-func (f *Follower) keepOutcome(o *interp.Outcome) {
+func (f *follower) keepOutcome(o *interp.Outcome) {
 	if o.IsFault() && len(o.Doubts) == 0 {
 		f.giveUp()
 	}
@@ -46,7 +46,7 @@ func (f *Follower) keepOutcome(o *interp.Outcome) {
 }
 
 // Misuse records a release or use of the handle that is wrong on this path.
-func (f *Follower) Misuse(s *state.State, c *state.Call, check string, reason verdict.Reason) {
+func (f *follower) Misuse(s *state.State, c *state.Call, check string, reason verdict.Reason) {
 	if s.Ob.Vague {
 		return
 	}
@@ -57,7 +57,7 @@ func (f *Follower) Misuse(s *state.State, c *state.Call, check string, reason ve
 }
 
 // lose records that the acquire runs again while its last handle is still owed.
-func (f *Follower) lose(s *state.State, at ssa.Instruction, reason verdict.Reason) {
+func (f *follower) lose(s *state.State, at ssa.Instruction, reason verdict.Reason) {
 	o := f.NewOutcome(s, at)
 	o.Reason = reason
 	o.Key = hash.Mix(o.Key, uint64(reason))

@@ -13,14 +13,17 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/verdict"
 )
 
-// A Follower follows the handle of one acquire.
-type Follower struct {
+// A follower follows the handle of one acquire, for one run. It is the machine's [interp.Client], and keeps the count.
+type follower struct {
 	interp.Defaults
 	*interp.Machine
+	signs
 	site     *model.Site
 	sketch   *sketch // nil if the run starts at the function's entry
-	cutShort bool    // some path was not followed to its end after the release
-	signs
+	acquirer acquirer
+	carriers carriers
+	horizon  horizon
+	uses     useChecker
 }
 
 // signs are what other paths tell of the function's intent.
@@ -38,8 +41,8 @@ type signs struct {
 	LoopReleases bool                // it was released before its acquire ran again
 }
 
-// Try implements [keeper].
-func (f *Follower) Try(trial func()) {
+// Try runs a trial that leaves no signs, and cannot end a sketch.
+func (f *follower) Try(trial func()) {
 	signs, sketch := f.signs, f.sketch
 	f.Usage, f.sketch = nil, nil
 	trial()
@@ -47,7 +50,7 @@ func (f *Follower) Try(trial func()) {
 }
 
 // Jumps ends the paths that have passed the acquire by.
-func (f *Follower) Jumps(s *state.State, to *ssa.BasicBlock) bool {
+func (f *follower) Jumps(s *state.State, to *ssa.BasicBlock) bool {
 	if len(s.Frames) == 1 && s.Ob.Handle == nil {
 		if f.site.Ahead != nil && !f.site.Ahead.Has(to) {
 			return false // the acquire is behind
@@ -62,26 +65,26 @@ func (f *Follower) Jumps(s *state.State, to *ssa.BasicBlock) bool {
 }
 
 // Calls ends a sketch that has passed the acquire by, or has nothing left to show of a lock.
-func (f *Follower) Calls(s *state.State) bool {
+func (f *follower) Calls(s *state.State) bool {
 	switch {
 	case f.sketch == nil:
 		return true
 	case f.Goal.IsLock() && s.Ob.Reacquired:
 		return false // what follows is the later acquire's to answer for
 	case f.site.Keyed && s.Ob.Handle != nil && s.Ob.Count == 0:
-		return !f.isPastRelease(s)
+		return f.Admit(s)
 	}
 	return !f.sketch.hasSkipped(s)
 }
 
 // Claims reports whether c is the acquire, which its summary describes.
-func (f *Follower) Claims(s *state.State, c *state.Call) bool {
+func (f *follower) Claims(s *state.State, c *state.Call) bool {
 	return f.isAcquire(c) && s.Ob.Handle == nil
 }
 
 // Intercept checks what a call uses, and runs the acquire.
-func (f *Follower) Intercept(s *state.State, c *state.Call) ([]state.Branch, bool) {
-	f.checkUses(s, c)
+func (f *follower) Intercept(s *state.State, c *state.Call) ([]state.Branch, bool) {
+	f.uses.checkCall(s, c)
 	if !f.isAcquire(c) {
 		return nil, true
 	}
@@ -89,14 +92,33 @@ func (f *Follower) Intercept(s *state.State, c *state.Call) ([]state.Branch, boo
 }
 
 // Returned follows the acquire's status and the handle's carriers through a call.
-func (f *Follower) Returned(b state.Branch, c *state.Call) {
+func (f *follower) Returned(b state.Branch, c *state.Call) {
 	f.passStatus(b, c)
 	f.assumeFound(b, c)
-	f.passCarrier(b, c)
+	f.carriers.pass(b, c)
 }
 
-// Left implements [client].
-func (f *Follower) Left(s *state.State, at ssa.Instruction, done *state.Frame, results []*term.Term) bool {
+// Returning hands the handle over if a carrier outlives the function.
+func (f *follower) Returning(s *state.State, results []*term.Term) {
+	if f.carriers.outlive(s, results) {
+		f.HandOver(s, false)
+	}
+}
+
+// Accessed checks a load or store through a pointer.
+func (f *follower) Accessed(s *state.State, instr ssa.Instruction, address *term.Term) {
+	f.uses.checkAccess(s, instr, address)
+}
+
+// Admit ends a path that can show nothing more.
+func (f *follower) Admit(s *state.State) bool {
+	past, byDefer := f.horizon.isPast(s)
+	f.Owns = f.Owns || byDefer
+	return !past
+}
+
+// Left follows the end of a literal that was run in place: a goroutine's, or one that may have acquired for its caller.
+func (f *follower) Left(s *state.State, at ssa.Instruction, done *state.Frame, results []*term.Term) bool {
 	switch done.Role {
 	case state.Goroutine:
 		if f.isLeftUndone(s, done.Body.Fn) {
@@ -113,22 +135,67 @@ func (f *Follower) Left(s *state.State, at ssa.Instruction, done *state.Frame, r
 }
 
 // MayDestroy puts the call on the path, so that a finding can ask for its rule.
-func (f *Follower) MayDestroy(s *state.State, c *state.Call, t *term.Term) {
+func (f *follower) MayDestroy(s *state.State, c *state.Call, t *term.Term) {
 	if s.Ob.Count > 0 && t.Identity() == s.Ob.Handle {
 		s.Note(verdict.Event{Kind: verdict.Lent, Instr: s.Written(c.Instr), Name: c.Name()})
 	}
 }
 
 // Assume counts guesses while the handle is owed, unless a deferred call will release it whatever they say.
-func (f *Follower) Assume(s *state.State, guesses assumption.Set) {
+func (f *follower) Assume(s *state.State, guesses assumption.Set) {
 	if guesses == assumption.CheckHolds && f.IR.InTest(f.Fn) {
 		return // a panic ends the test binary
 	}
 	if s.Ob.Count == 0 || s.Ob.Reacquired || f.Assumed&guesses == guesses {
 		return
 	}
-	isDeferred := s.Ob.Count == 1 && slices.ContainsFunc(s.Frames[0].Defers, func(d *state.Call) bool { return f.surelyReleases(s, d) })
-	if !isDeferred {
+	if s.Ob.Count != 1 || f.horizon.sureRelease(s, s.Frames[0].Defers) == nil {
 		f.Assumed |= guesses
 	}
+}
+
+// isAcquire reports whether c is the call that the run is about.
+func (f *follower) isAcquire(c *state.Call) bool {
+	if c.Instr != f.site.Instr {
+		return false
+	}
+	return f.site.Channel == nil || c.Callee == f.site.Callee && c.Source(0) == f.site.Channel // a select has several sends
+}
+
+// reachSite runs the acquire that the run is about. It returns the branches
+// that follow this execution's handle, and whether s goes on without doing so.
+func (f *follower) reachSite(s *state.State, c *state.Call) ([]state.Branch, bool) {
+	if s.Ob.Handle != nil {
+		return nil, f.reachSiteAgain(s, c)
+	}
+	f.Arrives = true
+	if f.site.Presumed && f.site.Acquire == nil && c.IsResolved() {
+		return nil, true
+	}
+	branches, isLent := f.acquirer.acquire(s, c)
+	if isLent {
+		f.Assumed |= assumption.HoldsNothing
+	}
+	return branches, true
+}
+
+// reachSiteAgain checks the handle of an earlier iteration, and reports whether the path goes on.
+func (f *follower) reachSiteAgain(s *state.State, c *state.Call) bool {
+	at := s.Written(c.Instr)
+	switch {
+	case s.Ob.Count == 0:
+		f.LoopReleases = true
+		s.Ob.Vague = s.Ob.Vague || f.site.FillsArgument() // the callee may put another handle in its place
+	case !f.isHeldAnywhere(s):
+		f.lose(s, at, verdict.NextIteration)
+		return false
+	case f.acquirer.takesAgain(s, c):
+		// Another count does no harm while the release of the last is deferred.
+		if f.Goal.IsLock() || !hasDeferred(s, func(d *state.Call) bool { return f.Effects.BearsOn(s, d) }) {
+			f.lose(s, at, verdict.AcquiredAgain)
+		}
+	default:
+		s.Note(verdict.Event{Kind: verdict.Repeats, Instr: at})
+	}
+	return true
 }

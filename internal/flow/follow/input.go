@@ -15,6 +15,7 @@ import (
 )
 
 // An Input follows a value that the caller has, and counts one kind of release of it.
+// The count starts at 1, so an outcome with 0 has released it. Nothing is a fault here.
 type Input struct {
 	interp.Defaults
 	*interp.Machine
@@ -36,12 +37,12 @@ func FollowInput(e *interp.Engine, fn *ssa.Function, place summary.Place, key su
 	for _, input := range deciders {
 		tracked.AddGuard(fn, input)
 	}
-	last := e.Refine(nil, tracked, interp.SummaryRounds, func(tracked *merge.Tracking, _ *interp.Machine) *interp.Machine {
+	start := func(tracked *merge.Tracking, _ *interp.Machine) *interp.Machine {
 		in := &Input{Machine: e.NewMachine(fn, state.Goal{Release: key}, e.SummaryLevel(), tracked), place: place}
 		in.Begin(in, fn.Blocks[0], 0)
 		return in.Machine
-	})
-	return last.Client.(*Input)
+	}
+	return e.Refine(nil, tracked, interp.SummaryRounds, start).Client.(*Input)
 }
 
 // current returns what is at the input's place now.
@@ -59,14 +60,15 @@ func (in *Input) Start(s *state.State) []*state.State {
 	return []*state.State{s}
 }
 
-// Release implements [keeper].
+// Release takes a count if the release is the one that is followed, and may be of the input.
 func (in *Input) Release(s *state.State, release effects.Release) bool {
 	if release.Match == memory.NotIt || !in.Counts(release.Key) {
 		return false
 	}
 	ob := &s.Ob
 	ob.Vague = ob.Vague || release.Guess != 0 || release.Match == memory.Perhaps
-	if in.Assumed |= release.Guess; release.Match == memory.Perhaps {
+	in.Assumed |= release.Guess
+	if release.Match == memory.Perhaps {
 		in.Assumed |= assumption.SameHandle
 	}
 	in.ReleasesFirst = in.ReleasesFirst || !ob.Reacquired && len(s.Doubts) == 0
@@ -79,7 +81,7 @@ func (in *Input) ReleaseAll(s *state.State, _ *state.Call, t *term.Term, _ assum
 	in.Effects.Escape(s, t, false)
 }
 
-// Retain implements [keeper].
+// Retain adds a count, which a later release then undoes in place of the caller's.
 func (in *Input) Retain(s *state.State, _ *state.Call, vague bool) {
 	s.Ob.Vague, s.Ob.Reacquired = s.Ob.Vague || vague, true
 	s.Ob.AddCount()
@@ -88,12 +90,12 @@ func (in *Input) Retain(s *state.State, _ *state.Call, vague bool) {
 // HandOver leaves the count alone. It is for the caller to say whose count goes with the handle.
 func (in *Input) HandOver(s *state.State, global bool) { s.Ob.MarkEscaped(global) }
 
-// Asserted implements [observer].
+// Asserted notes that the input is converted, as in r.(io.Closer): whether it is released depends on its type.
 func (in *Input) Asserted(s *state.State, t *term.Term) {
 	in.Asserts = in.Asserts || t.Identity() == s.Ob.Handle
 }
 
-// Try implements [keeper].
+// Try runs a trial that leaves no signs.
 func (in *Input) Try(trial func()) {
 	signs := in.inputSigns
 	trial()
@@ -109,10 +111,10 @@ func (in *Input) Finish(s *state.State, at ssa.Instruction, way summary.Way, res
 	in.Record(o)
 }
 
-// Matters implements [client].
+// Matters reports whether callers gain by another run that settles the doubts of o.
 func (in *Input) Matters(o *interp.Outcome) bool { return in.IsWorthSettling(o) }
 
-// Assume implements [state.Observer].
+// Assume counts the guesses that are made while the caller's count stands, less those that lead to a finding.
 func (in *Input) Assume(s *state.State, guesses assumption.Set) {
 	if s.Ob.Count > 0 {
 		in.Assumed |= guesses &^ assumption.Suspecting

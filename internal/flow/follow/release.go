@@ -15,25 +15,24 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-// Release implements [keeper].
-func (f *Follower) Release(s *state.State, release effects.Release) bool {
+// Release applies a release that is, may be, or is mistaken for the handle's, and reports whether it was one of those.
+func (f *follower) Release(s *state.State, release effects.Release) bool {
 	c, v, key, how, guess := release.Call, release.Value, release.Key, release.Match, release.Guess
 	counts := f.Counts(key) || release.Op != nil && release.Op.Pair == f.site.Pair
 	switch {
-	case counts && how == memory.NotIt && release.Op != nil && f.isUnderHandle(s, v):
+	case !counts && how == memory.Surely && f.isAbandoning(c):
+		guess |= assumption.HolderReleases
+	case !counts:
+		return f.foreignRelease(s, release)
+	case how != memory.NotIt:
+	case release.Op != nil && f.isUnderHandle(s, v), f.mayBeSameLock(s, v):
 		how = memory.Perhaps
-	case counts && how == memory.NotIt && f.mayBeSameLock(s, v):
-		how = memory.Perhaps
-	case counts && how == memory.NotIt:
+	default:
 		if f.mayHaveHandlesName(s, v) {
 			f.giveUp()
 		}
 		f.Adjust(s, v, f.site.Pair.Name, -1)
 		return false
-	case !counts && how == memory.Surely && f.isAbandoning(c):
-		guess |= assumption.HolderReleases
-	case !counts:
-		return f.foreignRelease(s, c, v, key, how, guess != 0)
 	}
 	if how == memory.Perhaps {
 		guess |= assumption.SameHandle
@@ -43,12 +42,12 @@ func (f *Follower) Release(s *state.State, release effects.Release) bool {
 }
 
 // isUnderHandle reports whether v is a part of a handle that closes itself, such as the connection under a client.
-func (f *Follower) isUnderHandle(s *state.State, v *term.Term) bool {
+func (f *follower) isUnderHandle(s *state.State, v *term.Term) bool {
 	return s.Ob.ByMethod && f.site.Pair.Kind == rules.Resource && v.Unbox().DerivesFrom(s.Ob.Handle)
 }
 
 // mayHaveHandlesName reports whether v may have been made to name the handle before a sketch starts.
-func (f *Follower) mayHaveHandlesName(s *state.State, v *term.Term) bool {
+func (f *follower) mayHaveHandlesName(s *state.State, v *term.Term) bool {
 	if !f.site.Keyed || s.Ob.Handle == nil || f.IsOwnBalance(s, v) {
 		return false
 	}
@@ -58,22 +57,26 @@ func (f *Follower) mayHaveHandlesName(s *state.State, v *term.Term) bool {
 
 // mayBeSameLock reports whether v names the held lock by another path. Nothing
 // else explains releasing the same field of an object that was not locked here.
-func (f *Follower) mayBeSameLock(s *state.State, v *term.Term) bool {
-	if !f.Goal.IsLock() || f.site.Pair.Owed != rules.Always || s.Ob.Count == 0 || f.IsOwnBalance(s, v) || term.Distinct(v.Object(), s.Ob.Handle.Object()) {
+func (f *follower) mayBeSameLock(s *state.State, v *term.Term) bool {
+	holdsLock := f.Goal.IsLock() && f.site.Pair.Owed == rules.Always && s.Ob.Count != 0
+	if !holdsLock || f.IsOwnBalance(s, v) || term.Distinct(v.Object(), s.Ob.Handle.Object()) {
 		return false
 	}
 	if s.HasAcquired(v, f.site.Pair.Name) || term.AreOtherParts(v, s.Ob.Handle) {
 		return false
 	}
-	if a, b := v.Unbox().Step, s.Ob.Field; a != nil && b != nil && a.Var() != nil && b.Var() != nil && a.Var() != b.Var() {
+	if a, b := v.Unbox().Step.Var(), s.Ob.Field.Var(); a != nil && b != nil && a != b {
 		return false
 	}
-	name := v.LastField()
-	return name == s.Ob.Name && name != "" || (name == "" || s.Ob.Name == "") && !(v.Rooted() && s.Ob.Handle.Rooted())
+	if name := v.LastField(); name != "" && s.Ob.Name != "" {
+		return name == s.Ob.Name
+	}
+	return !v.Rooted() || !s.Ob.Handle.Rooted() // two inputs are two objects
 }
 
-// foreignRelease handles a release that is not of the handle's pair.
-func (f *Follower) foreignRelease(s *state.State, c *state.Call, v *term.Term, key summary.Release, how memory.Match, vague bool) bool {
+// foreignRelease handles a release that is not of the handle's pair, as Unlock is after RLock.
+func (f *follower) foreignRelease(s *state.State, release effects.Release) bool {
+	c, v, key, how := release.Call, release.Value, release.Key, release.Match
 	if key == summary.Call || key == summary.Take {
 		return false
 	}
@@ -92,7 +95,8 @@ func (f *Follower) foreignRelease(s *state.State, c *state.Call, v *term.Term, k
 	foreign := pairs[0]
 	switch {
 	case own.Kind == rules.Lock:
-		if how != memory.Surely || foreign.Kind != rules.Lock || own.Owed != rules.Always || v.LastField() != s.Ob.Name {
+		isSameLock := how == memory.Surely && foreign.Kind == rules.Lock && v.LastField() == s.Ob.Name
+		if !isSameLock || own.Owed != rules.Always {
 			return false
 		}
 	case key.Kind == summary.ByMethod || f.site.Keyed || foreign.Kind == rules.Lock:
@@ -110,7 +114,7 @@ func (f *Follower) foreignRelease(s *state.State, c *state.Call, v *term.Term, k
 		}
 		return false
 	}
-	if !vague && how != memory.Perhaps {
+	if release.Guess == 0 && how != memory.Perhaps {
 		s.Ob.Vague = false
 		f.Misuse(s, c, finding.WrongRelease, verdict.OtherPair)
 	}
@@ -121,7 +125,10 @@ func (f *Follower) foreignRelease(s *state.State, c *state.Call, v *term.Term, k
 
 // isAbandoning reports whether a call on a handle that no rule describes looks
 // like another way to end it, as "_ = sink.Cancel()" does: nobody reads its result.
-func (f *Follower) isAbandoning(c *state.Call) bool {
+func (f *follower) isAbandoning(c *state.Call) bool {
 	instr, ok := c.Instr.(ssa.CallInstruction)
-	return ok && f.site.Presumed && c.IsMethod() && ir.ClosesByShape(c.Callee.Sig) && (instr.Value() == nil || len(ir.Referrers(instr.Value())) == 0)
+	if !ok || !f.site.Presumed || !c.IsMethod() {
+		return false
+	}
+	return ir.ClosesByShape(c.Callee.Sig) && (instr.Value() == nil || len(ir.Referrers(instr.Value())) == 0)
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // mayRepeat reports whether c does no harm as a second release.
-func (f *Follower) mayRepeat(c *state.Call) bool {
+func (f *follower) mayRepeat(c *state.Call) bool {
 	if f.site.Pair.RepeatsFrom(f.site.Origin()) {
 		return true
 	}
@@ -45,7 +45,8 @@ func outlives(v ssa.Value, acquire *ssa.Call, wrapped bool) bool {
 			return !ir.IsError(use.Type()) && outlives(use, acquire, wrapped)
 		case *ssa.Call:
 			isReceiver := use.Call.Signature().Recv() != nil && len(use.Call.Args) > 0 && use.Call.Args[0] == v
-			return wrapped && use != acquire && !isReceiver && !ir.IsError(use.Type()) && outlives(use, acquire, false)
+			mayWrap := use != acquire && !isReceiver && !ir.IsError(use.Type())
+			return wrapped && mayWrap && outlives(use, acquire, false)
 		case *ssa.FieldAddr:
 			return wrapped // a struct that the function fills in may pass on what it is written
 		case *ssa.DebugRef, *ssa.BinOp:

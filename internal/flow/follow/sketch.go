@@ -12,7 +12,9 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/term"
 )
 
-const sketchLead = 40 // instructions before the acquire
+// sketchLead is how many instructions before the acquire a sketch starts, to see its operands made and tested.
+// A site that depends on earlier ones only costs a full run.
+const sketchLead = 40
 
 // A sketch is a run that starts just before the acquire, and knows nothing of
 // what came earlier. It has all the paths of a full run and more, so it cannot
@@ -25,7 +27,7 @@ type sketch struct {
 }
 
 // trySketch returns a run that shows the site's handle to be released once on every path, or nil.
-func (x *Explorer) trySketch(q Question) *Follower {
+func (x *Explorer) trySketch(q Question) *follower {
 	anchor := x.Model.Anchor(q.Site, q.Fn)
 	if anchor == nil || !x.canSketch(q, anchor) {
 		return nil
@@ -38,7 +40,8 @@ func (x *Explorer) trySketch(q Question) *Follower {
 		}
 	}
 	for range interp.SummaryRounds {
-		f := x.newFollower(q, tracked, &sketch{lead: lead, anchor: x.IR.Body(q.Fn).Position(anchor), variables: map[ssa.Value]*term.Term{}})
+		k := &sketch{lead: lead, anchor: x.IR.Body(q.Fn).Position(anchor), variables: map[ssa.Value]*term.Term{}}
+		f := x.newFollower(q, tracked, k)
 		f.Begin(f, lead[0], next)
 		f.Drain()
 		switch {
@@ -56,12 +59,15 @@ func (x *Explorer) trySketch(q Question) *Follower {
 
 func (x *Explorer) canSketch(q Question, anchor ssa.Instruction) bool {
 	family := x.IR.Family(q.Fn)
-	if family.Size < ir.SmallFunction || x.examines || q.Site.Borrows() || q.Site.Op != nil && q.Site.Op.Owner != nil {
+	hasOwner := q.Site.Op != nil && q.Site.Op.Owner != nil
+	needsAllPaths := x.examines || q.Site.Borrows() || hasOwner
+	if needsAllPaths || family.Size < ir.SmallFunction {
 		return false
 	}
 	// What is deferred earlier can release only a handle that exists by then.
 	return !q.Site.Keyed || !slices.ContainsFunc(family.Defers, func(d *ssa.Defer) bool {
-		return d.Parent() == q.Fn && !x.Model.ConcernsAnother(q.Site.Name, d) && (!x.IR.Precedes(anchor, d) || x.IR.LoopAround(anchor, ir.AnyLoop) != nil)
+		mayRelease := d.Parent() == q.Fn && !x.Model.ConcernsAnother(q.Site.Name, d)
+		return mayRelease && (!x.IR.Precedes(anchor, d) || x.IR.LoopAround(anchor, ir.AnyLoop) != nil)
 	})
 }
 
@@ -84,14 +90,15 @@ func (x *Explorer) leadTo(anchor ssa.Instruction) (lead []*ssa.BasicBlock, next 
 // hasSkipped reports whether s has gone past the acquire without following its handle.
 func (k *sketch) hasSkipped(s *state.State) bool {
 	f := s.Top()
-	return s.Ob.Handle == nil && len(s.Frames) == 1 && f.Block == k.lead[len(k.lead)-1] && f.Next-1 > k.anchor
+	isPast := len(s.Frames) == 1 && f.Block == k.lead[len(k.lead)-1] && f.Next-1 > k.anchor
+	return isPast && s.Ob.Handle == nil
 }
 
 // giveUp ends a sketch that has met something which only a full run can judge.
-func (f *Follower) giveUp() { f.Over = f.Over || f.sketch != nil }
+func (f *follower) giveUp() { f.Over = f.Over || f.sketch != nil }
 
 // Earlier returns a term for a value that was computed before the sketch starts, or that it has dropped.
-func (f *Follower) Earlier(s *state.State, v ssa.Value) *term.Term {
+func (f *follower) Earlier(s *state.State, v ssa.Value) *term.Term {
 	if f.sketch == nil {
 		return nil
 	}
@@ -112,7 +119,7 @@ func (f *Follower) Earlier(s *state.State, v ssa.Value) *term.Term {
 }
 
 // Wrote ends a sketch that stores the handle where a call that was deferred earlier may find it.
-func (f *Follower) Wrote(s *state.State, _, value *term.Term) {
+func (f *follower) Wrote(s *state.State, _, value *term.Term) {
 	if f.sketch != nil && s.Reaches(value) {
 		f.giveUp()
 	}

@@ -13,15 +13,19 @@ import (
 // passStatus applies a call that is given the code or error with which the acquire
 // succeeded, and whose summary does not say what it makes of that. It is taken
 // to turn it into an error, which it returns or stores: so that error is nil.
-func (f *Follower) passStatus(b state.Branch, c *state.Call) {
+func (f *follower) passStatus(b state.Branch, c *state.Call) {
 	if b.S.Ob.Count == 0 || c.Common == nil {
 		return
 	}
 	i := slices.IndexFunc(c.Args, func(t *term.Term) bool {
-		return t.FromAcquire && t != b.S.Ob.Handle && t.Type != nil && (ir.IsInteger(t.Type) || ir.IsError(t.Type) && !c.IsResolved()) &&
-			b.S.RangeOf(t).Lo == b.S.RangeOf(t).Hi
+		if !t.FromAcquire || t == b.S.Ob.Handle || t.Type == nil {
+			return false
+		}
+		isStatus := ir.IsInteger(t.Type) || ir.IsError(t.Type) && !c.IsResolved()
+		return isStatus && b.S.RangeOf(t).Lo == b.S.RangeOf(t).Hi
 	})
-	if i < 0 || slices.ContainsFunc(f.Model.SummaryOf(c.Callee).Exits, func(e summary.Exit) bool { return !e.Guard.Of(summary.Param, i).IsAny() }) {
+	testsIt := func(e summary.Exit) bool { return !e.Guard.Of(summary.Param, i).IsAny() }
+	if i < 0 || slices.ContainsFunc(f.Model.SummaryOf(c.Callee).Exits, testsIt) {
 		return
 	}
 	if result := ir.ErrorIndex(c.Signature()); result >= 0 {
@@ -45,24 +49,16 @@ func (f *Follower) passStatus(b state.Branch, c *state.Call) {
 }
 
 // assumeFound takes the trailing bool to be true where a call first yields the handle out of a container, as for a map.
-func (f *Follower) assumeFound(b state.Branch, c *state.Call) {
-	if s, n := b.S, len(b.Results); s.Ob.Count > 0 && !s.Ob.Found && n > 1 && ir.IsBool(c.Signature().Results().At(n-1).Type()) &&
-		s.Reaches(b.Results[0]) && !slices.ContainsFunc(c.Args, s.IsHandle) {
+func (f *follower) assumeFound(b state.Branch, c *state.Call) {
+	s, n := b.S, len(b.Results)
+	isLookup := s.Ob.Count > 0 && n > 1 && ir.IsBool(c.Signature().Results().At(n-1).Type())
+	if !isLookup || s.Ob.Found {
+		return
+	}
+	if s.Reaches(b.Results[0]) && !slices.ContainsFunc(c.Args, s.IsHandle) {
 		if s.Admits(b.Results[n-1], summary.False) {
 			f.Assume(s, assumption.LookupSucceeds)
 		}
 		s.Ob.Found = s.Constrain(b.Results[n-1], summary.NonZero())
-	}
-}
-
-// clearErrorBeside takes the error to be nil in a struct that a callee returns with the handle in another field.
-func (f *Follower) clearErrorBeside(b state.Branch, c *state.Call, holder summary.Place) {
-	if holder.Root != summary.Result || holder.Depth() != 1 || holder.Has(summary.Wrap) || holder.Path[len(holder.Path)-1].Kind != summary.Field {
-		return
-	}
-	for _, step := range f.IR.ErrorFields(c.Signature().Results().At(holder.Index).Type()) {
-		f.Assume(b.S, assumption.StatusIsSuccess)
-		path := append(slices.Clone(holder.Path[:len(holder.Path)-1]), *step)
-		b.Results[holder.Index] = f.Effects.StoreAt(b.S, b.Results[holder.Index], path, f.Terms.Constant(0), false)
 	}
 }

@@ -19,7 +19,7 @@ import (
 //	}
 
 // releaseAsElement notes that the handle is about to be released, after an element may have been taken for it.
-func (f *Follower) releaseAsElement(s *state.State) {
+func (f *follower) releaseAsElement(s *state.State) {
 	switch element := &s.Ob.Element; {
 	case s.Ob.Count != 1 || !element.Picked:
 	case element.Sweep == nil:
@@ -30,7 +30,7 @@ func (f *Follower) releaseAsElement(s *state.State) {
 }
 
 // leaveSweep notes that s jumps to a block, if that takes it out of the loop that picked the handle.
-func (f *Follower) leaveSweep(s *state.State, to *ssa.BasicBlock) {
+func (f *follower) leaveSweep(s *state.State, to *ssa.BasicBlock) {
 	element, from := s.Ob.Element, s.Top().Block
 	if element.Sweep == nil || from.Parent() != element.Sweep.Header.Parent() || element.Sweep.Has(to) {
 		return
