@@ -32,7 +32,10 @@ func (z *Summarizer) onlyUses(v ssa.Value) bool {
 // isBorrowedBy reports whether a call does nothing to an argument that a caller would have to know.
 func (z *Summarizer) isBorrowedBy(call *ssa.CallCommon, v ssa.Value) bool {
 	c := z.Model.StaticCallee(call)
-	if c == nil || c.Abstract || call.Value == v || len(c.Ops)+len(c.Rule().Takes) > 0 || z.Model.Rules.IsReleaseMethod(c.Method) {
+	if c == nil || c.Abstract || call.Value == v {
+		return false
+	}
+	if len(c.Ops) > 0 || len(c.Rule().Takes) > 0 || z.Model.Rules.IsReleaseMethod(c.Method) {
 		return false
 	}
 	// What another package's method does inside its own handle is no hand-over.
@@ -45,7 +48,8 @@ func (z *Summarizer) isBorrowedBy(call *ssa.CallCommon, v ssa.Value) bool {
 	})
 }
 
-// CutShort returns the summary of fn for when a cycle of calls has not settled what it does to its inputs.
+// CutShort returns the summary of fn for when a cycle of calls has not settled what it does to its inputs: a copy
+// of sum in which each parameter that may be released or kept is also unseen, and so undecided in callers.
 func (z *Summarizer) CutShort(fn *ssa.Function, sum *summary.Function) *summary.Function {
 	cut := *sum
 	cut.Subjects = slices.Clone(sum.Subjects)

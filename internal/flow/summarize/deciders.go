@@ -7,11 +7,11 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/flow/ir"
-	"github.com/pairlint/pairlint/internal/flow/scan"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
-// maxDeciders bounds the inputs by which the cases of one release are told apart. A release that has more may happen on any.
+// maxDeciders bounds the inputs by which the cases of one release are told apart, since each can double the paths.
+// A release that has more may happen on any of their values, and callers assume that it does.
 const maxDeciders = 4
 
 // deciders are the inputs of a function on which it depends whether a release runs:
@@ -33,12 +33,13 @@ type deciders struct {
 	seen    map[ssa.Value]bool
 }
 
-func (z *Summarizer) decidersOf(fn *ssa.Function, rec *scan.InputUse) *deciders {
-	d := &deciders{fn: fn, family: z.IR.Family(fn), subject: rec.Place, seen: map[ssa.Value]bool{}}
-	if !isGivenOver(fn, rec.Place) {
+// decidersOf returns those of an input's releases. Only an argument that is given over has any.
+func (z *Summarizer) decidersOf(in *input) *deciders {
+	d := &deciders{fn: in.fn, family: z.IR.Family(in.fn), subject: in.Place, seen: map[ssa.Value]bool{}}
+	if !in.isGivenOver() {
 		return d
 	}
-	for _, at := range rec.ReleasedAt {
+	for _, at := range in.ReleasedAt {
 		for _, cond := range ir.Deciding(at.Block()) {
 			d.visit(cond)
 		}
@@ -145,7 +146,8 @@ func (d *deciders) canChoose(v ssa.Value) bool {
 		v = converted.X
 	}
 	t := ir.Pointee(v.Type())
-	return d.parameter(v) >= 0 && (ir.IsError(t) || ir.IsBool(t) || ir.IsTypeParam(t))
+	isStatus := ir.IsError(t) || ir.IsBool(t) || ir.IsTypeParam(t)
+	return isStatus && d.parameter(v) >= 0
 }
 
 func (d *deciders) add(param int, field string) {

@@ -10,11 +10,15 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
+// maxReads bounds the names that a pure function reads, each of which every store is checked against.
+// One that reads more is not pure, so two calls of it may give different answers.
 const maxReads = 4
 
 // purityOf reports whether fn only computes a flag, number or string, and names what it reads.
 func (z *Summarizer) purityOf(fn *ssa.Function) (pure bool, reads []string) {
-	if results := fn.Signature.Results(); results.Len() != 1 || ir.BasicInfo(results.At(0).Type())&types.IsConstType == 0 || len(fn.FreeVars) > 0 {
+	results := fn.Signature.Results()
+	isScalar := results.Len() == 1 && ir.BasicInfo(results.At(0).Type())&types.IsConstType != 0
+	if !isScalar || len(fn.FreeVars) > 0 {
 		return false, nil
 	}
 	for _, b := range fn.Blocks {
