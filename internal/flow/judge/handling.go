@@ -5,14 +5,14 @@ import (
 
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/model"
-	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/verdict"
 )
 
 // weighExits notes the panics that are among the debts, and the returns that are meant to keep the handle.
 func (j *judgement) weighExits(debts []debt) {
 	e := j.Usage
-	if j.verdict.Usage = e; e == nil {
+	j.verdict.Usage = e
+	if e == nil {
 		return
 	}
 	for _, d := range debts {
@@ -21,7 +21,7 @@ func (j *judgement) weighExits(debts []debt) {
 		}
 	}
 	for _, o := range j.Outcomes {
-		if o.Check != "" || o.Reason != verdict.Exit || o.Way != summary.Returns || o.Ob.Count == 0 || o.Ob.Reacquired {
+		if !isReturn(o) || !isUnreleased(o) {
 			continue
 		}
 		switch {
@@ -35,7 +35,7 @@ func (j *judgement) weighExits(debts []debt) {
 	}
 }
 
-// addHandling gives each report the [Handling] of its handle.
+// addHandling gives each report the [verdict.Handling] of its handle.
 func (j *judgement) addHandling() {
 	if len(j.verdict.Reports) == 0 {
 		return
@@ -47,16 +47,17 @@ func (j *judgement) addHandling() {
 		if o.Check != "" || o.Ob.Count == 0 || len(o.Doubts) > 0 {
 			continue
 		}
+		isLost := o.Panicked == nil && len(o.Holdings) == 0
 		if len(o.Ob.Loans) > 0 || o.Ob.Unknown != "" {
 			h.Commits = true // out of sight
-		} else if o.Panicked == nil && len(o.Holdings) == 0 && model.HasEffects(j.Site.Pair) && !mayFail(j.Fn, o) {
+		} else if isLost && model.HasEffects(j.Site.Pair) && !mayFail(j.Fn, o) {
 			h.LeaksOnSuccess = true
 		}
 	}
 	for i := range j.verdict.Reports {
 		r := &j.verdict.Reports[i]
 		at := verdict.InSource(r.At)
-		h.InLoop = j.IR.LoopAround(at, ir.AnyLoop) != nil || ir.IsLoopBody(at.Parent())
+		h.InLoop = j.ir.LoopAround(at, ir.AnyLoop) != nil || ir.IsLoopBody(at.Parent())
 		r.Handling = h
 	}
 }

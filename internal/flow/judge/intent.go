@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -21,11 +20,11 @@ func (j *judgement) recordsHolding(lock model.LockID) bool {
 	if lock.Name == "" || !j.Goal.IsLock() {
 		return false
 	}
-	written := j.IR.Family(j.Fn).Named
-	for _, fn := range j.Owners.Releasers(lock, j.Site.Pair) {
-		for instr := range j.Model.Summaries.Local(fn).Locks[lock].Releases {
+	written := j.ir.Family(j.Fn).Named
+	for _, fn := range j.owners.Releasers(lock, j.Site.Pair) {
+		for instr := range j.model.Summaries.Local(fn).Locks[lock].Releases {
 			for b := instr.Block().Idom(); b != nil; b = b.Idom() {
-				if test, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If); ok && ir.IsBool(test.Cond.Type()) && ir.ValueName(test.Cond) != "" && len(written[ir.ValueName(test.Cond)]) > 0 {
+				if flag := testedFlag(b); flag != "" && len(written[flag]) > 0 {
 					return true
 				}
 			}
@@ -34,71 +33,12 @@ func (j *judgement) recordsHolding(lock model.LockID) bool {
 	return false
 }
 
-// callersRelease reports whether every caller of fn is in sight, and does something with its results although it fails.
-func (jd *Judge) callersRelease(fn *ssa.Function, depth int) bool {
-	const maxRelays = 3
-	calls := jd.IR.Callers[fn]
-	return depth < maxRelays && len(calls) > 0 && !slices.ContainsFunc(calls, func(at ssa.CallInstruction) bool {
-		return !slices.ContainsFunc(usesOnFailure(at), func(use ssa.Instruction) bool {
-			switch use := use.(type) {
-			case *ssa.Return: // it only passes the problem on
-				return jd.callersRelease(use.Parent(), depth+1)
-			case *ssa.BinOp:
-				return false
-			case *ssa.MakeInterface:
-				return jd.Model.HasRelease(use.Type())
-			}
-			return true
-		})
-	})
-}
-
-// usesOnFailure returns what a caller does with the other results where the error is, or may be, non-nil.
-func usesOnFailure(at ssa.CallInstruction) []ssa.Instruction {
-	if at.Value() == nil {
-		return nil
+// testedFlag returns the field or global on which a block branches, as in "if s.locked", or "".
+func testedFlag(b *ssa.BasicBlock) string {
+	if test, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If); ok && ir.IsBool(test.Cond.Type()) {
+		return ir.ValueName(test.Cond)
 	}
-	var success *ssa.BasicBlock
-	var others []ssa.Instruction
-	for _, use := range ir.Referrers(at.Value()) {
-		result, ok := use.(*ssa.Extract)
-		if !ok {
-			continue
-		}
-		if !ir.IsError(result.Type()) {
-			others = append(others, ir.Referrers(result)...)
-			continue
-		}
-		if test, ok := at.Block().Instrs[len(at.Block().Instrs)-1].(*ssa.If); ok {
-			for i, succ := range at.Block().Succs {
-				if testsFailure(verdict.Event{Instr: test, Taken: i != 0}) {
-					success = succ
-				}
-			}
-		}
-	}
-	return slices.DeleteFunc(others, func(use ssa.Instruction) bool {
-		_, isStore := use.(*ssa.Store)
-		return success != nil && (isStore || success.Dominates(use.Block()))
-	})
-}
-
-// mayFail reports whether an outcome is not plainly a success.
-func mayFail(fn *ssa.Function, o *interp.Outcome) bool {
-	if model.IsFailure(fn.Signature, o.Guard) {
-		return true
-	}
-	// A function with no error to return gives up by returning early.
-	if ir.ErrorIndex(fn.Signature) < 0 {
-		return slices.ContainsFunc(o.Trace.Events(), func(e verdict.Event) bool { return e.Kind == verdict.Branch && testsFailure(e) })
-	}
-	return false
-}
-
-// testsFailure reports whether a branch is the one on which an error is not nil.
-func testsFailure(e verdict.Event) bool {
-	test, ok := e.Instr.(*ssa.If).Cond.(*ssa.BinOp)
-	return ok && ir.IsError(test.X.Type()) && ir.IsConstant(test.Y) && e.Taken == (test.Op == token.NEQ)
+	return ""
 }
 
 // lessIntended removes the debts on which a function means to return holding a
@@ -110,7 +50,8 @@ func (j *judgement) lessIntended(debts []debt) []debt {
 			held = append(held, d.Outcome)
 		}
 	}
-	if j.Site.Pair.Shared && !j.Owns && len(debts) > 0 && belongsElsewhere(debts[0].Ob.Handle) {
+	onlyJoins := j.Site.Pair.Shared && !j.Owns
+	if onlyJoins && len(debts) > 0 && belongsElsewhere(debts[0].Ob.Handle) {
 		// One release undoes every acquire, and it is due from whoever made the handle.
 		j.assume(assumption.CallerReleases)
 		if debts[0].Ob.Handle.Rooted() {
@@ -127,7 +68,7 @@ func (j *judgement) lessIntended(debts []debt) []debt {
 		return nil
 	}
 	intended := j.intended(held)
-	if len(intended) > 0 && !j.Owners.DeclaresAcquire(j.Fn) {
+	if len(intended) > 0 && !j.owners.DeclaresAcquire(j.Fn) {
 		j.assume(assumption.CallerReleases)
 	}
 	switch {
@@ -148,29 +89,35 @@ func belongsElsewhere(handle *term.Term) bool {
 // intended returns the outcomes of held that a caller can tell from those that
 // release, if there is evidence that the caller is to release.
 func (j *judgement) intended(held []*interp.Outcome) []*interp.Outcome {
-	if j.Owners.DeclaresAcquire(j.Fn) {
+	if j.owners.DeclaresAcquire(j.Fn) {
 		return held
 	}
-	byCaller := j.Owners.CallerReleases(j.Fn, held[0].Ob.Lock, j.Site.Pair)
+	byCaller := j.owners.CallerReleases(j.Fn, held[0].Ob.Lock, j.Site.Pair)
 	if !byCaller && !j.hasOtherEvidence(held[0]) {
 		return nil
 	}
 	fails := func(o *interp.Outcome) bool { return model.IsFailure(j.Fn.Signature, o.Guard) }
-	var settled []*interp.Outcome
-	for _, o := range j.Outcomes {
-		if o.Check == "" && o.Reason == verdict.Exit && o.Way == summary.Returns && o.Panicked == nil && !o.Ob.Failed && len(o.Doubts) == 0 &&
-			(o.Ob.Count == 0 || len(o.Holdings) > 0 && !j.Goal.IsLock()) {
-			settled = append(settled, o)
-		}
-	}
+	settled := slices.DeleteFunc(slices.Clone(j.Outcomes), func(o *interp.Outcome) bool { return !j.isSettled(o) })
+	succeeds := slices.ContainsFunc(held, func(o *interp.Outcome) bool { return !fails(o) })
 	return slices.DeleteFunc(slices.Clone(held), func(o *interp.Outcome) bool {
+		// Only a caller that is seen to release shows that a failure means to keep it.
+		isStrayFailure := fails(o) && !byCaller
 		if len(settled) == 0 {
-			return fails(o) && !byCaller && slices.ContainsFunc(held, func(other *interp.Outcome) bool { return !fails(other) }) && ir.ErrorIndex(j.Fn.Signature) >= 0
+			return isStrayFailure && succeeds && ir.ErrorIndex(j.Fn.Signature) >= 0
 		}
-		return fails(o) && !byCaller || slices.ContainsFunc(settled, func(other *interp.Outcome) bool {
-			return other.Guard.Overlaps(o.Guard) || !byCaller && !fails(other) && !returnsNil(j.Fn, other)
+		return isStrayFailure || slices.ContainsFunc(settled, func(other *interp.Outcome) bool {
+			releasesOnSuccess := !fails(other) && !returnsNil(j.Fn, other)
+			return other.Guard.Overlaps(o.Guard) || !byCaller && releasesOnSuccess
 		})
 	})
+}
+
+// isSettled reports whether a path surely acquires, and returns with the count released or left to a holder.
+func (j *judgement) isSettled(o *interp.Outcome) bool {
+	isOrdinary := isReturn(o) && o.Panicked == nil
+	surelyAcquires := !o.Ob.Failed && len(o.Doubts) == 0
+	isPlaced := o.Ob.Count == 0 || len(o.Holdings) > 0 && !j.Goal.IsLock()
+	return isOrdinary && surelyAcquires && isPlaced
 }
 
 // returnsNil reports whether an outcome says "not found" with a first result that is zero.
@@ -178,24 +125,32 @@ func returnsNil(fn *ssa.Function, o *interp.Outcome) bool {
 	return ir.ErrorIndex(fn.Signature) != 0 && o.Guard.Of(summary.Result, 0).IsZero()
 }
 
+// hasOtherEvidence reports whether anything but a caller that releases shows that a function means to return holding the handle.
 func (j *judgement) hasOtherEvidence(o *interp.Outcome) bool {
 	handle, pair := o.Ob.Handle, j.Site.Pair
 	switch {
-	case o.Ob.Lock.Name != "" && j.Owners.HasReleaser(o.Ob.Lock, pair, j.Fn):
+	case o.Ob.Lock.Name != "" && j.owners.HasReleaser(o.Ob.Lock, pair, j.Fn):
 		return true
-	case j.Goal.IsLock() && j.Owners.ReturnsGuard(j.Fn, pair):
+	case j.Goal.IsLock() && j.owners.ReturnsGuard(j.Fn, pair):
 		return true
 	case j.Releases:
 		return false
 	case pair.Kind == rules.Resource:
 		return !handle.Object().Local // a binding of the acquire
-	case pair.Kind == rules.Refcount && (handle.Depth > 0 || !handle.Rooted() && isUsedOnce(handle.Origin)):
-		return true // it retains on behalf of an owner
+	case pair.Kind == rules.Refcount && isRetainedForOwner(handle):
+		return true
 	}
 	return o.Ob.Lock.Name == "" && !handle.Object().Local && j.doesNothingElse()
 }
 
-func isUsedOnce(v ssa.Value) bool { return v == nil || len(ir.Referrers(v)) <= 1 }
+// isRetainedForOwner reports whether a handle is part of something, or is got only in order to be retained:
+//
+//	s.buf.Retain()
+//	lookup(id).Retain()
+func isRetainedForOwner(handle *term.Term) bool {
+	isUsedOnce := handle.Origin == nil || len(ir.Referrers(handle.Origin)) <= 1
+	return handle.Depth > 0 || !handle.Rooted() && isUsedOnce
+}
 
 // doesNothingElse reports whether the acquire is the function's only call or store.
 func (j *judgement) doesNothingElse() bool {

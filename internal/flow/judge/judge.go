@@ -15,10 +15,9 @@ import (
 
 // A Judge decides the obligations of one package.
 type Judge struct {
-	IR     *ir.Program
-	Model  *model.Model
-	Owners *owner.Owners
-
+	ir         *ir.Program
+	model      *model.Model
+	owners     *owner.Owners
 	explorer   *follow.Explorer
 	listsExits bool
 }
@@ -28,10 +27,12 @@ func New(explorer *follow.Explorer, listsExits bool) *Judge {
 	return &Judge{explorer.IR, explorer.Model, explorer.Owners, explorer, listsExits}
 }
 
-// The sites of a function share the instructions for which their handles are followed after the release.
-const sharedHorizon = 60_000
-
-const nearestHorizon = 40
+// The sites of a function share the instructions for which their handles are followed after the release, so that
+// its cost does not grow with the square of their number. A misuse further on is missed, and the site is undecided.
+const (
+	sharedHorizon  = 60_000
+	nearestHorizon = 40 // the least for one site, which covers the statements just after its release
+)
 
 // A Ruling is what has been decided of the obligations of one function.
 type Ruling struct {
@@ -39,10 +40,11 @@ type Ruling struct {
 	judgements []*judgement
 }
 
-// Rule decides each obligation of fn.
+// Rule decides each obligation of fn, and of the literals that run in place in it. It remembers nothing, so
+// a function in a cycle of calls can be judged again once more is known of its callees.
 func (jd *Judge) Rule(fn *ssa.Function) *Ruling {
 	ruling := new(Ruling)
-	sites := jd.Model.Sites(fn)
+	sites := jd.model.Sites(fn)
 	for _, st := range sites {
 		st.Horizon = max(nearestHorizon, sharedHorizon/len(sites))
 		j := jd.decide(follow.Question{Fn: fn, Site: st})
@@ -53,7 +55,8 @@ func (jd *Judge) Rule(fn *ssa.Function) *Ruling {
 	return ruling
 }
 
-// Verdicts returns those of a ruling that are about the user's code.
+// Verdicts returns those of a ruling that are about the user's code. It leaves out a call that only looks like an
+// acquire, unless the function releases its result or is reported. It completes the ruling, so call it once for each.
 func (jd *Judge) Verdicts(ruling *Ruling) []verdict.Verdict {
 	var verdicts []verdict.Verdict
 	for _, j := range ruling.judgements {
@@ -72,8 +75,12 @@ func (jd *Judge) Verdicts(ruling *Ruling) []verdict.Verdict {
 // dropSurplus drops the leaks of a retain whose surplus count an earlier acquire reports.
 func (j *judgement) dropSurplus(all []*judgement) {
 	covered := slices.ContainsFunc(all, func(earlier *judgement) bool {
-		return earlier.Site.Instr != j.Site.Instr && earlier.Goal.Pair == j.Site.Pair && slices.Contains(earlier.joined, j.Site.Instr) &&
-			(earlier.Site.Instr.Pos() < j.Site.Instr.Pos() || !slices.Contains(j.joined, earlier.Site.Instr))
+		if earlier.Site.Instr == j.Site.Instr || earlier.Goal.Pair != j.Site.Pair {
+			return false
+		}
+		// In a loop each of two retains joins the other. The first in the source keeps the report.
+		comesFirst := earlier.Site.Instr.Pos() < j.Site.Instr.Pos() || !slices.Contains(j.joined, earlier.Site.Instr)
+		return comesFirst && slices.Contains(earlier.joined, j.Site.Instr)
 	})
 	if covered && j.Site.Keyed {
 		j.verdict.Reports = slices.DeleteFunc(j.verdict.Reports, verdict.IsLeak)

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pairlint/pairlint/internal/flow/summary"
 )
@@ -10,15 +11,16 @@ import (
 func (j *judgement) describeRelease(a *summary.Acquire, at summary.Place) {
 	pair := j.Site.Pair
 	t := j.Fn.Signature.Results().At(at.Index).Type()
-	offered, effect := j.Owners.ReleaseOffered(t, at, pair)
+	offered, effect := j.owners.ReleaseOffered(t, at, pair)
 	a.Release, a.Effect = offered.String(), effect
 	if a.Release == "" {
-		a.Release = j.Owners.ReleaserOf(j.Fn, at, pair)
+		a.Release = j.owners.ReleaserOf(j.Fn, at, pair)
 	}
-	if a.Release != "" && a.Release[0] == '.' || a.Release == summary.CallText || pair.ByCall {
+	releasesItself := strings.HasPrefix(a.Release, ".") || a.Release == summary.CallText
+	if releasesItself || pair.ByCall {
 		return
 	}
-	a.Wrapper = j.Owners.WrapperOf(t, at, pair)
+	a.Wrapper = j.owners.WrapperOf(t, at, pair)
 	if inner := j.Site.Acquire; a.Wrapper == "" && inner != nil && passesOn(inner, at) {
 		a.Wrapper = inner.Wrapper
 	}

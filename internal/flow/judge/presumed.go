@@ -17,8 +17,10 @@ import (
 func (j *judgement) judgePresumed() {
 	if j.Owns || j.Site.Makes {
 		j.Outcomes = slices.DeleteFunc(j.Outcomes, func(o *interp.Outcome) bool {
-			return o.Check != "" || o.Panicked != nil || o.Reason != verdict.Exit || len(o.Holdings) > 0 && !returnsHandle(o) ||
-				!j.Site.Makes && !model.IsFailure(j.Fn.Signature, o.Guard)
+			isOrdinary := o.Check == "" && o.Panicked == nil && o.Reason == verdict.Exit
+			isKept := len(o.Holdings) > 0 && !returnsHandle(o)
+			mayBeLent := !j.Site.Makes && !model.IsFailure(j.Fn.Signature, o.Guard)
+			return !isOrdinary || isKept || mayBeLent
 		})
 		j.judgeLeaks()
 	}
@@ -31,5 +33,6 @@ func (j *judgement) judgePresumed() {
 // returnsHandle reports whether a path returns the handle itself, keeps it nowhere else, and may succeed.
 func returnsHandle(o *interp.Outcome) bool {
 	last := len(o.Results) - 1
-	return len(o.Holdings) == 1 && o.Holdings[0].At.Root == summary.Result && len(o.Holdings[0].At.Path) == 0 && o.Guard.Of(summary.Result, last).Has(0)
+	isOnlyResult := len(o.Holdings) == 1 && o.Holdings[0].At.Root == summary.Result && len(o.Holdings[0].At.Path) == 0
+	return isOnlyResult && o.Guard.Of(summary.Result, last).Has(0)
 }

@@ -28,7 +28,7 @@ func (j *judgement) hasProxy(lock model.LockID) bool {
 	}
 	for _, b := range acquire.Parent().Blocks {
 		for _, instr := range b.Instrs {
-			if j.isProxy(instr, isLock) && j.IR.Precedes(instr, acquire) || j.callsCapturedRelease(instr, lock) {
+			if j.isProxy(instr, isLock) && j.ir.Precedes(instr, acquire) || j.callsCapturedRelease(instr, lock) {
 				return true
 			}
 		}
@@ -43,16 +43,21 @@ func (j *judgement) isProxy(instr ssa.Instruction, isLock func(ssa.Value) bool) 
 		return ir.IsFunc(instr.Type()) && slices.ContainsFunc(instr.Call.Args, isLock)
 	case *ssa.MakeClosure:
 		fn := instr.Fn.(*ssa.Function)
-		return ir.IsMethodValue(fn) && isLock(instr.Bindings[0]) && j.Model.CalleeOf(fn).Has(rules.Release) &&
-			slices.ContainsFunc(ir.Referrers(instr), func(use ssa.Instruction) bool {
-				if store, ok := use.(*ssa.Store); ok {
-					return !ir.IsAlloc(store.Addr)
-				}
-				c, ok := use.(ssa.CallInstruction)
-				return ok && c.Common().Value != instr
-			})
+		isRelease := ir.IsMethodValue(fn) && isLock(instr.Bindings[0]) && j.model.CalleeOf(fn).Has(rules.Release)
+		return isRelease && isPassedOn(instr)
 	}
 	return false
+}
+
+// isPassedOn reports whether a function value is an argument, or is stored anywhere but in a local variable.
+func isPassedOn(made *ssa.MakeClosure) bool {
+	return slices.ContainsFunc(ir.Referrers(made), func(use ssa.Instruction) bool {
+		if store, ok := use.(*ssa.Store); ok {
+			return !ir.IsAlloc(store.Addr)
+		}
+		c, ok := use.(ssa.CallInstruction)
+		return ok && c.Common().Value != made
+	})
 }
 
 // callsCapturedRelease reports whether instr calls a captured variable that holds a literal which releases the lock.
@@ -65,13 +70,13 @@ func (j *judgement) callsCapturedRelease(instr ssa.Instruction, lock model.LockI
 	if !ok || !slices.ContainsFunc(j.Fn.FreeVars, func(v *ssa.FreeVar) bool { return v == load.X }) {
 		return false
 	}
-	family := j.IR.Family(j.Fn)
+	family := j.ir.Family(j.Fn)
 	return slices.ContainsFunc(family.Stores[family.Variable(load.X)], func(v ssa.Value) bool {
 		made, ok := v.(*ssa.MakeClosure)
 		if !ok || ir.IsMethodValue(made.Fn.(*ssa.Function)) {
 			return false
 		}
-		use := j.Model.Summaries.Local(made.Fn.(*ssa.Function)).Locks[lock]
+		use := j.model.Summaries.Local(made.Fn.(*ssa.Function)).Locks[lock]
 		return use != nil && (use.ReleasesFirst || len(use.Acquires) == 0)
 	})
 }

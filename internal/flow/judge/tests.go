@@ -14,25 +14,41 @@ import (
 
 // isExcused reports whether the path fails a test, and so owes only the locks that other tests can share.
 func (j *judgement) isExcused(o *interp.Outcome) bool {
-	if !j.IR.InTest(j.Fn) {
+	if !j.ir.InTest(j.Fn) {
 		return false
 	}
-	// A panic ends the test binary.
-	return o.Way == summary.Panics || o.Check != "" && o.Panicked != nil && o.Panicked.Way == summary.Panics ||
-		(o.FailedTest || o.Way == summary.Goexits) && (!j.Goal.IsLock() || j.Site.Pair.Owed != rules.Always || term.IsVariable(o.Ob.Handle.Object()))
+	isMisuseInPanic := o.Check != "" && o.Panicked != nil && o.Panicked.Way == summary.Panics
+	if o.Way == summary.Panics || isMisuseInPanic {
+		return true // a panic ends the test binary
+	}
+	if !o.FailedTest && o.Way != summary.Goexits {
+		return false
+	}
+	blocksOthers := j.Goal.IsLock() && j.Site.Pair.Owed == rules.Always && !term.IsVariable(o.Ob.Handle.Object())
+	return !blocksOthers
+}
+
+// acquireInTest returns the call of the site if that is in a test and makes a new handle, and otherwise nil.
+func (j *judgement) acquireInTest() *ssa.Call {
+	call, ok := j.Site.Instr.(*ssa.Call)
+	if !ok || j.Site.Keyed || !j.ir.InTest(j.Fn) {
+		return nil
+	}
+	return call
 }
 
 // isExpectedToPanic reports whether the acquire is a call whose result is
 // dropped, in a literal that a test passes on, as to assert.Panics.
 func (j *judgement) isExpectedToPanic() bool {
-	call, ok := j.Site.Instr.(*ssa.Call)
-	if !ok || !isDropped(call) || j.Site.Keyed || j.Fn.Signature.Params().Len() > 0 || !j.IR.InTest(j.Fn) {
+	call := j.acquireInTest()
+	if call == nil || !isDropped(call) || j.Fn.Signature.Params().Len() > 0 {
 		return false
 	}
-	return slices.ContainsFunc(j.IR.Family(j.Fn).Uses[j.Fn], func(use ssa.Instruction) bool {
+	return slices.ContainsFunc(j.ir.Family(j.Fn).Uses[j.Fn], func(use ssa.Instruction) bool {
 		_, converted := use.(*ssa.ChangeType)
 		passed, isCall := use.(*ssa.Call)
-		return converted || isCall && passed.Call.StaticCallee() != j.Fn && len(passed.Call.Args) > 1
+		isArgument := isCall && passed.Call.StaticCallee() != j.Fn && len(passed.Call.Args) > 1
+		return converted || isArgument
 	})
 }
 
@@ -46,8 +62,8 @@ func isDropped(call *ssa.Call) bool {
 
 // isExpectedToFail reports whether a test drops the handle and passes the error on to be examined.
 func (j *judgement) isExpectedToFail() bool {
-	call, ok := j.Site.Instr.(*ssa.Call)
-	if !ok || !j.IR.InTest(j.Fn) || j.Site.Keyed {
+	call := j.acquireInTest()
+	if call == nil {
 		return false
 	}
 	examined := false
@@ -56,13 +72,17 @@ func (j *judgement) isExpectedToFail() bool {
 		if !ok || !ir.IsError(result.Type()) && len(ir.Referrers(result)) > 0 {
 			return false
 		}
-		examined = examined || len(ir.Referrers(result)) > 0 && !slices.ContainsFunc(ir.Referrers(result), func(use ssa.Instruction) bool {
-			test, ok := use.(*ssa.BinOp)
-			return ok && ir.IsConstant(test.Y) && slices.ContainsFunc(ir.Referrers(test), func(use ssa.Instruction) bool {
-				_, ok := use.(*ssa.If)
-				return ok
-			})
-		})
+		uses := ir.Referrers(result)
+		examined = examined || len(uses) > 0 && !slices.ContainsFunc(uses, branchesOnConstant)
 	}
 	return examined
+}
+
+// branchesOnConstant reports whether instr is the comparison in something like "if err != nil".
+func branchesOnConstant(instr ssa.Instruction) bool {
+	test, ok := instr.(*ssa.BinOp)
+	return ok && ir.IsConstant(test.Y) && slices.ContainsFunc(ir.Referrers(test), func(use ssa.Instruction) bool {
+		_, ok := use.(*ssa.If)
+		return ok
+	})
 }

@@ -2,21 +2,19 @@ package judge
 
 import (
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/effects"
-	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/interp"
 	"github.com/pairlint/pairlint/internal/flow/ir"
-	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/owner"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
-// maxAcquires bounds the obligations that one function passes to its callers.
+// maxAcquires bounds the obligations that one function passes to its callers, each of which is a site at every call.
+// The site of one that does not fit is undecided.
 const maxAcquires = 8
 
 // addYields adds the obligations that a site passes to the callers of its function.
@@ -73,18 +71,17 @@ func (j *judgement) canTellCallers(o *interp.Outcome) bool {
 
 // acquireOf describes an outcome to callers, if they can follow it.
 func (j *judgement) acquireOf(o *interp.Outcome) (summary.Acquire, bool) {
-	a := summary.Acquire{Pair: j.Site.Pair.Name, Origin: j.Site.Origin(), Presumed: j.Site.Presumed, Maybe: j.Site.Acquire != nil && j.Site.Acquire.Maybe}
+	a := summary.Acquire{Pair: j.Site.Pair.Name, Origin: j.Site.Origin(), Presumed: j.Site.Presumed}
+	a.Maybe = j.Site.Acquire != nil && j.Site.Acquire.Maybe
 	yield := summary.Yield{Guard: o.Guard}
 	inResult := false
 	for _, h := range o.Holdings {
 		if j.Goal.IsLock() && !h.At.Has(summary.Wrap) {
 			continue
 		}
-		if outlook, _ := j.Owners.OwnershipOf(h.At.Path, j.Site.Pair); h.Opaque || outlook != owner.Releasable || h.Value.Identity() != o.Ob.Handle {
-			j.leaveTo(h)
-			return a, false
-		}
-		if !j.isCallersToRelease(h.At) {
+		ownership, _ := j.owners.OwnershipOf(h.At.Path, j.Site.Pair)
+		canBeFollowed := !h.Opaque && ownership == owner.Releasable && h.Value.Identity() == o.Ob.Handle
+		if !canBeFollowed || !j.isCallersToRelease(h.At) {
 			j.leaveTo(h)
 			return a, false
 		}
@@ -95,7 +92,8 @@ func (j *judgement) acquireOf(o *interp.Outcome) (summary.Acquire, bool) {
 			j.describeRelease(&a, h.At)
 		}
 	}
-	returnsItself := j.Site.Keyed && len(yield.Holders) == 1 && len(yield.Holders[0].Path) == 0 && o.Ob.Handle.Depth == 0
+	isHeldAsItself := len(yield.Holders) == 1 && len(yield.Holders[0].Path) == 0
+	returnsItself := j.Site.Keyed && isHeldAsItself && o.Ob.Handle.Depth == 0
 	if len(yield.Holders) == 0 || j.Goal.IsLock() || returnsItself {
 		on, ok := o.Ob.Handle.ToPlace()
 		if o.InResult != nil {
@@ -116,7 +114,8 @@ func (j *judgement) acquireOf(o *interp.Outcome) (summary.Acquire, bool) {
 			j.assume(assumption.CallerReleases)
 			return a, false
 		}
-		yield.Guard = slices.DeleteFunc(slices.Clone(yield.Guard), func(c summary.Cond) bool { return c.Root == summary.Result && c.Index == i })
+		isOfError := func(c summary.Cond) bool { return c.Root == summary.Result && c.Index == i }
+		yield.Guard = slices.DeleteFunc(slices.Clone(yield.Guard), isOfError)
 		yield.Guard = append(yield.Guard, summary.Cond{Root: summary.Result, Index: i, Range: summary.False})
 	}
 	a.Cases = []summary.Yield{yield}
@@ -127,80 +126,25 @@ func (j *judgement) acquireOf(o *interp.Outcome) (summary.Acquire, bool) {
 	return a, true
 }
 
-// leaveTo notes that the handle stays with a holder of which callers are not told.
-func (j *judgement) leaveTo(h effects.Holding) {
-	switch {
-	case h.TooDeep:
-		j.giveUp("it is inside more layers than a summary can name")
-	case h.At.Has(summary.Field):
-		j.assume(assumption.FieldReleased)
-	default:
-		j.assume(assumption.NewOwner)
-	}
-}
-
-// holdsNothing reports whether a site makes a context that needs no cancelling
-// from the owner of a struct. The standard library ends its parent, as it does
-// a request's or a test's, or it has no parent, no timer and no goroutine.
-func (jd *Judge) holdsNothing(st *model.Site) bool {
-	at, ok := st.Instr.(*ssa.Call)
-	if !ok || st.Op == nil || !st.Pair.ByCall || len(at.Call.Args) == 0 || !ir.IsNamed(at.Call.Args[0].Type(), "context", "Context") {
-		return false
-	}
-	parent, ok := at.Call.Args[0].(*ssa.Call)
-	if !ok {
-		return false
-	}
-	from := jd.Model.StaticCallee(&parent.Call)
-	if from == nil || from.Obj == nil || !jd.IR.IsStandard(from.Obj.Pkg()) || from.Sig.Params().Len() > 0 {
-		return false
-	}
-	return from.Method != "" || len(at.Call.Args) == 1 && !startsGoroutine(at.Parent())
-}
-
-func startsGoroutine(fn *ssa.Function) bool {
-	return slices.ContainsFunc(fn.Blocks, func(b *ssa.BasicBlock) bool {
-		return slices.ContainsFunc(b.Instrs, func(instr ssa.Instruction) bool {
-			_, ok := instr.(*ssa.Go)
-			return ok
-		})
-	})
-}
-
-// isCallersToRelease reports whether a caller is expected to release what is at a place.
-func (j *judgement) isCallersToRelease(at summary.Place) bool {
-	switch {
-	case at.Root == summary.Param:
-		// What a handle acquires as it works is released with it.
-		// So is what it acquires several calls down.
-		indirect := j.Site.Acquire != nil && slices.ContainsFunc(j.Site.Acquire.Cases[0].Holders, func(h summary.Place) bool { return h.Root != summary.Result })
-		return at.Depth() == 0 || !indirect && !j.Model.IsHandleType(j.Fn.Params[at.Index].Type())
-	case at.Root != summary.Result:
-		return true
-	}
-	t := j.Fn.Signature.Results().At(at.Index).Type()
-	if len(at.Path) == 0 {
-		return j.Model.OffersRelease(t, j.Site.Pair)
-	}
-	return at.Path[0].Kind != summary.Wrap ||
-		slices.ContainsFunc(j.Model.ReleasingMethods(t), func(key summary.Release) bool { return slices.Contains(at.Path[0].Methods, key) })
-}
-
 // hiddenReleasers returns the results of interface type, whose methods may release a lock that is returned held.
 func (j *judgement) hiddenReleasers() []summary.Place {
 	var holders []summary.Place
 	for i := range j.Fn.Signature.Results().Len() {
 		t := j.Fn.Signature.Results().At(i).Type()
-		if methods := j.Model.ReleasingMethods(t); ir.IsInterfaceOrFunc(t) && len(methods) > 0 {
-			holders = append(holders, summary.Place{Root: summary.Result, Index: i}.Then(summary.Step{Kind: summary.Wrap, Methods: methods}))
+		if methods := j.model.ReleasingMethods(t); ir.IsInterfaceOrFunc(t) && len(methods) > 0 {
+			result := summary.Place{Root: summary.Result, Index: i}
+			holders = append(holders, result.Then(summary.Step{Kind: summary.Wrap, Methods: methods}))
 		}
 	}
 	return holders
 }
 
 func sameAcquire(a, b summary.Acquire) bool {
-	return a.Pair == b.Pair && (a.On == nil) == (b.On == nil) && (a.On == nil || a.On.Equal(*b.On)) &&
-		slices.EqualFunc(a.Cases[0].Holders, b.Cases[0].Holders, summary.Place.Equal)
+	onSame := a.On == b.On
+	if a.On != nil && b.On != nil {
+		onSame = a.On.Equal(*b.On)
+	}
+	return a.Pair == b.Pair && onSame && slices.EqualFunc(a.Cases[0].Holders, b.Cases[0].Holders, summary.Place.Equal)
 }
 
 func addYield(cases []summary.Yield, y summary.Yield) []summary.Yield {
@@ -241,28 +185,11 @@ func returnsExisting(fn *ssa.Function, i int) bool {
 	found := 0
 	all := ir.Returns(fn)
 	for _, ret := range all {
-		found += int(hash.Bit(existing(ir.Returned(ret, i))))
+		if existing(ir.Returned(ret, i)) {
+			found++
+		}
 	}
 	nonNil := len(slices.DeleteFunc(all, func(ret *ssa.Return) bool { return ir.IsConstant(ir.Returned(ret, i)) }))
+	// If every return can give such a value, only one that merges several, as a variable does, can give a new one too.
 	return found > 0 && (found < nonNil || len(seen) > nonNil+1)
-}
-
-// HiddenFromImporters returns the guess by which other packages do not owe what a function passes to its callers, if there is one.
-func (jd *Judge) HiddenFromImporters(a summary.Acquire) assumption.Set {
-	if a.On != nil {
-		return 0
-	}
-	pair := jd.Model.Rules.Pair(a.Pair)
-	isRaw := pair.Builtin && !pair.ByCall && !jd.Model.HasMethodRelease(pair) && !strings.HasPrefix(a.Origin, "C.")
-	isHidden := slices.ContainsFunc(a.Cases[0].Holders, func(h summary.Place) bool { return h.Root != summary.Result || len(h.Path) > 0 })
-	if isRaw && isHidden && !jd.Owners.IsEverReleased(pair) {
-		return assumption.HoldsNothing // a package that hides a raw handle and never releases one means it to last
-	}
-	isInOwnField := slices.ContainsFunc(a.Cases[0].Holders, func(h summary.Place) bool {
-		return h.Root != summary.Result && slices.ContainsFunc(h.Path, jd.Owners.Fields.Owns)
-	})
-	if isInOwnField {
-		return assumption.FieldReleased // what a method puts there is its package's to release
-	}
-	return 0
 }

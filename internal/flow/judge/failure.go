@@ -1,0 +1,110 @@
+package judge
+
+import (
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/assumption"
+	"github.com/pairlint/pairlint/internal/flow/effects"
+	"github.com/pairlint/pairlint/internal/flow/interp"
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/model"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
+)
+
+// maxRelays bounds the callers through which a result that comes with an error is followed, which also ends a cycle.
+// Past it nobody is taken to release the result, and the function that returns it so is reported.
+const maxRelays = 3
+
+// isBesideError reports whether the handle is only in results that callers drop, since an error comes with them.
+func (j *judgement) isBesideError(o *interp.Outcome, holders []effects.Holding) bool {
+	i := ir.ErrorIndex(j.Fn.Signature)
+	survivesError := func(h effects.Holding) bool {
+		isDropped := h.At.Root == summary.Result && h.At.Index != i
+		isWrapped := h.At.Has(summary.Wrap) && h.At.Depth() == 0 // as in a cleanup function
+		return !isDropped || isWrapped || h.Value.Identity() != o.Ob.Handle
+	}
+	if i < 0 || j.Goal.IsLock() || slices.ContainsFunc(holders, survivesError) {
+		return false
+	}
+	if o.Guard.Of(summary.Result, i).Has(0) {
+		return false
+	}
+	if j.callersRelease(j.Fn, 0) {
+		j.assume(assumption.CallerReleases)
+		return false
+	}
+	return true
+}
+
+// callersRelease reports whether every caller of fn is in sight, and does something with its results although it fails.
+func (jd *Judge) callersRelease(fn *ssa.Function, depth int) bool {
+	calls := jd.ir.Callers[fn]
+	return depth < maxRelays && len(calls) > 0 && !slices.ContainsFunc(calls, func(at ssa.CallInstruction) bool {
+		return !slices.ContainsFunc(usesOnFailure(at), func(use ssa.Instruction) bool {
+			switch use := use.(type) {
+			case *ssa.Return: // it only passes the problem on
+				return jd.callersRelease(use.Parent(), depth+1)
+			case *ssa.BinOp:
+				return false
+			case *ssa.MakeInterface:
+				return jd.model.HasRelease(use.Type())
+			}
+			return true
+		})
+	})
+}
+
+// usesOnFailure returns what a caller does with the other results where the error is, or may be, non-nil.
+func usesOnFailure(at ssa.CallInstruction) []ssa.Instruction {
+	if at.Value() == nil {
+		return nil
+	}
+	var success *ssa.BasicBlock
+	var others []ssa.Instruction
+	for _, use := range ir.Referrers(at.Value()) {
+		result, ok := use.(*ssa.Extract)
+		if !ok {
+			continue
+		}
+		if !ir.IsError(result.Type()) {
+			others = append(others, ir.Referrers(result)...)
+			continue
+		}
+		if test, ok := at.Block().Instrs[len(at.Block().Instrs)-1].(*ssa.If); ok {
+			for i, succ := range at.Block().Succs {
+				if testsFailure(verdict.Event{Instr: test, Taken: i != 0}) {
+					success = succ
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(others, func(use ssa.Instruction) bool {
+		_, isStore := use.(*ssa.Store)
+		return success != nil && (isStore || success.Dominates(use.Block()))
+	})
+}
+
+// mayFail reports whether an outcome is not plainly a success.
+func mayFail(fn *ssa.Function, o *interp.Outcome) bool {
+	if model.IsFailure(fn.Signature, o.Guard) {
+		return true
+	}
+	// A function with no error to return gives up by returning early.
+	if ir.ErrorIndex(fn.Signature) < 0 {
+		return slices.ContainsFunc(o.Trace.Events(), func(e verdict.Event) bool {
+			return e.Kind == verdict.Branch && testsFailure(e)
+		})
+	}
+	return false
+}
+
+// testsFailure reports whether a branch is the one on which an error is not nil.
+func testsFailure(e verdict.Event) bool {
+	test, ok := e.Instr.(*ssa.If).Cond.(*ssa.BinOp)
+	comparesWithNil := ok && ir.IsError(test.X.Type()) && ir.IsConstant(test.Y)
+	return comparesWithNil && e.Taken == (test.Op == token.NEQ)
+}
