@@ -64,7 +64,7 @@ func (jd *Judge) Verdicts(ruling *Ruling) []verdict.Verdict {
 		if j.Site.Presumed && !j.Owns && len(j.verdict.Reports) == 0 {
 			continue
 		}
-		if j.Fn.Synthetic == "" || j.Fn.Synthetic == "package initializer" {
+		if ir.IsWritten(j.Fn) || ir.IsInitializer(j.Fn) {
 			jd.listExits(j)
 			verdicts = append(verdicts, j.verdict)
 		}
