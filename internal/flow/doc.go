@@ -29,7 +29,7 @@
 //
 //  1. How can a function end, and which of its inputs does it release or keep? That is [scan.Scanner].
 //  2. For each such input, on which ways out? That is [follow.Input].
-//  3. For each acquire, is the handle released on every path, passed to callers, lost or misused? That is [follow.Follower].
+//  3. For each acquire, is the handle released on every path, passed to callers, lost or misused? That is [follow.Explorer].
 //
 // The first two make a summary, and the third a verdict and the acquires that callers owe. This package has each made when
 // it is first asked for, so callees come first, and goes round a cycle of calls until nothing changes or a bound is reached.

@@ -3,6 +3,7 @@ package effects
 import (
 	"github.com/pairlint/pairlint/internal/flow/exits"
 	"github.com/pairlint/pairlint/internal/flow/memory"
+	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/owner"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/term"
@@ -16,8 +17,8 @@ type Applier struct {
 	Owners *owner.Owners
 	Client Client
 
-	nesting int          // of closures whose summaries are being applied
-	walking []*term.Term // the way to the value that is being given away
+	nesting []*model.Callee // the closures whose summaries are being applied
+	walking []*term.Term    // the way to the value that is being given away
 
 	releasers map[*term.Term]releaser // what [Applier.MayRelease] has said of each closure, if the handle is a lock
 }

@@ -14,9 +14,9 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
-// maxNesting bounds the closures that are applied one inside another, where each calls one that it captures. They can
-// capture each other, and trials are made as states merge, so it is small. A release further in is not seen, and looks like a leak.
-const maxNesting = 3
+// maxNesting bounds the closures that are applied one inside another, where each calls one that it captures.
+// What a closure further in is given is unseen.
+const maxNesting = 8
 
 // BearsOn reports whether a call can do more than borrow the handle. States must agree on a deferred call that can.
 func (a *Applier) BearsOn(s *state.State, c *state.Call) bool {
@@ -56,12 +56,18 @@ func (a *Applier) CallLater(s *state.State, at *state.Call, fn *term.Term) {
 // MayPerform applies the effects of a call that may happen, without forking: all that it does on any exit, but for its retains.
 // Each release comes with the guess [assumption.RunsLater]. The callee must not be nil.
 func (a *Applier) MayPerform(s *state.State, c *state.Call) {
-	if a.nesting >= maxNesting {
-		return
+	if slices.Contains(a.nesting, c.Callee) {
+		return // it calls itself, and all that it does is being applied
 	}
 	a.Steps++
-	a.nesting++
-	defer func() { a.nesting-- }()
+	a.nesting = append(a.nesting, c.Callee)
+	defer func() { a.nesting = a.nesting[:len(a.nesting)-1] }()
+	if len(a.nesting) > maxNesting {
+		for _, operand := range slices.Concat(c.Args, c.Free) {
+			a.obscure(s, c, operand, false)
+		}
+		return
+	}
 	b := state.Branch{S: s}
 	for i := range c.Callee.Ops {
 		op := &c.Callee.Ops[i]

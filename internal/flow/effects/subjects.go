@@ -145,6 +145,7 @@ func (a *Applier) noteUnknownRules(s *state.State, c *state.Call) {
 // applySubject applies the cases of one subject, whose value is v. Each that fits gets a branch if v concerns the handle.
 // Otherwise they are united, so that other values do not multiply the states.
 func (a *Applier) applySubject(b state.Branch, c *state.Call, subject *summary.Subject, v *term.Term, keeps bool) []state.Branch {
+	v.IsDescriptor = v.IsDescriptor || subject.IsDescriptor
 	if subject.Asserts {
 		a.Client.Asserted(b.S, v)
 	}

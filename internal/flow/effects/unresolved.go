@@ -58,7 +58,7 @@ func (a *Applier) lendArguments(b state.Branch, c *state.Call) {
 			continue
 		default:
 			if params.Len() == 1 && ir.IsInteger(params.At(0).Type()) && ir.ErrorIndex(c.Signature()) == 0 {
-				arg.Type = nil // func(fd int) error: this number may well be a handle
+				arg.IsDescriptor = true // as for func(fd int) error
 			}
 			a.Lend(b.S, arg, l)
 		}

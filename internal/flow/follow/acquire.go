@@ -23,6 +23,7 @@ type acquirer struct {
 	*interp.Machine
 	site     *model.Site
 	carriers *carriers
+	assumed  *assumption.Set // the guesses of the run, also those made before the handle is owed
 }
 
 // acquire returns a branch for each way in which c acquires, and leaves s as it is. If the call only wraps what
@@ -196,7 +197,11 @@ func (a *acquirer) begin(s *state.State, c *state.Call, handle *term.Term) bool 
 	st := a.site
 	// A function that unlocks first was entered holding the lock. A sketch cannot tell what came first.
 	wasHeld := a.Goal.IsLock() && !a.Goal.Rough && s.BalanceOf(handle, st.Pair.Name) < 0
-	if st.Keyed && (isNil(s, c, handle) || wasHeld) {
+	if st.Keyed && isNil(s, c, handle) {
+		return false
+	}
+	if st.Keyed && wasHeld {
+		*a.assumed |= assumption.CallerReleases
 		return false
 	}
 	s.MarkTestedBefore()

@@ -130,7 +130,7 @@ func (x *Explorer) newFollower(q Question, tracked *merge.Tracking, sketch *sket
 	}
 	f := &follower{Machine: x.NewMachine(q.Fn, goal, level, tracked), site: q.Site, sketch: sketch}
 	f.carriers = carriers{f.Run, f.Effects}
-	f.acquirer = acquirer{f.Machine, q.Site, &f.carriers}
+	f.acquirer = acquirer{f.Machine, q.Site, &f.carriers, &f.Assumed}
 	f.horizon = horizon{Run: f.Run, effects: f.Effects, site: q.Site}
 	f.uses = useChecker{f.Run, f.Effects, q.Site}
 	f.Vouched = map[state.Loan]bool{}

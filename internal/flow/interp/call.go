@@ -173,6 +173,8 @@ func (m *Machine) iterate(s *state.State, c *state.Call) {
 		next := s.Clone()
 		m.enter(next, &state.Call{Instr: c.Instr, Role: state.LoopBody}, body.Fn, body.Parts, nil)
 		m.Work.Enqueue(next)
+	} else {
+		m.Over = true
 	}
 	m.Work.Merge(s)
 }

@@ -49,3 +49,9 @@ func isYieldContinue(b *ssa.BasicBlock) bool { return b.Comment == "yield-contin
 
 // isJumpVariable reports whether v is where the body of a range-over-func loop tells its parent how it was left.
 func isJumpVariable(v *ssa.Alloc) bool { return strings.HasPrefix(v.Comment, "jump$") }
+
+// IsTypeCase reports whether b starts the body of a case of a type switch.
+func IsTypeCase(b *ssa.BasicBlock) bool { return b.Comment == "typeswitch.body" }
+
+// IsLaterCase reports whether b tests a case of a switch after the one before has not matched.
+func IsLaterCase(b *ssa.BasicBlock) bool { return b.Comment == "switch.next" }

@@ -3,6 +3,8 @@ package ir
 import (
 	"go/types"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
@@ -36,4 +38,15 @@ func (p *Program) ErrorFields(t types.Type) []*summary.Step {
 		}
 	}
 	return steps
+}
+
+// SelectedField returns the field that instr reads or takes the address of, or nil.
+func SelectedField(instr ssa.Instruction) *types.Var {
+	switch instr := instr.(type) {
+	case *ssa.FieldAddr:
+		return StructField(instr.X.Type(), instr.Field)
+	case *ssa.Field:
+		return StructField(instr.X.Type(), instr.Field)
+	}
+	return nil
 }

@@ -22,12 +22,11 @@ func (p *Program) index(fn, unit *ssa.Function) {
 					}
 					p.Callers[callee] = append(p.Callers[callee], instr)
 				}
+				p.noteAddresses(instr.Common().Args)
 			case *ssa.Store:
 				p.noteStore(instr)
-			case *ssa.FieldAddr:
-				p.noteSelector(StructField(instr.X.Type(), instr.Field), unit)
-			case *ssa.Field:
-				p.noteSelector(StructField(instr.X.Type(), instr.Field), unit)
+			case *ssa.FieldAddr, *ssa.Field:
+				p.noteSelector(SelectedField(instr), unit)
 			}
 		}
 	}

@@ -38,7 +38,7 @@ func (p *Program) noteStore(store *ssa.Store) {
 	how.buffered = how.buffered || isBuffered(store.Val)
 	switch {
 	case !IsWritten(fn) && !IsLoopBody(fn):
-		how.initialized = true
+		how.initialized = !IsConstant(store.Val)
 	case !IsAlloc(baseOf(store.Addr)):
 		how.assigned, how.byExported = true, how.byExported || token.IsExported(fn.Name())
 	}
@@ -68,4 +68,14 @@ func (p *Program) IsSetByExported(v ssa.Value) bool {
 func (p *Program) IsFixed(variable *ssa.Global) bool {
 	how := p.stores[location{global: GlobalName(variable)}]
 	return how.initialized && !how.assigned
+}
+
+// noteAddresses takes a global whose address is passed to a call to be assigned there.
+func (p *Program) noteAddresses(args []ssa.Value) {
+	for _, arg := range args {
+		if variable, ok := arg.(*ssa.Global); ok && IsError(Pointee(variable.Type())) {
+			at := location{global: GlobalName(variable)}
+			p.stores[at] = stores{assigned: true, byExported: p.stores[at].byExported}
+		}
+	}
 }

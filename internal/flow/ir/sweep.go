@@ -2,6 +2,7 @@ package ir
 
 import (
 	"go/token"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -18,7 +19,7 @@ type Sweep struct {
 
 	blocks    BlockSet  // less the header
 	index     ssa.Value // the index, or for a map the Next
-	container ssa.Value // nil if any array of that length will do
+	container ssa.Value // for an array its length, and for a map nil
 }
 
 // SweepAround returns the innermost loop around instr if that is a sweep, and otherwise nil.
@@ -54,7 +55,7 @@ func counted(cond ssa.Value) (index, container ssa.Value) {
 		return test.X, length.Call.Args[0]
 	}
 	if IsConstant(test.Y) && isIndexingHeader(test.Block()) {
-		return test.X, nil
+		return test.X, test.Y
 	}
 	return nil, nil
 }
@@ -115,11 +116,33 @@ func (s *Sweep) Reads(instr ssa.Instruction) bool {
 	}
 	switch element := v.(type) {
 	case *ssa.IndexAddr:
-		return element.Index == s.index && (s.container == nil || SameLoad(element.X, s.container))
+		return element.Index == s.index && s.covers(element.X)
 	case *ssa.Index:
-		return element.Index == s.index
+		return element.Index == s.index && s.covers(element.X)
 	}
 	return v == s.index
+}
+
+// covers reports whether the loop has a turn for each index of a container.
+func (s *Sweep) covers(container ssa.Value) bool {
+	if length, ok := s.container.(*ssa.Const); ok {
+		array, isArray := Pointee(container.Type()).Underlying().(*types.Array)
+		return isArray && array.Len() == length.Int64()
+	}
+	return isSamePath(container, s.container)
+}
+
+// isSamePath reports whether a and b are one value, or are read by the same steps from one.
+func isSamePath(a, b ssa.Value) bool {
+	switch x := a.(type) {
+	case *ssa.UnOp:
+		y, ok := b.(*ssa.UnOp)
+		return ok && isSamePath(x.X, y.X)
+	case *ssa.FieldAddr:
+		y, ok := b.(*ssa.FieldAddr)
+		return ok && x.Field == y.Field && isSamePath(x.X, y.X)
+	}
+	return a == b
 }
 
 // RunsInEachTurn reports whether no turn goes on to the next without running instr.

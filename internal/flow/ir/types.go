@@ -151,3 +151,10 @@ func RangeOfType(t types.Type) summary.Range {
 	}
 	return summary.Range{Lo: -1 << (bits - 1), Hi: -(-1<<(bits-1) + 1)}
 }
+
+// AreOtherTypes reports whether two declared types differ, whatever any type parameters stand for.
+func AreOtherTypes(a, b types.Type) bool {
+	x, isNamed := types.Unalias(PointeeOf(a)).(*types.Named)
+	y, isAlsoNamed := types.Unalias(PointeeOf(b)).(*types.Named)
+	return isNamed && isAlsoNamed && x.Origin() != y.Origin()
+}

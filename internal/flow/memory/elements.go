@@ -9,7 +9,7 @@ import (
 )
 
 // maxCandidates bounds the entries that go into the union for an element, since a loop that appends
-// would multiply them. The oldest are left out, and what is done to the element is not seen to be done to them.
+// would multiply them. The oldest are left out, unless they are inputs.
 const maxCandidates = 2 * term.MaxParts
 
 // mayBeReplaced reports whether an element at a constant index may have been overwritten by one of the
@@ -30,7 +30,10 @@ func (h *Heap) mayBeReplaced(e term.Entry, later []term.Entry) bool {
 // loop that visits them all. In a run that follows every input they all matter, so it is their union.
 func (h *Heap) someElement(s *state.State, whole *term.Term, candidates []*term.Term, index *term.Term) *term.Term {
 	if h.Goal.Everything {
-		candidates = candidates[max(0, len(candidates)-maxCandidates):]
+		if excess := len(candidates) - maxCandidates; excess > 0 {
+			inputs := slices.DeleteFunc(slices.Clone(candidates[:excess]), func(t *term.Term) bool { return !t.Rooted() })
+			candidates = append(inputs, candidates[excess:]...)
+		}
 		if whole.Base.Kind != term.Constant {
 			candidates = append(candidates, h.Project(s, whole.Base, term.ElementStep, index))
 		}

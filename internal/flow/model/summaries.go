@@ -83,7 +83,7 @@ func WithoutBody(sig *types.Signature) *summary.Function {
 	}
 	for i := range sig.Params().Len() {
 		t := sig.Params().At(i).Type()
-		isOpaque := ir.IsKind(t, types.UnsafePointer) || ir.IsInterfaceOrFunc(t)
+		isOpaque := ir.IsKind(t, types.UnsafePointer) || ir.IsInterfaceOrFunc(t) || takesOneWord(sig)
 		if isOpaque || returnsPointer && ir.CanHold(t, true) {
 			sum.Subjects = append(sum.Subjects, summary.Subject{
 				Place: summary.Place{Root: summary.Param, Index: first + i},
@@ -114,4 +114,9 @@ func (m *Model) WritesOf(c *Callee) *summary.Writes {
 		return nil
 	}
 	return &m.Summaries.Local(c.Fn).Writes
+}
+
+// takesOneWord reports whether a function is given nothing but a uintptr, which is how the runtime is given a descriptor.
+func takesOneWord(sig *types.Signature) bool {
+	return sig.Params().Len() == 1 && ir.IsKind(sig.Params().At(0).Type(), types.Uintptr)
 }

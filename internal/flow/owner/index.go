@@ -65,9 +65,8 @@ func (x *FieldIndex) Note(t *term.Term, f FieldUse) {
 func (x *FieldIndex) Distrust(fn *ssa.Function) {
 	for _, b := range fn.Blocks {
 		for _, instr := range b.Instrs {
-			if address, ok := instr.(*ssa.FieldAddr); ok {
-				v := ir.StructField(address.X.Type(), address.Field).Origin()
-				x.uses[v] = append(x.uses[v], FieldUse{})
+			if v := ir.SelectedField(instr); v != nil {
+				x.uses[v.Origin()] = append(x.uses[v.Origin()], FieldUse{})
 			}
 		}
 	}

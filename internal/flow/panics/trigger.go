@@ -22,7 +22,7 @@ func (r *Rater) setTrigger(s *state.State, at ssa.Instruction, cause *summary.Pa
 	// What happens in one arm of a type switch on a parameter depends on the argument's type.
 	for b := at.Block().Idom(); b != nil && cause.Asserts == nil && cause.Depth > 0; b = b.Idom() {
 		test, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If)
-		if ok && b.Succs[0].Comment == "typeswitch.body" && b.Succs[0].Dominates(at.Block()) {
+		if ok && ir.IsTypeCase(b.Succs[0]) && b.Succs[0].Dominates(at.Block()) {
 			if i := switchedParameter(r.Fn, []ssa.Value{test.Cond}); i >= 0 {
 				cause.Asserts = r.Params[i].Place
 			}
@@ -243,7 +243,7 @@ func isDefaultOfEnum(conditions []ssa.Value) bool {
 			return false
 		}
 		_, named := types.Unalias(test.X.Type()).(*types.Named)
-		return named && len(ir.Referrers(test.X)) >= fewestCases && test.Block().Comment == "switch.next"
+		return named && len(ir.Referrers(test.X)) >= fewestCases && ir.IsLaterCase(test.Block())
 	})
 }
 

@@ -80,6 +80,8 @@ func (sc *Scanner) Released(s *state.State, c *state.Call, t *term.Term, key sum
 	}
 	use, exact := sc.useWithin(t, depth)
 	switch {
+	case use == nil && isReal && t.Root != nil && t.Root.CutFrom != nil:
+		sc.Unseen(t.Root.CutFrom) // it is further down a list or tree than a path is followed
 	case use == nil:
 	case !sc.Model.IsRealRelease(key) && (use.Place.Root == summary.Global || !ir.CanHold(t.Type, false)):
 		// It is only shaped like a release, and of nothing that a caller would owe.
@@ -126,7 +128,7 @@ func (sc *Scanner) Retained(s *state.State, c *state.Call, t *term.Term, key sum
 // matters reports whether it can matter to a caller where t goes.
 func matters(t *term.Term) bool {
 	canBeNamed := t.IsPath() || t.Place != nil
-	if !canBeNamed || !ir.CanHold(t.Type, t.Depth == 0) {
+	if !canBeNamed || !ir.CanHold(t.Type, t.Depth == 0 || t.IsDescriptor) {
 		return false
 	}
 	return t.Kind != term.FieldAddr || ir.CanHold(ir.PointeeOf(t.Type), false) // &s.count leads to no handle
@@ -168,7 +170,7 @@ func (sc *Scanner) Unseen(t *term.Term) {
 // Lent notes that t is given to a call that cannot be resolved.
 func (sc *Scanner) Lent(t *term.Term) {
 	if use := sc.kept(t); use != nil {
-		use.Effect.Lent = true
+		use.Effect.Lent, use.IsDescriptor = true, use.IsDescriptor || t.IsDescriptor
 	}
 }
 

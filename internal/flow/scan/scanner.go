@@ -34,14 +34,15 @@ type Scanner struct {
 
 // An InputUse is what happens, on some path or other, to the value at one place.
 type InputUse struct {
-	Place      summary.Place
-	Type       types.Type // nil if it is not known
-	Releases   []summary.Release
-	Retains    []summary.Release // each by the key of the release that undoes it
-	ReleasedAt []ssa.Instruction // the calls that release it, and those of the function itself that lead to them
-	Asserts    bool              // it is converted to a type that has a release
-	Uneven     bool              // on some path the count goes below zero, or is not zero at a return
-	Effect     summary.Effect    // without the counts
+	Place        summary.Place
+	Type         types.Type // nil if it is not known
+	Releases     []summary.Release
+	Retains      []summary.Release // each by the key of the release that undoes it
+	ReleasedAt   []ssa.Instruction // the calls that release it, and those of the function itself that lead to them
+	IsDescriptor bool              // it is a number that is lent as a descriptor is
+	Asserts      bool              // it is converted to a type that has a release
+	Uneven       bool              // on some path the count goes below zero, or is not zero at a return
+	Effect       summary.Effect    // without the counts
 }
 
 // Run runs fn, which must have a body, with no handle. The machine of the result is that of the round which counts.

@@ -41,6 +41,7 @@ func (z *Summarizer) subjectsOf(in *input, allowance *int) []summary.Subject {
 	var subjects []summary.Subject
 	for _, key := range keys {
 		subject := summary.Subject{Place: in.Place, Release: key, Asserts: in.Asserts, Cases: z.casesOf(in, key, allowance)}
+		subject.IsDescriptor = in.IsDescriptor
 		subject.Borrowed = z.Model.OnlyBorrows(in.Type) && !in.Asserts
 		for i := range subject.Cases {
 			e := &subject.Cases[i].Effect

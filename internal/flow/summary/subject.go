@@ -14,6 +14,8 @@ type Subject struct {
 	Release Release
 	// Asserts says that the value is converted to a type that has a release.
 	Asserts bool
+	// IsDescriptor says that the value is a number which is lent as a descriptor is. Other numbers in fields are not followed.
+	IsDescriptor bool
 	// Borrowed says that the value is given as an interface that has no release, such as io.Reader.
 	Borrowed bool
 	Cases    []Case

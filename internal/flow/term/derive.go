@@ -44,6 +44,7 @@ func (t *Term) Derive(kind Kind, step *summary.Step, index *Term, op token.Token
 	if (kind == Deref || kind == Operation) && t.isRecursive() {
 		// A walk along a list or tree starts afresh, so that loops converge.
 		t.cut = cmp.Or(t.cut, NewSymbol(hash.Mix(13, hash.String(t.Name()))))
+		t.cut.CutFrom = t
 		return t.cut.Derive(kind, step, index, op)
 	}
 	d := &Term{Kind: kind, Base: t, Step: step, Index: index, Op: op, Root: t.Root, Depth: t.Depth}

@@ -135,6 +135,9 @@ func (tb *Table) Compare(op token.Token, x, y *Term) *Term {
 		return &Term{Kind: Operation, Op: op, Base: x, Index: y, Shape: hash.Mix(x.Shape, y.Shape+uint64(op))}
 	}
 	if x.Kind == Box && y.Kind == Box {
+		if ir.AreOtherTypes(x.Dynamic, y.Dynamic) {
+			return tb.Boolean(op == token.NEQ)
+		}
 		return tb.Compare(op, x.Base, y.Base)
 	}
 	switch op {

@@ -65,12 +65,14 @@ type Term struct {
 	Place       *summary.Place // for a parameter, captured variable or global
 	Correlation *Correlation   // if it is a result that says something of the others
 	Carried     *Term          // the handle that can be got out of it again, as a span out of a context
+	CutFrom     *Term          // the recursive path that it stands for
 	TypeName    string         // the dynamic type, from a summary
 
 	// These are caches and marks. All the paths of a run share them.
 	Type         types.Type // of its field, or of the first SSA value that had it, or nil
 	Derived      []*Term    // what [Term.Derive] has made of it
 	cut          *Term      // stands for it as a base, if its path is recursive
+	IsDescriptor bool       // it is a number that is passed on as a descriptor is
 	TestedBefore bool       // a branch tested it just before the acquire
 	Live         uint32     // the last collection that reached it
 	Watched      uint32     // the last collection after which it was a tracked value in a merge key

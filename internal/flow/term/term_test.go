@@ -257,7 +257,7 @@ func TestOneOf(t *testing.T) {
 	for i := range term.MaxParts + 3 {
 		many = append(many, param(i))
 	}
-	if got := term.OneOf(many).Parts; !slices.Equal(got, many[:term.MaxParts]) {
-		t.Errorf("a large union has the parts %v, want the first %d", got, term.MaxParts)
+	if got := term.OneOf(many).Parts; !slices.Equal(got, many) {
+		t.Errorf("a large union has the parts %v, want every input", got)
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // MaxParts bounds the members of a union, since each step from one is taken from them all.
-// The later members are dropped, and what is done to the union is not seen to be done to them.
+// Past it only inputs are added, of which a function has no more than its text names.
 const MaxParts = 8
 
 // OneOf returns a value that may be any of the candidates, such as an element of []*File{a, b}.
@@ -39,7 +39,11 @@ func OneOf(candidates []*Term) *Term {
 			return parts[0]
 		}
 	}
-	return &Term{Kind: Union, Parts: parts[:min(len(parts), MaxParts)], Shape: parts[0].Shape}
+	if len(parts) > MaxParts {
+		inputs := slices.DeleteFunc(slices.Clone(parts[MaxParts:]), func(t *Term) bool { return !t.Rooted() })
+		parts = append(parts[:MaxParts], inputs...)
+	}
+	return &Term{Kind: Union, Parts: parts, Shape: parts[0].Shape}
 }
 
 // look hashes the shapes of t and of its entries.
