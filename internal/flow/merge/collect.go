@@ -161,7 +161,7 @@ func (w *Worklist) lighten(s *state.State) {
 	f := s.Top()
 	f.Registers = dropFirst(f.Registers, len(f.Registers)-limit, func(reg state.Register) bool {
 		mayGetInput := w.Goal.Everything && reg.Term.Local
-		return isPlain(s, reg.Term) && !mayGetInput && w.Tracked.values[reg.Info.Value] == Untracked
+		return isPlain(s, reg.Term) && !mayGetInput && w.Tracked.precisionOf(reg.Info.Value) == Untracked
 	})
 }
 

@@ -80,7 +80,7 @@ func (w *Worklist) frameKey(s *state.State, f *state.Frame) uint64 {
 	}
 	var holders uint64
 	for _, reg := range f.Registers {
-		how := w.Tracked.values[reg.Info.Value]
+		how := w.Tracked.precisionOf(reg.Info.Value)
 		switch part := w.valueKey(s, reg.Term, how); {
 		case part == 0:
 		case how == Untracked && w.Tracked.Sampled:
@@ -245,7 +245,8 @@ func (w *Worklist) watches(t *term.Term) bool {
 	case term.Field, term.Element:
 		return w.Tracked.selects(t.Step, t.Index)
 	case term.Deref:
-		return t.Base.Watched == w.Epoch || w.Tracked.names[t.Base.LastGlobal()]
+		isVariable := w.Tracked.values[t.Base.Origin] != Untracked // one that was assigned before a sketch starts
+		return isVariable || t.Base.Watched == w.Epoch || w.Tracked.names[t.Base.LastGlobal()]
 	case term.Length, term.HasType:
 		return w.watchesOperand(t.Base)
 	case term.Operation:

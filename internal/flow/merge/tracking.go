@@ -189,6 +189,14 @@ func (t *Tracking) hasPart(whole types.Type, depth int) bool {
 
 func (t *Tracking) hasElements() bool { return t.names[""] || len(t.indices) > 0 }
 
+// precisionOf returns how far states must agree on a register. One that is loaded from a tracked variable can outlive that.
+func (t *Tracking) precisionOf(v ssa.Value) Precision {
+	if load, ok := v.(*ssa.UnOp); ok && load.Op == token.MUL && t.values[t.family.Variable(load.X)] == Exactly {
+		return Exactly
+	}
+	return t.values[v]
+}
+
 // Covers reports whether all states with one key agree on v. If so, a branch that contradicts v is closed, and not only in doubt.
 func (t *Tracking) Covers(v ssa.Value) bool {
 	if t.values[v] == Exactly {
