@@ -45,3 +45,12 @@ func (n name) library() string {
 	end := strings.IndexFunc(n.fn, func(r rune) bool { return r == '_' || unicode.IsUpper(r) })
 	return cPackage + "." + n.fn[:max(end, 0)]
 }
+
+// Evidence says why p is taken to be a pair, by the acquire of that full name if it has one. It is "" unless p is inferred.
+func (p *Pair) Evidence(acquire string) string {
+	if len(p.evidence) == 0 {
+		return ""
+	}
+	n, _ := splitName(acquire)
+	return p.evidence[max(slices.Index(p.evidence, n.String()), 0)+1]
+}

@@ -15,6 +15,7 @@ type Config struct {
 	Panics    Level  // where no override sets another
 	Tests     bool   // findings in _test.go files are reported
 	Generated bool   // findings in generated files are reported
+	Infer     bool   // pairs are inferred from the code
 
 	text      string
 	dir       string // absolute; globs are relative to it

@@ -11,8 +11,8 @@ import (
 // Takes is the verb of a [Declaration] that is no [Role].
 const Takes = "takes"
 
-// A Declaration is one //pairlint: comment on a function. It is plain data, so
-// that it can travel in a fact. Its strings are spelled as in a rule file, and
+// A Declaration is one //pairlint: comment on a function, or what inference makes of one.
+// It is plain data, so that it can travel in a fact. Its strings are spelled as in a rule file, and
 // empty where the default holds.
 type Declaration struct {
 	Func string // as [types.Func.FullName] prints it
@@ -21,7 +21,11 @@ type Declaration struct {
 	// Extends says that the pair is defined elsewhere, and the traits here are void.
 	Extends bool
 
-	Value, OK, Owner, Count, Effect string
+	// Inferred says that nobody wrote it, and Evidence why an acquire or retain is taken for one.
+	Inferred bool
+	Evidence string
+
+	Value, OK, Owner, Count, Effect, Parent string
 
 	// The traits of the pair, which any of its declarations may state.
 	Kind, Owed             string
@@ -54,7 +58,7 @@ func (d Declaration) entry(p *pairRule) (*entry, error) {
 		return nil, fmt.Errorf("bad function name %q", d.Func)
 	}
 	var errs []error
-	e := &entry{name: n}
+	e := &entry{name: n, direct: d.Inferred}
 	var cond *condRule
 	overwrite(&cond, parseStated(d.OK, parseCond, &errs))
 	if d.Verb == Takes {
@@ -73,6 +77,8 @@ func (d Declaration) entry(p *pairRule) (*entry, error) {
 		value: parseStated(d.Value, parseSelector, &errs),
 		owner: parseStated(d.Owner, parseOperand, &errs),
 		count: parseStated(d.Count, parseOperand, &errs),
+
+		parent: parseStated(d.Parent, parseOperand, &errs), evidence: d.Evidence,
 	}
 	overwrite(&e.op.effect, parseStated(d.Effect, parseEffect, &errs))
 	if d.Effect != "" && role != Release {
@@ -91,14 +97,17 @@ func (d Declaration) entry(p *pairRule) (*entry, error) {
 	return e, cmp.Or(errs...)
 }
 
-// declaredBook gathers declarations into rules. It leaves out those that fail [Declaration.Check].
-func declaredBook(decls []Declaration) *book {
-	b := &book{authority: byDirective}
+// declaredBook gathers the declarations of one authority into rules. It leaves out those that fail [Declaration.Check].
+func declaredBook(decls []Declaration, who authority) *book {
+	b := &book{authority: who}
 	byName := map[string]*pairRule{}
 	for _, d := range decls {
+		if d.Inferred != (who == byInference) {
+			continue
+		}
 		p := byName[d.Pair]
 		if p == nil {
-			p = &pairRule{Pair: Pair{Name: d.Pair}, extends: true}
+			p = &pairRule{Pair: Pair{Name: d.Pair, Inferred: d.Inferred}, extends: true}
 		}
 		before := p.Pair
 		e, err := d.entry(p)

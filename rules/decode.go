@@ -12,9 +12,9 @@ import (
 
 // The keys of each table of a rule file.
 var (
-	fileKeys     = []string{"version", "about", "panics", "disable", "exclude", "tests", "generated", "pair", "func", "override"}
+	fileKeys     = []string{"version", "about", "panics", "disable", "exclude", "tests", "generated", "infer", "pair", "func", "override"}
 	overrideKeys = []string{"paths", "panics", "disable"}
-	opKeys       = []string{"func", "value", "ok", "owner", "count", "effect", "implementations", "optional"}
+	opKeys       = []string{"func", "value", "ok", "owner", "count", "parent", "effect", "implementations", "optional"}
 	traitKeys    = []string{"kind", "owed", "by-call", "repeat", "shared", "uses", "carrier"}
 	pairKeys     = slices.Concat([]string{"name", "about"}, roleWords, traitKeys, []string{"except", "aliases", "optional"})
 	callKeys     = []string{
@@ -142,6 +142,9 @@ func decodeOp(n node, role Role, e entry) []*entry {
 	e.op.value = parsed(n.get("value"), parseSelector)
 	e.op.owner = parsed(n.get("owner"), parseOperand)
 	e.op.count = parsed(n.get("count"), parseOperand)
+	if e.op.parent = parsed(n.get("parent"), parseOperand); e.op.parent != nil && role != Acquire {
+		n.get("parent").failf("only an acquire has a parent")
+	}
 	overwrite(&e.op.ok, parsed(n.get("ok"), parseCond))
 	overwrite(&e.op.effect, parsed(n.get("effect"), parseEffect))
 	if e.op.effect != 0 && role != Release {

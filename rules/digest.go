@@ -26,7 +26,7 @@ var packsHash = sync.OnceValue(func() string {
 
 // SettingsHash is [Config.Hash] without the pairs, the funcs and the packs.
 func (c *Config) SettingsHash() string {
-	text := fmt.Appendf(nil, "%s %t %t %q %q", c.Panics, c.Tests, c.Generated, c.exclude, c.disable)
+	text := fmt.Appendf(nil, "%s %t %t %t %q %q", c.Panics, c.Tests, c.Generated, c.Infer, c.exclude, c.disable)
 	for _, o := range c.overrides {
 		text = fmt.Appendf(text, "\n%q %q", o.paths, o.disable)
 		if o.panics != nil {
@@ -110,7 +110,7 @@ func (c *Config) Watch() (watched *Config, asked func() Questions) {
 // Answers returns a digest of q and of all in the rule file that bears on it.
 // It leaves out the packs, which belong to the executable.
 func (c *Config) Answers(q Questions) string {
-	text := fmt.Appendf(nil, "%q\n", q)
+	text := fmt.Appendf(nil, "%q %t\n", q, c.Infer)
 	inScope := func(e *entry) bool {
 		// A Set files its C entries by prefix, yet gives each prefix all the user's.
 		if e.name.pkg == cPackage {

@@ -3,6 +3,7 @@ package rules
 import (
 	"go/types"
 	"maps"
+	"math"
 	"slices"
 )
 
@@ -17,6 +18,9 @@ type hit struct {
 
 // rank orders hits. A lower one outranks a higher.
 func (h hit) rank() int {
+	if h.book.authority == byInference {
+		return math.MaxInt32
+	}
 	rank := 2 * int(h.book.authority)
 	if h.name.isPattern() {
 		rank += 2 * int(byPack+1)

@@ -45,6 +45,9 @@ type Pair struct {
 	Kind    Kind
 	Owed    Owed
 	Builtin bool // from an embedded pack
+	// Inferred says that no rule names it: it was found in the code.
+	Inferred bool
+	evidence []string // two entries for each acquire and retain: its name, and why it is one
 
 	// Releases holds the names of the release functions as a rule spells them,
 	// with {x} filled in. The fittest to advise come first, and else they are in the order of the rules.
@@ -119,6 +122,9 @@ type Op struct {
 	Owner *Selector
 	// Count, if not nil, is the argument that says how many counts move.
 	Count *Selector
+	// Parent, if not nil, is the value with which an acquire's handle ends. Nothing is
+	// owed at the exits of a function that has made the parent, and does not pass it on.
+	Parent *Selector
 	// Effect is what a release does besides.
 	Effect Effect
 }

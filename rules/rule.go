@@ -14,9 +14,10 @@ const (
 	byUser authority = iota
 	byDirective
 	byPack
+	byInference
 )
 
-// A book holds the rules from one place: a rule file, a pack, or the directives.
+// A book holds the rules from one place: a rule file, a pack, the directives, or inference.
 type book struct {
 	name      string // of the pack, or the path of the file
 	about     string
@@ -24,7 +25,8 @@ type book struct {
 	pairs     []*pairRule
 	funcs     []*funcRule
 
-	byScope map[string][]*entry
+	byScope          map[string][]*entry
+	receiverReleases []*entry
 }
 
 // A pairRule is a [[pair]] table.
@@ -57,6 +59,8 @@ type entry struct {
 type opRule struct {
 	role                Role
 	value, owner, count *Selector
+	parent              *Selector
+	evidence            string
 	ok                  *condRule
 	effect              Effect
 }
@@ -82,7 +86,9 @@ type funcRule struct {
 func (b *book) index() {
 	b.byScope = map[string][]*entry{}
 	for _, e := range b.entries() {
-		e.book = b
+		if e.book = b; e.releasesReceiver() {
+			b.receiverReleases = append(b.receiverReleases, e)
+		}
 		b.byScope[e.name.scope()] = append(b.byScope[e.name.scope()], e)
 	}
 }
@@ -145,6 +151,9 @@ func (r *opRule) fit(kind Kind, sig *types.Signature) (op Op, handle types.Type,
 		op.OK = defaultCond(sig, op.Value)
 	}
 	if op.Owner, err = fitOptional(r.owner, sig); err != nil {
+		return op, nil, err
+	}
+	if op.Parent, err = fitOptional(r.parent, sig); err != nil {
 		return op, nil, err
 	}
 	op.Count, err = fitOptional(r.count, sig)

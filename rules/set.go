@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -11,7 +12,8 @@ import (
 // Whatever it reads of its Config, [Config.Answers] must cover.
 type Set struct {
 	config  *Config
-	own     []*book                     // the user's rules and the directives
+	pkg     *types.Package
+	own     []*book                     // the user's rules, the directives, and what is inferred
 	visible map[string][]*types.Package // the package and all it imports, by scope
 
 	byScope    map[string][]*entry
@@ -28,7 +30,7 @@ type member struct {
 	bound name
 }
 
-// For returns the rules for pkg, given the directives of pkg and its dependencies.
+// For returns the rules for pkg, given the declarations of pkg and its dependencies.
 //
 // It fails if a rule of the user's that is not optional names a function that
 // pkg lacks, or an exported one that a direct import lacks, or does not fit the
@@ -36,7 +38,8 @@ type member struct {
 func (c *Config) For(pkg *types.Package, decls []Declaration) (*Set, error) {
 	s := &Set{
 		config:  c,
-		own:     []*book{c.book, declaredBook(decls)},
+		own:     []*book{c.book, declaredBook(decls, byDirective), declaredBook(decls, byInference)},
+		pkg:     pkg,
 		visible: map[string][]*types.Package{},
 		byScope: map[string][]*entry{},
 		pairs:   map[string]*Pair{},
@@ -108,7 +111,7 @@ func (s *Set) buildPair(name string) *Pair {
 	var members []member
 	for _, rule := range candidates {
 		x, ok := rule.instance(name)
-		if !ok {
+		if !ok || rule.Inferred && p != nil {
 			continue
 		}
 		if p == nil && !rule.extends {
@@ -125,6 +128,9 @@ func (s *Set) buildPair(name string) *Pair {
 		return nil
 	}
 	for _, m := range members {
+		if m.op.evidence != "" {
+			p.evidence = append(p.evidence, m.bound.String(), m.op.evidence)
+		}
 		switch value := m.op.value; {
 		case m.op.role == Release && !slices.Contains(p.Releases, m.bound.String()):
 			p.Releases = append(p.Releases, m.bound.String())
@@ -192,8 +198,10 @@ func (s *Set) IsReleaseMethod(method string) bool {
 		is = is || slices.Contains(p.releases, method) && !slices.Contains(s.config.disable, p.name)
 	}
 	for _, b := range s.own {
-		is = is || slices.ContainsFunc(b.entries(), func(e *entry) bool {
-			return e.releasesReceiver() && bindings(e.name.fn, method) != nil
+		is = is || slices.ContainsFunc(b.receiverReleases, func(e *entry) bool {
+			// Only its own package can call an unexported method, and inference finds many.
+			isInReach := b.authority != byInference || token.IsExported(method) || e.name.inPackage(pathOf(s.pkg))
+			return (e.name.fn == method || isPattern(e.name.fn) && bindings(e.name.fn, method) != nil) && isInReach
 		})
 	}
 	s.methods[method] = is
@@ -216,4 +224,9 @@ func (s *Set) PairsReleasedBy(fullName string) []*Pair {
 		}
 	}
 	return pairs
+}
+
+// Names reports whether a written rule gives fn a role by its name or a pattern, and not only through an interface.
+func (s *Set) Names(fn *types.Func) bool {
+	return slices.ContainsFunc(s.named(funcName(fn)), func(h hit) bool { return h.op != nil && h.book.authority != byInference })
 }

@@ -9,12 +9,14 @@ import (
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/check/explain"
 	"github.com/pairlint/pairlint/internal/code/directive"
 	"github.com/pairlint/pairlint/internal/code/source"
 	"github.com/pairlint/pairlint/internal/flow"
 	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/infer/gocode"
 	"github.com/pairlint/pairlint/internal/report/finding"
 	"github.com/pairlint/pairlint/rules"
 )
@@ -75,23 +77,24 @@ func run(pass *analysis.Pass, src *source.Package, config *rules.Config, judge b
 	}
 	result := explain.Result(src, out)
 	result.Findings = append(result.Findings, malformed...)
+	if judge {
+		result.Untracked = untracked(src, in, out)
+	}
 	return result, nil
 }
 
 // Input prepares the analysis of the package of pass, and returns with it the
-// findings for malformed directives. It exports the fact of the directives.
+// findings for malformed directives. It exports the fact of the declarations.
 func Input(pass *analysis.Pass, src *source.Package, config *rules.Config) (flow.Input, []finding.Finding, error) {
-	declarations, malformed := directive.Collect(pass, src)
-	set, err := config.For(pass.Pkg, declarations)
+	known, err := Learn(pass, src, config)
 	if err != nil {
 		return flow.Input{}, nil, err
 	}
-	pkg, funcs := build(pass)
 	hash := sync.OnceValue(config.Hash)
 	return flow.Input{
-		SSA: pkg, Funcs: funcs, Rules: set, MaxLevel: config.MaxLevel(),
+		SSA: known.SSA, Funcs: known.Funcs, Rules: known.Rules, MaxLevel: config.MaxLevel(),
 		Level: func(pos token.Pos) rules.Level { return config.LevelFor(pass.Fset.Position(pos).Filename) },
-		Imported: func(fn *types.Func) *summary.Function {
+		Imported: func(fn types.Object) *summary.Function {
 			if sum := new(summary.Function); fn.Pkg() != nil && pass.ImportObjectFact(fn, sum) {
 				return sum
 			}
@@ -107,7 +110,7 @@ func Input(pass *analysis.Pass, src *source.Package, config *rules.Config) (flow
 			var fact summary.Package
 			return pass.ImportPackageFact(other, &fact) && fact.Rules != hash()
 		},
-	}, malformed, nil
+	}, known.malformed, nil
 }
 
 // isStandard reports whether pkg belongs to the Go distribution. A module's
@@ -125,4 +128,19 @@ func isStandard(pass *analysis.Pass, pkg *types.Package) bool {
 	}
 	own, _, _ := strings.Cut(pass.Module.Path, "/")
 	return pkg != pass.Pkg && first != own
+}
+
+// untracked returns the calls that may yield a handle, and have no obligation.
+func untracked(src *source.Package, in flow.Input, out flow.Output) []finding.Untracked {
+	tracked := map[ssa.Instruction]bool{}
+	for _, v := range out.Verdicts {
+		tracked[v.At] = true
+	}
+	var calls []finding.Untracked
+	for _, u := range gocode.Blind(in.Funcs, tracked) {
+		if pos := src.Pos(u.Call.Pos()); src.File(pos) != nil {
+			calls = append(calls, finding.Untracked{Pos: pos, Type: u.Type})
+		}
+	}
+	return calls
 }

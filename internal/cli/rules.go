@@ -29,6 +29,9 @@ func (c *command) listRules(ctx context.Context, patterns []string) (int, error)
 	fmt.Fprintln(table, "PAIR\tKIND\tCALLS\tFROM")
 	for _, row := range s.Census(config) {
 		from := c.console.shorten(strings.Join(row.Origins, ", "))
+		if row.Evidence != "" {
+			from += ": " + row.Evidence
+		}
 		fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", report.Printable(row.Pair), row.Kind, row.Sites, report.Printable(from))
 	}
 	if err := table.Flush(); err != nil {

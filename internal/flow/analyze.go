@@ -33,7 +33,7 @@ type Input struct {
 	MaxLevel rules.Level
 
 	// Imported returns the summary of another package's function, or nil.
-	Imported func(*types.Func) *summary.Function
+	Imported func(types.Object) *summary.Function
 	// ImportedPackage returns the fact of another package, or an empty one.
 	ImportedPackage func(*types.Package) *summary.Package
 	// Standard reports whether a package is part of the standard library.
@@ -57,9 +57,9 @@ type Tracer func(*ssa.Function) func(line string)
 
 // An Output is the result for one package.
 type Output struct {
-	Verdicts       []verdict.Verdict                 // of the functions that were judged
-	Summaries      map[*types.Func]*summary.Function // as importers need them
-	ErrorVariables []string                          // for the package's fact
+	Verdicts       []verdict.Verdict                  // of the functions that were judged
+	Summaries      map[types.Object]*summary.Function // as importers need them
+	ErrorVariables []string                           // for the package's fact
 	Faults         []Fault
 	Steps          int // that all runs took together; the same for the same input
 }
@@ -100,7 +100,7 @@ type analysis struct {
 
 func newAnalysis(in Input) *analysis {
 	a := &analysis{
-		in: in, out: Output{Summaries: map[*types.Func]*summary.Function{}},
+		in: in, out: Output{Summaries: map[types.Object]*summary.Function{}},
 		functions: map[*ssa.Function]*function{}, rulings: map[*ssa.Function]*ruling{},
 	}
 	a.IR = ir.New(in.SSA, in.Funcs, in.Standard)

@@ -24,6 +24,14 @@ func (a *analysis) export() {
 			}
 		}
 	}
+	if a.IR.IsStandard(a.IR.SSA.Pkg) {
+		return // the packs name those of its interfaces that acquire
+	}
+	for _, through := range a.IR.Indirections() {
+		if acquires := a.Model.AcquiresBehind(through); len(acquires) > 0 {
+			a.out.Summaries[through] = (&summary.Function{Acquires: acquires}).Export(a.Owners.Sealed)
+		}
+	}
 }
 
 // exported returns the summary of fn as importers need it.

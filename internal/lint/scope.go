@@ -38,5 +38,10 @@ func (s *scope) stats(raw *finding.Result) report.Stats {
 			stats.Count(o, report.At(s.src.Fset, s.src.Pos(o.Pos)))
 		}
 	}
+	for _, u := range raw.Untracked {
+		if s.covers(u.Pos) {
+			stats.Overlook(u.Type, 1)
+		}
+	}
 	return stats
 }

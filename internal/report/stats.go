@@ -2,9 +2,12 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/report/finding"
@@ -16,6 +19,8 @@ type Stats struct {
 	Undecided                   []Undecided
 	// Assumptions counts, for each guess, the obligations whose answer rests on it.
 	Assumptions map[string]int `json:",omitempty"`
+	// Untracked counts, by type, the calls that return something with a method like a release, and are no acquires.
+	Untracked map[string]int `json:",omitempty"`
 	// Steps is the work that the packages took, in the unit of the budgets.
 	Steps int
 }
@@ -49,6 +54,29 @@ func (s *Stats) assume(name string, n int) {
 		s.Assumptions = map[string]int{}
 	}
 	s.Assumptions[name] += n
+}
+
+// Overlook counts calls that yield a type and are not tracked.
+func (s *Stats) Overlook(typ string, calls int) {
+	if s.Untracked == nil {
+		s.Untracked = map[string]int{}
+	}
+	s.Untracked[typ] += calls
+}
+
+// blindness says how many calls are not tracked, and which types are the commonest.
+func (s *Stats) blindness() string {
+	const listed = 5
+	commonest := slices.SortedFunc(maps.Keys(s.Untracked), func(a, b string) int {
+		return cmp.Or(s.Untracked[b]-s.Untracked[a], cmp.Compare(a, b))
+	})
+	total := 0
+	for i, typ := range commonest {
+		total += s.Untracked[typ]
+		commonest[i] = fmt.Sprintf("%s (%d)", Printable(typ), s.Untracked[typ])
+	}
+	return fmt.Sprintf("not tracked, although the result has a method like a release: %s, most of %s",
+		Count(total, "call"), strings.Join(commonest[:min(len(commonest), listed)], ", "))
 }
 
 // GivenUp returns a line for each function in which the analysis reached a bound, with files named from dir.
@@ -88,10 +116,13 @@ func (s *Stats) Add(other Stats) {
 	for name, n := range other.Assumptions {
 		s.assume(name, n)
 	}
+	for typ, n := range other.Untracked {
+		s.Overlook(typ, n)
+	}
 	s.Undecided = append(s.Undecided, other.Undecided...)
 }
 
-// Write lists the undecided obligations with files named from dir, then how often each guess was made, then the totals.
+// Write lists the undecided obligations with files named from dir, how often each guess was made, what is not tracked, and the totals.
 func (s *Stats) Write(w io.Writer, dir string) error {
 	out := bufio.NewWriter(w)
 	// The lines are indented so that nothing takes them for findings.
@@ -103,6 +134,9 @@ func (s *Stats) Write(w io.Writer, dir string) error {
 		if n := s.Assumptions[row.Name]; n > 0 {
 			fmt.Fprintf(out, "pairlint: %s: %d (%s)\n", row.Name, n, row.Reason)
 		}
+	}
+	if len(s.Untracked) > 0 {
+		fmt.Fprintf(out, "pairlint: %s\n", s.blindness())
 	}
 	fmt.Fprintf(out, "pairlint: %s\n", Count(s.Steps, "step"))
 	total := s.Released + s.Reported + s.Assumed + len(s.Undecided)

@@ -39,6 +39,9 @@ func (x *syntax) path(r verdict.Report, h handle) []finding.Step {
 			steps = append(steps, step)
 		}
 	}
+	if why := r.Pair.Evidence(r.Origin); why != "" {
+		steps = append(steps, finding.Step{Pos: x.start(r.At), Text: "the pair " + r.Pair.Name + " is inferred: " + why})
+	}
 	slices.Reverse(steps)
 	end := finding.Step{Pos: x.start(r.End)}
 	switch _, returns := r.End.(*ssa.Return); {

@@ -33,16 +33,18 @@ func (d *declared) String() string { return fmt.Sprintf("%d declarations", len(d
 func Fact() analysis.Fact { return new(declared) }
 
 // Collect returns the declarations of the package and of all its dependencies,
-// and a finding for each of its own comments that is malformed. It exports a
-// fact, so call it once for a pass.
+// and a finding for each of its own comments that is malformed.
 func Collect(pass *analysis.Pass, src *source.Package) ([]rules.Declaration, []finding.Finding) {
 	all := imported(pass)
-	own, findings := read(pass.Pkg, src, all)
-	all = append(all, own...)
+	own, findings := read(pass.Pkg, src, slices.DeleteFunc(slices.Clone(all), func(d rules.Declaration) bool { return d.Inferred }))
+	return append(all, own...), findings
+}
+
+// Export passes declarations on to the importers of the package. Call it once for a pass.
+func Export(pass *analysis.Pass, all []rules.Declaration) {
 	if len(all) > 0 {
 		pass.ExportPackageFact(&declared{all})
 	}
-	return all, findings
 }
 
 // imported returns the declarations of the dependencies, once each, in an
@@ -63,4 +65,12 @@ func imported(pass *analysis.Pass) []rules.Declaration {
 	}
 	slices.SortStableFunc(all, func(a, b rules.Declaration) int { return cmp.Compare(a.Pair, b.Pair) })
 	return all
+}
+
+// Declarations returns those in a fact, if it is this package's kind.
+func Declarations(fact analysis.Fact) []rules.Declaration {
+	if d, ok := fact.(*declared); ok {
+		return d.List
+	}
+	return nil
 }

@@ -47,7 +47,7 @@ func (d *driver) collect(t *testing.T, path, text string) ([]rules.Declaration, 
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Collect(&analysis.Pass{
+	pass := &analysis.Pass{
 		Pkg: pkg,
 		ImportPackageFact: func(from *types.Package, fact analysis.Fact) bool {
 			return slices.Contains(pkg.Imports(), from) && gob.NewDecoder(bytes.NewReader(d.facts[from])).Decode(fact) == nil
@@ -59,7 +59,10 @@ func (d *driver) collect(t *testing.T, path, text string) ([]rules.Declaration, 
 			}
 			d.facts[pkg] = buf.Bytes()
 		},
-	}, src)
+	}
+	all, findings := Collect(pass, src)
+	Export(pass, all)
+	return all, findings
 }
 
 const pool = `package pool

@@ -4,7 +4,7 @@
 //
 // Usage:
 //
-//	pairlint-dump [-tags list] [-panics level] [-trace name] [packages]
+//	pairlint-dump [-tags list] [-panics level] [-quick] [-trace name] [packages]
 //
 // It analyses everything in one process, and caches nothing. See pairlint-diff -exact.
 //
@@ -31,6 +31,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/check"
+	"github.com/pairlint/pairlint/internal/code/directive"
 	"github.com/pairlint/pairlint/internal/code/source"
 	"github.com/pairlint/pairlint/internal/fix"
 	"github.com/pairlint/pairlint/internal/flow"
@@ -40,11 +41,15 @@ import (
 	"github.com/pairlint/pairlint/rules"
 )
 
+// quick is the flag of that name.
+var quick bool
+
 func main() {
 	var options settings.Options
 	tags := flag.String("tags", "", "build tags")
 	flag.StringVar(&options.Panics, "panics", "", "the panic level")
 	traced := flag.String("trace", "", "print the runs on the functions of this `name` to standard error")
+	flag.BoolVar(&quick, "quick", false, "leave out tests and fixes")
 	flag.Parse()
 	patterns := flag.Args()
 	if len(patterns) == 0 {
@@ -66,7 +71,7 @@ func dump(options settings.Options, tags, traced string, patterns []string) ([]s
 	if err != nil {
 		return nil, err
 	}
-	load := &packages.Config{Mode: packages.LoadAllSyntax | packages.NeedModule, Tests: true, BuildFlags: []string{"-tags=" + tags}}
+	load := &packages.Config{Mode: packages.LoadAllSyntax | packages.NeedModule, Tests: !quick, BuildFlags: []string{"-tags=" + tags}}
 	pkgs, err := packages.Load(load, patterns...)
 	if err != nil {
 		return nil, err
@@ -145,6 +150,18 @@ func describe(pass *analysis.Pass, config *rules.Config, tracer flow.Tracer) ([]
 	for _, o := range result.Obligations {
 		add(string(o.Answer), o.Pos, append(o.Assumptions, o.Reason)...)
 	}
+	for _, fact := range pass.AllPackageFacts() {
+		if fact.Package == pass.Pkg {
+			for _, d := range directive.Declarations(fact.Fact) {
+				if d.Inferred && strings.HasPrefix(d.Pair, pass.Pkg.Path()+".") {
+					lines = append(lines, fmt.Sprintf("inferred %s %s %s %q", d.Pair, d.Verb, d.Func, []string{d.Kind, d.Owed, d.Evidence}))
+				}
+			}
+		}
+	}
+	for _, u := range result.Untracked {
+		add("untracked", u.Pos, u.Type)
+	}
 	for _, f := range result.Faults {
 		add("fault", f.Pos, f.Message)
 	}
@@ -157,7 +174,7 @@ func describe(pass *analysis.Pass, config *rules.Config, tracer flow.Tracer) ([]
 			lines = append(lines, fmt.Sprintf("summary %s %s", fact.Object, text))
 		}
 	}
-	if lint.IsForeign(pass) {
+	if quick || lint.IsForeign(pass) {
 		return lines, nil
 	}
 	fixes, err := fix.Find(pass, src, config, leaks, fix.Options{Unsafe: true})

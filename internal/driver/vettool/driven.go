@@ -15,7 +15,6 @@ import (
 	"github.com/pairlint/pairlint/internal/code/headers"
 	"github.com/pairlint/pairlint/internal/driver/unitrun"
 	"github.com/pairlint/pairlint/internal/flow/summary"
-	"github.com/pairlint/pairlint/internal/infer/survey"
 	"github.com/pairlint/pairlint/internal/lint"
 	"github.com/pairlint/pairlint/internal/settings"
 	"github.com/pairlint/pairlint/rules"
@@ -69,7 +68,7 @@ func runDriven(u *unit, flags toolFlags) error {
 func (d *drivenUnit) produce(job Job, insisted bool) (*product, error) {
 	switch {
 	case job == Survey:
-		return d.run(survey.FactTypes(), d.rules, surveyInto)
+		return d.run(lint.FactTypes(), d.rules, surveyInto)
 	case !insisted && (!d.own() || d.neverTarget()):
 		return d.runOnce(d.exportInputs(), exportInto)
 	}

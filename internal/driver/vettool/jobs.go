@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/pairlint/pairlint/internal/check"
 	"github.com/pairlint/pairlint/internal/code/source"
 	"github.com/pairlint/pairlint/internal/infer/survey"
 	"github.com/pairlint/pairlint/internal/lint"
@@ -34,12 +35,20 @@ func lintInto(job Job) filler {
 	}
 }
 
+// surveyInto does the job [Survey]. Inference reads the summaries of dependencies, so it makes those too.
 func surveyInto(r *Record, pass *analysis.Pass, linter *lint.Linter) {
+	r.Done, r.Faults = true, linter.Export(pass)
+	if len(r.Faults) > 0 {
+		return
+	}
 	src, err := source.Load(pass.Fset, pass.Files)
+	var known *check.Known
 	if err == nil {
-		r.Survey, err = survey.Run(pass, src, linter.Rules)
+		known, err = check.Learn(pass, src, linter.Rules)
 	}
-	if r.Done = true; err != nil {
+	if err != nil {
 		r.Faults = []string{err.Error()}
+		return
 	}
+	r.Survey = survey.Run(pass, src, known.Rules, known.Declarations)
 }

@@ -66,6 +66,8 @@ func ofAcquire(s *site.Site, exits []site.Exit) string {
 		return "the release completes an output, and its error is dropped"
 	case s.Pair.Owed != rules.Always && !(allFail && slices.Contains(pools, s.Pair.Name)):
 		return s.Pair.Name + " is often meant to last, or is ended by other code"
+	case s.Pair.Inferred && !slices.ContainsFunc(s.Releases, func(r site.End) bool { return s.Source(r.Node) == s.Release.Text }):
+		return "the pair is inferred, and the function does not call " + s.Release.Text + " on any other path"
 	case s.Verdict.Origin == "os.Pipe" && s.Selector.Index == 1:
 		return "the reader would take what has been written for all of it"
 	case s.Verdict.Op != nil && !s.Verdict.Usage.Unsure:

@@ -227,10 +227,16 @@ func (a *Applier) applyEffect(b state.Branch, c *state.Call, subject *summary.Su
 		a.retainByKey(s, c, v, subject.Release, vague)
 	}
 	isField := subject.Place.Depth() > 0 && !subject.Place.Has(summary.Element)
-	if clearsHandle := e.Clears && s.Ob.Handle != nil && v.Identity() == s.Ob.Handle; clearsHandle && isField {
+	if e.Clears && s.Ob.Handle != nil && v.Identity() == s.Ob.Handle {
 		home := subject.Place
 		home.Address = true
-		a.Heap.Write(s, a.Heap.Resolve(s, c, home), a.Terms.Constant(0))
+		switch {
+		case isField:
+			a.Heap.Write(s, a.Heap.Resolve(s, c, home), a.Terms.Constant(0))
+		case home.Root == summary.Param && len(home.Path) == 1 && home.Depth() == 0:
+			// As for renew(&conn): the variable has nil in it, or another handle.
+			a.Heap.Write(s, a.Heap.Resolve(s, c, home), term.NewSymbol(c.ID))
+		}
 	}
 	if !keeps || a.retainsWhatItKeeps(c, subject) {
 		return

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
@@ -13,6 +14,11 @@ import (
 // applyUnresolved applies a call whose body is not known.
 func (a *Applier) applyUnresolved(b state.Branch, c *state.Call) []state.Branch {
 	b.S.Unresolved = true
+	if sum := a.summaryBehind(b.S, c); sum != nil {
+		known := *c
+		known.Callee = &model.Callee{Name: c.Name(), Sig: c.Signature()}
+		return a.applySubjects(b, &known, sum)
+	}
 	a.Heap.Havoc(b.S, c.Args, nil)
 	branches := []state.Branch{b}
 	if slices.ContainsFunc(c.Args[hash.Bit(c.IsMethod()):], b.S.Reaches) {
@@ -79,4 +85,20 @@ func (a *Applier) mayHold(b state.Branch, c *state.Call, arg *term.Term) {
 			b.S.Ob.Unknown = "it may be inside the result of a call that cannot be resolved"
 		}
 	}
+}
+
+// summaryBehind returns what the targets of an indirect call do, if they are all known and an argument makes it worth asking.
+func (a *Applier) summaryBehind(s *state.State, c *state.Call) *summary.Function {
+	matters := func(arg *term.Term) bool {
+		if a.Goal.Everything {
+			return arg.Rooted() && arg.Unbox().Type != nil && a.Model.HasRelease(arg.Unbox().Type)
+		}
+		return !a.Goal.IsLock() && s.Reaches(arg)
+	}
+	given := c.Args[len(c.Args)-c.Signature().Params().Len():]
+	isHolder := c.IsMethod() && c.Args[0].Unbox().Kind == term.Wrap
+	if c.Common == nil || isHolder || len(c.Args) != len(c.Sources) || !slices.ContainsFunc(given, matters) {
+		return nil
+	}
+	return a.Model.SummaryBehind(c.Common)
 }

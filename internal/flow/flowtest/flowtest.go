@@ -99,7 +99,7 @@ func New(t testing.TB, declarations string) *Package {
 	in := flow.Input{
 		SSA: pkg, Funcs: declared(pkg, info, files), Rules: set,
 		Level: func(token.Pos) rules.Level { return config.Panics }, MaxLevel: config.Panics,
-		Imported:        func(*types.Func) *summary.Function { return nil },
+		Imported:        func(types.Object) *summary.Function { return nil },
 		ImportedPackage: func(*types.Package) *summary.Package { return new(summary.Package) },
 		Standard:        func(*types.Package) bool { return false },
 		OtherRules:      func(*types.Package) bool { return false },

@@ -101,6 +101,9 @@ func (a *acquirer) byRule(b state.Branch, c *state.Call) []state.Branch {
 	if op.Pair.ByCall && op.Value.Root == rules.Result && op.Value.Index > 0 {
 		s.Ob.Companion = b.Results[0]
 	}
+	if op.Pair.Inferred && op.Value.Root == rules.Result {
+		a.constrainBeside(b, c, op.Value.Index)
+	}
 	a.carriers.mark(b, c)
 	if op.Owner != nil {
 		s.Ob.Owner = a.Heap.Selected(b, c, *op.Owner).Identity()
@@ -290,5 +293,27 @@ func (a *acquirer) clearErrorBeside(b state.Branch, c *state.Call, holder summar
 		a.Assume(b.S, assumption.StatusIsSuccess)
 		path := append(slices.Clone(holder.Path[:len(holder.Path)-1]), *step)
 		b.Results[holder.Index] = a.Effects.StoreAt(b.S, b.Results[holder.Index], path, a.Terms.Constant(0), false)
+	}
+}
+
+// constrainBeside narrows the other results of an inferred acquire to what its summary says that they are beside a handle:
+//
+//	cached, reading := lookup(key) // one of them is nil
+func (a *acquirer) constrainBeside(b state.Branch, c *state.Call, result int) {
+	var beside summary.Guard
+	isFirst := true
+	for _, exit := range a.Model.SummaryOf(c.Callee).Exits {
+		switch {
+		case exit.Way != summary.Returns || exit.Guard.Of(summary.Result, result).IsZero():
+		case isFirst:
+			beside, isFirst = exit.Guard, false
+		default:
+			beside = beside.Join(exit.Guard)
+		}
+	}
+	for _, cond := range beside {
+		if cond.Root == summary.Result && cond.Index != result && b.S.Constrain(b.Results[cond.Index], cond.Range) {
+			b.Results[cond.Index].FromAcquire = true
+		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
 	"github.com/pairlint/pairlint/internal/flow/verdict"
+	"github.com/pairlint/pairlint/internal/report/finding"
 )
 
 // Finish records how the handle stands as a path leaves the function.
@@ -54,6 +55,8 @@ func (f *follower) Misuse(s *state.State, c *state.Call, check string, reason ve
 	o.Check, o.Reason, o.Callee = check, reason, c.Name()
 	o.Key = hash.Mix(uint64(o.At.Pos()), hash.String(check)+hash.Bit(s.FailedTest))
 	f.keepOutcome(o)
+	// One wrong release would otherwise be reported at each later use.
+	s.Ob.Vague = check == finding.UseAfterRelease && f.site.Pair.Inferred
 }
 
 // lose records that the acquire runs again while its last handle is still owed.

@@ -169,7 +169,7 @@ func (f *follower) reachSite(s *state.State, c *state.Call) ([]state.Branch, boo
 		return nil, f.reachSiteAgain(s, c)
 	}
 	f.Arrives = true
-	if f.site.Presumed && f.site.Acquire == nil && c.IsResolved() {
+	if isByLooks := f.site.Presumed && f.site.Acquire == nil && f.site.Callee.Obj == nil; isByLooks && c.IsResolved() {
 		return nil, true
 	}
 	branches, isLent := f.acquirer.acquire(s, c)

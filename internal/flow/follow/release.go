@@ -22,6 +22,8 @@ func (f *follower) Release(s *state.State, release effects.Release) bool {
 	switch {
 	case !counts && how == memory.Surely && f.isAbandoning(c):
 		guess |= assumption.HolderReleases
+	case f.site.Pair.Inferred && how == memory.NotIt && f.releasesPart(s, release):
+		guess |= assumption.HolderReleases
 	case !counts:
 		return f.foreignRelease(s, release)
 	case how != memory.NotIt:
@@ -44,6 +46,13 @@ func (f *follower) Release(s *state.State, release effects.Release) bool {
 // isUnderHandle reports whether v is a part of a handle that closes itself, such as the connection under a client.
 func (f *follower) isUnderHandle(s *state.State, v *term.Term) bool {
 	return s.Ob.ByMethod && f.site.Pair.Kind == rules.Resource && v.Unbox().DerivesFrom(s.Ob.Handle)
+}
+
+// releasesPart reports whether the function itself releases something inside an inferred handle, which may be all that it holds.
+func (f *follower) releasesPart(s *state.State, release effects.Release) bool {
+	v := release.Value.Unbox()
+	isReal := release.Op != nil && release.Op.Pair.Kind == rules.Resource
+	return isReal && s.Ob.Count > 0 && !f.site.Keyed && v.DerivesFrom(s.Ob.Handle)
 }
 
 // mayHaveHandlesName reports whether v may have been made to name the handle before a sketch starts.
@@ -94,6 +103,12 @@ func (f *follower) foreignRelease(s *state.State, release effects.Release) bool 
 	}
 	foreign := pairs[0]
 	switch {
+	case own.Inferred || foreign.Inferred:
+		// Two inferred pairs can be one in truth, such as the pools for two sizes.
+		if how != memory.Surely || f.site.Keyed || foreign.Kind == rules.Lock || !own.Inferred {
+			return false
+		}
+		release.Guess = assumption.CalleeReleases
 	case own.Kind == rules.Lock:
 		isSameLock := how == memory.Surely && foreign.Kind == rules.Lock && v.LastField() == s.Ob.Name
 		if !isSameLock || own.Owed != rules.Always {

@@ -46,13 +46,15 @@ func devirtualize(m *model.Model, c *state.Call) {
 	if c.Callee == nil || !c.Callee.Abstract {
 		return
 	}
-	if isRuled := len(c.Callee.Ops) > 0 || c.Callee.Func != nil; isRuled || c.Args[0].Kind != term.Box {
+	dynamic, value := c.Args[0].Dynamic, c.Args[0].Base
+	if c.Args[0].Kind == term.Symbol {
+		dynamic, value = m.TypeNamed(c.Args[0].TypeName), c.Args[0] // a result keeps its concrete type
+	}
+	if isRuled := len(c.Callee.Ops) > 0 || c.Callee.Func != nil; isRuled || dynamic == nil {
 		return
 	}
-	if method := m.MethodOf(c.Args[0].Dynamic, c.Callee.Obj); method != nil {
-		c.Callee = method
-		c.Args = slices.Clone(c.Args)
-		c.Args[0] = c.Args[0].Base
+	if method := m.MethodOf(dynamic, c.Callee.Obj); method != nil {
+		c.Callee, c.Args = method, append([]*term.Term{value}, c.Args[1:]...)
 	}
 }
 

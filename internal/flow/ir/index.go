@@ -14,6 +14,7 @@ func (p *Program) index(fn, unit *ssa.Function) {
 	}
 	for _, b := range fn.Blocks {
 		for _, instr := range b.Instrs {
+			p.noteSupply(instr)
 			switch instr := instr.(type) {
 			case ssa.CallInstruction:
 				if callee := instr.Common().StaticCallee(); callee != nil {

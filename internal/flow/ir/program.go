@@ -32,6 +32,10 @@ type Program struct {
 	families   map[*ssa.Function]*Family
 	fieldSteps map[*types.Var]*summary.Step
 	cFields    map[*types.Var]bool
+	supplies   map[types.Object]supply
+	targets    map[types.Object]Targets
+	methods    map[string][]*ssa.Function // by name
+	exposed    map[types.Object]bool
 }
 
 // New indexes the functions of a package. standard reports whether a package is part of the standard library.
@@ -41,8 +45,12 @@ func New(pkg *ssa.Package, funcs []*ssa.Function, standard func(*types.Package) 
 		Callers: map[*ssa.Function][]ssa.CallInstruction{}, Selectors: map[*types.Var][]*ssa.Function{},
 		FieldOwners: map[*types.Var]types.Type{}, stores: map[location]stores{},
 		bodies: map[*ssa.Function]*Body{}, families: map[*ssa.Function]*Family{}, fieldSteps: map[*types.Var]*summary.Step{},
+		supplies: map[types.Object]supply{}, targets: map[types.Object]Targets{}, methods: map[string][]*ssa.Function{},
 	}
 	for _, fn := range funcs {
+		if fn.Signature.Recv() != nil {
+			p.methods[fn.Name()] = append(p.methods[fn.Name()], fn)
+		}
 		if cgo.Name(fn.Name()) == "" && !cgo.IsGlue(fn.Name()) && len(fn.Blocks) > 0 {
 			p.index(fn, fn)
 		}

@@ -129,7 +129,11 @@ func returnsNil(fn *ssa.Function, o *interp.Outcome) bool {
 func (j *judgement) hasOtherEvidence(o *interp.Outcome) bool {
 	handle, pair := o.Ob.Handle, j.Site.Pair
 	switch {
-	case o.Ob.Lock.Name != "" && j.owners.HasReleaser(o.Ob.Lock, pair, j.Fn):
+	case j.model.CalleeOf(j.Fn).Acquires():
+		return true // by inference, which says nothing of the exits that fail
+	case (o.Ob.Lock.Name != "" || pair.Inferred && j.Goal.IsLock()) && j.owners.HasReleaser(o.Ob.Lock, pair, j.Fn):
+		return true
+	case pair.Inferred && j.Owns && j.releasesOnlyOnFailure():
 		return true
 	case j.Goal.IsLock() && j.owners.ReturnsGuard(j.Fn, pair):
 		return true
@@ -167,4 +171,11 @@ func (j *judgement) doesNothingElse() bool {
 		}
 	}
 	return true
+}
+
+// releasesOnlyOnFailure reports whether each return that has given the count back says that the function failed.
+func (j *judgement) releasesOnlyOnFailure() bool {
+	return !slices.ContainsFunc(j.Outcomes, func(o *interp.Outcome) bool {
+		return j.isSettled(o) && o.Ob.Count == 0 && !model.IsFailure(j.Fn.Signature, o.Guard)
+	})
 }

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -48,7 +49,11 @@ func (jd *Judge) Rule(fn *ssa.Function) *Ruling {
 	for _, st := range sites {
 		st.Horizon = max(nearestHorizon, sharedHorizon/len(sites))
 		j := jd.decide(follow.Question{Fn: fn, Site: st})
-		ruling.Acquires = j.addYields(ruling.Acquires)
+		if !slices.ContainsFunc(ruling.judgements, func(other *judgement) bool { return other.speaksFor(j) && other.isPassedOn }) {
+			before := slices.Clone(ruling.Acquires)
+			ruling.Acquires = j.addYields(ruling.Acquires)
+			j.isPassedOn = !slices.EqualFunc(before, ruling.Acquires, func(a, b summary.Acquire) bool { return len(a.Cases) == len(b.Cases) })
+		}
 		j.Outcomes = nil // the terms can go
 		ruling.judgements = append(ruling.judgements, j)
 	}
@@ -58,10 +63,13 @@ func (jd *Judge) Rule(fn *ssa.Function) *Ruling {
 // Verdicts returns those of a ruling that are about the user's code. It leaves out a call that only looks like an
 // acquire, unless the function releases its result or is reported. It completes the ruling, so call it once for each.
 func (jd *Judge) Verdicts(ruling *Ruling) []verdict.Verdict {
+	dropSurplus(ruling.judgements)
 	var verdicts []verdict.Verdict
 	for _, j := range ruling.judgements {
-		j.dropSurplus(ruling.judgements)
-		if j.Site.Presumed && !j.Owns && len(j.verdict.Reports) == 0 {
+		if j.Site.Presumed && j.Site.Acquire == nil && !j.Owns && len(j.verdict.Reports) == 0 {
+			continue
+		}
+		if j.dropRepeats(ruling.judgements) {
 			continue
 		}
 		if ir.IsWritten(j.Fn) || ir.IsInitializer(j.Fn) {
@@ -70,21 +78,6 @@ func (jd *Judge) Verdicts(ruling *Ruling) []verdict.Verdict {
 		}
 	}
 	return verdicts
-}
-
-// dropSurplus drops the leaks of a retain whose surplus count an earlier acquire reports.
-func (j *judgement) dropSurplus(all []*judgement) {
-	covered := slices.ContainsFunc(all, func(earlier *judgement) bool {
-		if earlier.Site.Instr == j.Site.Instr || earlier.Goal.Pair != j.Site.Pair {
-			return false
-		}
-		// In a loop each of two retains joins the other. The first in the source keeps the report.
-		comesFirst := earlier.Site.Instr.Pos() < j.Site.Instr.Pos() || !slices.Contains(j.joined, earlier.Site.Instr)
-		return comesFirst && slices.Contains(earlier.joined, j.Site.Instr)
-	})
-	if covered && j.Site.Keyed {
-		j.verdict.Reports = slices.DeleteFunc(j.verdict.Reports, verdict.IsLeak)
-	}
 }
 
 // listExits gives each leak that j reports all its exits. The second run has a
@@ -103,6 +96,21 @@ func (jd *Judge) listExits(j *judgement) {
 			if verdict.IsLeak(*r) && verdict.IsLeak(exit) && exit.At == r.At {
 				r.Exits = append(r.Exits, exit)
 			}
+		}
+	}
+}
+
+// dropSurplus drops the leaks of each retain whose surplus count another acquire reports.
+// In a loop the retains join each other, so it goes from the last in the source to the first, and some report stays.
+func dropSurplus(all []*judgement) {
+	lastFirst := slices.SortedStableFunc(slices.Values(all), func(a, b *judgement) int { return cmp.Compare(b.Site.Instr.Pos(), a.Site.Instr.Pos()) })
+	for _, j := range lastFirst {
+		reportsIt := func(other *judgement) bool {
+			isRival := other.Site.Instr != j.Site.Instr && other.Goal.Pair == j.Site.Pair
+			return isRival && slices.Contains(other.joined, j.Site.Instr) && slices.ContainsFunc(other.verdict.Reports, verdict.IsLeak)
+		}
+		if j.Site.Keyed && slices.ContainsFunc(all, reportsIt) {
+			j.verdict.Reports = slices.DeleteFunc(j.verdict.Reports, verdict.IsLeak)
 		}
 	}
 }

@@ -31,6 +31,8 @@ type judgement struct {
 	verdict verdict.Verdict
 	yields  []*interp.Outcome // those that pass the obligation to the caller
 	joined  []ssa.Instruction // later acquires whose surplus count is reported here
+
+	isPassedOn bool // callers are told of it
 }
 
 // decide decides the obligation of the site of q.

@@ -3,6 +3,7 @@ package judge
 import (
 	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/interp"
+	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/verdict"
 	"github.com/pairlint/pairlint/rules"
 )
@@ -26,7 +27,7 @@ func (j *judgement) isAskedFor(o *interp.Outcome) bool {
 	case j.Site.Pair.Owed == rules.OnSuccess:
 		return o.Panicked == nil && (!leaves || !mayFail(j.Fn, o))
 	}
-	return !leaves || !j.ir.EndsProcess(j.Fn, o.Way)
+	return !leaves || !j.ir.EndsProcess(j.Fn, o.Way) && !j.isLastCallOfMain(j.Fn)
 }
 
 // excuseFor returns the guess by which a count that a path keeps is given back after all, if there is one.
@@ -34,6 +35,10 @@ func (j *judgement) excuseFor(o *interp.Outcome) assumption.Set {
 	isAgain := o.Reason == verdict.AcquiredAgain
 	isOneOfSeveral := isAgain || o.Ob.Vague && o.Panicked == nil
 	switch {
+	case o.Reason == verdict.Exit && j.endsWithParent():
+		return assumption.HoldsNothing
+	case j.isUnlikelyPanic(o):
+		return assumption.CheckHolds
 	case j.TwinLoops && isOneOfSeveral:
 		return assumption.EveryElement // one loop acquires and another releases
 	case isAgain && !j.LoopReleases && !j.isExclusive():
@@ -73,6 +78,10 @@ func (j *judgement) isCertain(d debt) bool {
 		j.undecided("a callee releases it on some paths, and the function on others")
 	case j.Goal.IsLock() && j.hasProxy(d.Ob.Lock):
 		j.undecided("a function value may release it")
+	case j.asksHandle(d.Outcome):
+		j.undecided("a field of it says whether it is yet to be released")
+	case j.handleType() != nil && !model.IsFailure(j.Fn.Signature, d.Guard) && j.movesPart():
+		j.undecided("a part of it that has a release is passed on")
 	case j.isExpectedToPanic() || j.isExpectedToFail():
 		j.undecided("the test may expect the call to fail")
 	case len(d.Doubts) > 0:

@@ -110,13 +110,15 @@ func (j *judgement) acquireOf(o *interp.Outcome) (summary.Acquire, bool) {
 		}
 	}
 	if i := ir.ErrorIndex(j.Fn.Signature); i >= 0 && (inResult || !j.Seeded) {
-		if !yield.Guard.Of(summary.Result, i).Has(0) {
+		switch {
+		case yield.Guard.Of(summary.Result, i).Has(0):
+			isOfError := func(c summary.Cond) bool { return c.Root == summary.Result && c.Index == i }
+			yield.Guard = slices.DeleteFunc(slices.Clone(yield.Guard), isOfError)
+			yield.Guard = append(yield.Guard, summary.Cond{Root: summary.Result, Index: i, Range: summary.False})
+		case a.Release != summary.CallText: // a cleanup function that comes with an error is there to be called
 			j.assume(assumption.CallerReleases)
 			return a, false
 		}
-		isOfError := func(c summary.Cond) bool { return c.Root == summary.Result && c.Index == i }
-		yield.Guard = slices.DeleteFunc(slices.Clone(yield.Guard), isOfError)
-		yield.Guard = append(yield.Guard, summary.Cond{Root: summary.Result, Index: i, Range: summary.False})
 	}
 	a.Cases = []summary.Yield{yield}
 	if len(yield.Holders) > summary.MaxHolders {

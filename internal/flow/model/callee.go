@@ -2,6 +2,7 @@ package model
 
 import (
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -200,3 +201,11 @@ func (m *Model) MethodNamed(t types.Type, name string) *Callee {
 	}
 	return m.MethodOf(t, selection.Obj().(*types.Func))
 }
+
+// IsWrittenDown reports whether a rule that was not inferred gives c a role.
+func (c *Callee) IsWrittenDown() bool {
+	return slices.ContainsFunc(c.Ops, func(op rules.Op) bool { return !op.Pair.Inferred })
+}
+
+// Acquires reports whether a rule says that c acquires or retains.
+func (c *Callee) Acquires() bool { return c.Has(rules.Acquire) || c.Has(rules.Retain) }

@@ -30,7 +30,7 @@ type Local struct {
 // Imports says what is known of other packages.
 type Imports struct {
 	// Summary returns that of another package's function, or nil.
-	Summary func(*types.Func) *summary.Function
+	Summary func(types.Object) *summary.Function
 	// Package returns the fact of another package, or an empty one.
 	Package func(*types.Package) *summary.Package
 	// OtherRules reports whether a package was analysed under another rule file.

@@ -31,15 +31,19 @@ func returnsValueAndError(sig *types.Signature) bool {
 // what the function does with the handle, shows that the caller is the owner.
 func (m *Model) presumedSites(instr ssa.CallInstruction) []*Site {
 	sig := instr.Common().Signature()
-	if !returnsValueAndError(sig) || instr.Value() == nil {
+	if !returnsValueAndError(sig) && sig.Results().Len() != 1 || instr.Value() == nil {
 		return nil
 	}
 	pair := m.pairOfType(sig.Results().At(0).Type())
 	if pair == nil || pair.Kind != rules.Resource || pair.Owed != rules.Always {
 		return nil
 	}
-	errorIsNil := &rules.Cond{Of: rules.Selector{Root: rules.Result, Index: 1}, Op: token.EQL}
-	op := &rules.Op{Pair: pair, Value: rules.Selector{Root: rules.Result}, OK: errorIsNil}
+	op := &rules.Op{Pair: pair, Value: rules.Selector{Root: rules.Result}}
+	if returnsValueAndError(sig) {
+		op.OK = &rules.Cond{Of: rules.Selector{Root: rules.Result, Index: 1}, Op: token.EQL}
+	} else if !pair.Inferred {
+		return nil // the standard library's acquires can all fail, so this is a getter
+	}
 	makes := saysItMakes(instr.Common())
 	return []*Site{{Instr: instr, Callee: &Callee{Sig: sig}, Pair: pair, Op: op, Presumed: true, Makes: makes}}
 }
@@ -91,4 +95,22 @@ func (m *Model) opsStoodFor(method *types.Func) []rules.Op {
 		}
 	}
 	return ops
+}
+
+// sitesOfKind returns a presumed site for a call that is not known to acquire, and yields the handle of an inferred pair.
+// It counts only if the function releases the result on another path.
+func (m *Model) sitesOfKind(instr ssa.CallInstruction, c *Callee) []*Site {
+	results := c.Sig.Results()
+	if results.Len() == 0 || m.IR.IsStandard(c.Pkg()) || !m.HasRelease(results.At(0).Type()) {
+		return nil
+	}
+	sites := m.presumedSites(instr)
+	if len(sites) == 0 || !sites[0].Pair.Inferred {
+		return nil
+	}
+	if known := m.SummaryOf(c).Results; len(known) > 0 && known[0].Same != nil {
+		return nil // a getter
+	}
+	sites[0].Callee, sites[0].Makes = c, false
+	return sites
 }

@@ -85,13 +85,13 @@ func (m *Model) Sites(fn *ssa.Function) []*Site {
 	return sites
 }
 
-// CallSites returns the sites of one call. A callee that has a rule of some pair is taken at its word, and its summary
+// CallSites returns the sites of one call. A callee that has a written rule is taken at its word, and its summary
 // is not asked for. Nor is that of a literal that runs in place, whose own instructions are the sites.
 func (m *Model) CallSites(instr ssa.CallInstruction) []*Site {
 	common := instr.Common()
 	c := m.StaticCallee(common)
 	if c == nil || c.Abstract && len(c.Ops) == 0 {
-		return m.presumedSites(instr)
+		return m.indirectSites(instr)
 	}
 	var sites []*Site
 	for i := range c.Ops {
@@ -103,11 +103,32 @@ func (m *Model) CallSites(instr ssa.CallInstruction) []*Site {
 			sites = append(sites, st)
 		}
 	}
-	if len(c.Ops) > 0 || c.Fn != nil && m.IR.Family(c.Fn).RunsInPlace(c.Fn) {
+	if c.IsWrittenDown() || c.Fn != nil && m.IR.Family(c.Fn).RunsInPlace(c.Fn) {
 		return sites
 	}
-	sites = append(m.callbackSites(instr, c), m.relaySites(instr, c)...)
-	return append(sites, m.summarySites(instr, c, m.acquiresOf(c))...)
+	summarized := slices.Concat(m.callbackSites(instr, c), m.relaySites(instr, c), m.summarySites(instr, c, m.acquiresOf(c)))
+	// An inferred rule says all that there is to say of the inferred handles inside its own.
+	// One of a written pair comes first, so that a finding is about that.
+	summarized = slices.DeleteFunc(summarized, func(inner *Site) bool {
+		return inner.Pair.Inferred && slices.ContainsFunc(sites, func(outer *Site) bool {
+			return !outer.Keyed && outer.Pair.Owed <= inner.Pair.Owed && inner.Acquire.IsInResult(outer.Op.Value.Index)
+		})
+	})
+	if len(summarized)+len(c.Ops) == 0 {
+		return m.sitesOfKind(instr, c)
+	}
+	return append(summarized, sites...)
+}
+
+// indirectSites returns the sites of a call that names no function: by its targets, or else by its looks.
+func (m *Model) indirectSites(instr ssa.CallInstruction) []*Site {
+	if through := ir.Indirection(instr.Common()); through != nil && instr.Value() != nil {
+		behind := &Callee{Sig: instr.Common().Signature(), Abstract: true}
+		if sites := m.summarySites(instr, behind, m.AcquiresBehind(through)); len(sites) > 0 {
+			return sites
+		}
+	}
+	return m.presumedSites(instr)
 }
 
 // summarySites returns a site for each obligation that a call passes to its caller.

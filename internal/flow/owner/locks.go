@@ -16,7 +16,7 @@ import (
 // DeclaresAcquire reports whether a rule says that fn acquires or retains.
 func (o *Owners) DeclaresAcquire(fn *ssa.Function) bool {
 	c := o.Model.CalleeOf(fn)
-	return c.Has(rules.Acquire) || c.Has(rules.Retain)
+	return c.IsWrittenDown() && c.Acquires()
 }
 
 // Releasers returns the functions whose job is to release a lock: they never acquire it first.

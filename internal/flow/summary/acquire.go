@@ -1,6 +1,10 @@
 package summary
 
-import "github.com/pairlint/pairlint/rules"
+import (
+	"slices"
+
+	"github.com/pairlint/pairlint/rules"
+)
 
 // An Acquire is an obligation that a function passes to its caller.
 type Acquire struct {
@@ -10,7 +14,7 @@ type Acquire struct {
 	Cases []Yield
 	// Maybe says that the result can also be a handle that is only borrowed.
 	Maybe bool
-	// Presumed says that it starts at a call that cannot be resolved, and only a name says that it is one.
+	// Presumed says that it starts at a call that cannot be resolved, and only a name, or what it may call, says that it is one.
 	Presumed bool
 	// Release names the call that releases it, if that is not the pair's own.
 	Release string
@@ -45,4 +49,9 @@ func (y Yield) String() string {
 		return y.Guard.String()
 	}
 	return y.Guard.String() + ": in " + joined(y.Holders, ", ")
+}
+
+// IsInResult reports whether the handle is a new one that is in, or is, a result.
+func (a *Acquire) IsInResult(i int) bool {
+	return a.On == nil && slices.ContainsFunc(a.Cases[0].Holders, func(h Place) bool { return h.Root == Result && h.Index == i })
 }

@@ -35,11 +35,18 @@ type proposal struct {
 // Text returns a rule file, and the number of pairs that it proposes in comments.
 func Text(s *survey.Survey) (text string, proposed int) {
 	proposals := propose(s)
-	if len(proposals) == 0 {
-		return header, 0
-	}
+	inferred := s.InferredInUse()
 	var b strings.Builder
-	b.WriteString(header + preface)
+	b.WriteString(header)
+	if len(inferred) > 0 {
+		b.WriteString(inferredPreface)
+	}
+	for _, pair := range inferred {
+		writeInferred(&b, s.Inferred[pair])
+	}
+	if len(proposals) > 0 {
+		b.WriteString(preface)
+	}
 	taken := map[string]int{}
 	for _, p := range proposals {
 		name := pairName(p.release)
@@ -48,7 +55,7 @@ func Text(s *survey.Survey) (text string, proposed int) {
 		}
 		p.write(&b, name)
 	}
-	return b.String(), len(proposals)
+	return b.String(), len(inferred) + len(proposals)
 }
 
 func propose(s *survey.Survey) []*proposal {
@@ -103,13 +110,9 @@ func (p *proposal) write(b *strings.Builder, name string) {
 	}
 	var acquires []string
 	for _, acquire := range slices.Sorted(maps.Keys(p.acquires)) {
-		acquires = append(acquires, operation(p.acquires[acquire]))
+		acquires = append(acquires, table(acquire, "value", p.acquires[acquire].Value, "ok", p.acquires[acquire].OK))
 	}
-	if len(acquires) == 1 {
-		fmt.Fprintf(b, "# acquire = %s\n", acquires[0])
-	} else if len(acquires) > 1 {
-		fmt.Fprintf(b, "# acquire = [\n#   %s,\n# ]\n", strings.Join(acquires, ",\n#   "))
-	}
+	writeList(b, "acquire", acquires)
 	if p.retain != "" {
 		fmt.Fprintf(b, "# retain = %q\n", p.retain)
 	}
@@ -122,16 +125,6 @@ func (p *proposal) write(b *strings.Builder, name string) {
 	default:
 		fmt.Fprintf(b, "# release = { func = %q, effect = %q }\n", p.release, p.effect)
 	}
-}
-
-func operation(c survey.Candidate) string {
-	switch {
-	case c.Value == "":
-		return strconv.Quote(c.Acquire)
-	case c.OK == "":
-		return fmt.Sprintf("{ func = %q, value = %q }", c.Acquire, c.Value)
-	}
-	return fmt.Sprintf("{ func = %q, value = %q, ok = %q }", c.Acquire, c.Value, c.OK)
 }
 
 var majorVersion = regexp.MustCompile(`/v\d+\.`)

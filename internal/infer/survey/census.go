@@ -2,6 +2,7 @@ package survey
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -11,11 +12,12 @@ import (
 
 // A Row is one pair in force.
 type Row struct {
-	Pair    string
-	Kind    rules.Kind
-	Origins []string // "pack name", "file:line" or "directive"
-	Own     bool     // some origin is not a pack
-	Sites   int      // calls that acquire, retain, release or borrow
+	Pair     string
+	Kind     rules.Kind
+	Origins  []string // "pack name", "file:line", "directive" or "inferred"
+	Evidence string   // why an inferred pair is one
+	Own      bool     // some origin is not a pack
+	Sites    int      // calls that acquire, retain, release or borrow
 }
 
 // Census returns the pairs in force: the project's own first, then by how often they are called.
@@ -38,6 +40,12 @@ func (s *Survey) Census(config *rules.Config) []*Row {
 	}
 	for pair, kind := range s.Declared {
 		add(pair, kind, "directive", true)
+	}
+	for _, pair := range s.InferredInUse() {
+		declarations := s.Inferred[pair]
+		kind := slices.IndexFunc([]rules.Kind{rules.Resource, rules.Refcount, rules.Lock}, func(k rules.Kind) bool { return k.String() == declarations[0].Kind })
+		add(pair, rules.Kind(max(kind, 0)), "inferred", true)
+		rows[slices.IndexFunc(rows, func(r *Row) bool { return r.Pair == pair })].Evidence = EvidenceOf(declarations)
 	}
 	slices.SortFunc(rows, func(a, b *Row) int {
 		if a.Own != b.Own {
@@ -65,4 +73,24 @@ func (s *Survey) sites(rule string) int {
 func standsFor(pattern, name string) bool {
 	ok, _ := path.Match(strings.ReplaceAll(pattern, "{x}", "*"), name)
 	return ok || pattern == name
+}
+
+// InferredInUse returns the names of the inferred pairs that are in the surveyed packages or are called by them.
+func (s *Survey) InferredInUse() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Inferred)), func(pair string) bool {
+		return !slices.ContainsFunc(s.Inferred[pair], func(d rules.Declaration) bool {
+			_, isOwn := s.Bodies[d.Func]
+			return d.Evidence != "" && (isOwn || s.Called[d.Func].Sites > 0)
+		})
+	})
+}
+
+// EvidenceOf returns the first reason that the declarations of an inferred pair give.
+func EvidenceOf(declarations []rules.Declaration) string {
+	for _, d := range declarations {
+		if d.Evidence != "" {
+			return d.Evidence
+		}
+	}
+	return ""
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pairlint/pairlint/internal/infer/words"
 	"github.com/pairlint/pairlint/rules"
 )
 
@@ -81,17 +82,17 @@ func (s *Survey) harmOf(c Candidate, reached []string) harm {
 	isC := strings.HasPrefix(c.Release, "C.")
 	goesOutward := slices.ContainsFunc(reached[1:], s.mayDelete)
 	switch {
-	case hasAny(own, harmfulWords...):
+	case words.HasAny(own, harmfulWords...):
 		return harmful
-	case hasAny(own, "delete", "destroy") && (c.Rival || goesOutward):
+	case words.HasAny(own, "delete", "destroy") && (c.Rival || goesOutward):
 		return harmful
-	case hasAny(own, "delete") && hasAny(acquire, memoryWords...) && (isC || inSight):
+	case words.HasAny(own, "delete") && words.HasAny(acquire, memoryWords...) && (isC || inSight):
 		return harmless
-	case hasAny(own, "delete") && !isC:
+	case words.HasAny(own, "delete") && !isC:
 		return harmful
-	case hasAny(own, "delete"), hasAny(own, "destroy") && hasAny(acquire, "open", "load", "lookup"):
+	case words.HasAny(own, "delete"), words.HasAny(own, "destroy") && words.HasAny(acquire, "open", "load", "lookup"):
 		return unsure // what was only opened existed before
-	case hasAny(own, "destroy"), hasAny(own, benignWords...):
+	case words.HasAny(own, "destroy"), words.HasAny(own, benignWords...):
 		return harmless
 	case inSight && !goesOutward:
 		return harmless
@@ -108,10 +109,10 @@ func (s *Survey) mayDelete(fn string) bool {
 	case s.Called[fn].Standard:
 		return slices.Contains(outwardPackages, pkg)
 	case pkg == "C":
-		frees := hasAny(wordsOf(fn), freeingWords...) || hasAny(wordsOf(fn), "destroy") // as remove_options_free does
-		return hasAny(wordsOf(fn), harmfulWords...) && !frees
+		frees := words.HasAny(wordsOf(fn), freeingWords...) || words.HasAny(wordsOf(fn), "destroy") // as remove_options_free does
+		return words.HasAny(wordsOf(fn), harmfulWords...) && !frees
 	}
-	return hasAny(wordsOf(fn), harmfulWords...) || hasAny(wordsOf(fn), "delete", "exec")
+	return words.HasAny(wordsOf(fn), harmfulWords...) || words.HasAny(wordsOf(fn), "delete", "exec")
 }
 
 // isPure reports whether fn is seen only to compute its result or to look it up, so that it acquires nothing.
@@ -124,12 +125,8 @@ func (s *Survey) isPure(fn string) bool {
 	})
 }
 
-func hasAny(words []string, wanted ...string) bool {
-	return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(wanted, w) })
-}
-
 // wordsOf returns the words of a function's own name, given its full one.
-func wordsOf(fn string) []string { return words(fn[strings.LastIndexByte(fn, '.')+1:]) }
+func wordsOf(fn string) []string { return words.Split(fn[strings.LastIndexByte(fn, '.')+1:]) }
 
 // packageOf returns the package path in the full name of a function or method.
 func packageOf(fn string) string {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/pairlint/pairlint/internal/code/source"
+	"github.com/pairlint/pairlint/internal/infer/words"
 	"github.com/pairlint/pairlint/rules"
 )
 
@@ -91,7 +92,7 @@ func deletesEntry(fn function) bool { return isDelete(fn) && fn.Sig.Params().Len
 
 // constructor matches func NewT() *T where T has a releasing method.
 func (in *inference) constructor(fn function) (Candidate, bool) {
-	if fn.Func == nil || fn.Sig.Results().Len() == 0 || !slices.Contains(acquireWords, words(fn.Func.Name())[0]) {
+	if fn.Func == nil || fn.Sig.Results().Len() == 0 || !slices.Contains(acquireWords, words.Split(fn.Func.Name())[0]) {
 		return Candidate{}, false
 	}
 	c, ok := in.byMethods(fn.Sig.Results().At(0).Type())

@@ -6,9 +6,10 @@ import (
 	"slices"
 
 	"github.com/pairlint/pairlint/internal/code/cgo"
+	"github.com/pairlint/pairlint/internal/infer/words"
 )
 
-func isDelete(fn function) bool { return hasAny(wordsOf(fn.name), "delete") }
+func isDelete(fn function) bool { return words.HasAny(wordsOf(fn.name), "delete") }
 
 // rival returns another function that takes just what release does and is named as one
 // that only frees or closes it. A type needs no second way to be freed, so
@@ -24,7 +25,7 @@ func (in *inference) rival(release function) (function, bool) {
 		if fn.name == release.name || len(name) > len(wordsOf(release.name))+1 {
 			return false
 		}
-		return hasAny(name, freeingWords...) || hasAny(name, "close") || hasAny(name, "destroy") && isDelete(release)
+		return words.HasAny(name, freeingWords...) || words.HasAny(name, "close") || words.HasAny(name, "destroy") && isDelete(release)
 	}
 	for m := range types.NewMethodSet(addressed(handle)).Methods() {
 		if fn := goFunction(m.Obj().(*types.Func)); fn.Sig.Params().Len() == 0 && isPlain(fn) && len(wordsOf(fn.name)) == 1 {
@@ -58,11 +59,11 @@ func (in *inference) weighRivals(candidates []Candidate) {
 	for i := range candidates {
 		c := &candidates[i]
 		release, seen := in.functions[c.Release]
-		if !seen || !hasAny(wordsOf(c.Release), "delete", "destroy") {
+		if !seen || !words.HasAny(wordsOf(c.Release), "delete", "destroy") {
 			continue
 		}
 		other, ok := in.rival(release)
-		frees := hasAny(wordsOf(other.name), freeingWords...) || hasAny(wordsOf(other.name), "destroy")
+		frees := words.HasAny(wordsOf(other.name), freeingWords...) || words.HasAny(wordsOf(other.name), "destroy")
 		if ok && frees && !c.Deferred && in.unknown(other) {
 			c.Release = other.name
 		} else {

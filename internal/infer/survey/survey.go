@@ -14,17 +14,17 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/pairlint/pairlint/internal/code/cgo"
-	"github.com/pairlint/pairlint/internal/code/directive"
 	"github.com/pairlint/pairlint/internal/code/source"
 	"github.com/pairlint/pairlint/rules"
 )
 
 // A Survey is the outcome for one package or, after [Survey.Add], for several.
 type Survey struct {
-	Called     map[string]Called     // by the name that a rule would use
-	Declared   map[string]rules.Kind // the pairs that directives declare or extend
-	Bodies     map[string]Body       // of the functions that are declared
-	Candidates []Candidate           // as found; see [Survey.Vetted]
+	Called     map[string]Called              // by the name that a rule would use
+	Declared   map[string]rules.Kind          // the pairs that directives declare or extend
+	Inferred   map[string][]rules.Declaration // by pair
+	Bodies     map[string]Body                // of the functions that are declared
+	Candidates []Candidate                    // as found; see [Survey.Vetted]
 }
 
 // Called is what is known of a function that the code calls.
@@ -37,7 +37,10 @@ type Called struct {
 
 // New returns the survey of no package.
 func New() *Survey {
-	return &Survey{Called: map[string]Called{}, Declared: map[string]rules.Kind{}, Bodies: map[string]Body{}}
+	return &Survey{
+		Called: map[string]Called{}, Declared: map[string]rules.Kind{}, Bodies: map[string]Body{},
+		Inferred: map[string][]rules.Declaration{},
+	}
 }
 
 // Add merges other into s.
@@ -46,6 +49,7 @@ func (s *Survey) Add(other *Survey) {
 		s.note(name, called)
 	}
 	maps.Copy(s.Declared, other.Declared)
+	maps.Copy(s.Inferred, other.Inferred)
 	maps.Copy(s.Bodies, other.Bodies)
 	s.Candidates = append(s.Candidates, other.Candidates...)
 }
@@ -57,19 +61,15 @@ func (s *Survey) note(name string, more Called) {
 	s.Called[name] = Called{old.Sites + more.Sites, slices.Compact(all), max(old.Effect, more.Effect), more.Standard}
 }
 
-// FactTypes returns the facts that an analyzer which calls [Run] must declare.
-func FactTypes() []analysis.Fact { return []analysis.Fact{directive.Fact()} }
-
-// Run surveys the package of pass.
-func Run(pass *analysis.Pass, src *source.Package, config *rules.Config) (*Survey, error) {
-	declared, _ := directive.Collect(pass, src)
-	set, err := config.For(pass.Pkg, declared)
-	if err != nil {
-		return nil, err
-	}
+// Run surveys the package of pass, given its rules and the declarations among them.
+func Run(pass *analysis.Pass, src *source.Package, set *rules.Set, declared []rules.Declaration) *Survey {
 	s := New()
 	for _, d := range declared {
-		if d.Verb != rules.Takes && set.Pair(d.Pair) != nil {
+		switch {
+		case d.Verb == rules.Takes || set.Pair(d.Pair) == nil:
+		case d.Inferred:
+			s.Inferred[d.Pair] = append(s.Inferred[d.Pair], d)
+		default:
 			s.Declared[d.Pair] = set.Pair(d.Pair).Kind
 		}
 	}
@@ -101,7 +101,7 @@ func Run(pass *analysis.Pass, src *source.Package, config *rules.Config) (*Surve
 	}
 	s.Candidates = append(s.Candidates, in.byName()...)
 	in.weighRivals(s.Candidates)
-	return s, nil
+	return s
 }
 
 // A function is a Go or C function.

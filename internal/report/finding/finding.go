@@ -73,6 +73,12 @@ type Obligation struct {
 	Assumptions []string
 }
 
+// An Untracked is a call that returns something with a method like a release, and is no acquire.
+type Untracked struct {
+	Pos  token.Pos
+	Type string
+}
+
 // A Fault is a failure of pairlint itself, contained to one function.
 type Fault struct {
 	Pos     token.Pos
@@ -84,6 +90,7 @@ type Fault struct {
 type Result struct {
 	Findings    []Finding
 	Obligations []Obligation
+	Untracked   []Untracked
 	Faults      []Fault
 	// Steps is the number of instructions that were interpreted.
 	Steps int

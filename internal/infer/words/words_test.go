@@ -1,8 +1,10 @@
-package survey
+package words_test
 
 import (
 	"strings"
 	"testing"
+
+	"github.com/pairlint/pairlint/internal/infer/words"
 )
 
 func TestWords(t *testing.T) {
@@ -13,8 +15,8 @@ func TestWords(t *testing.T) {
 		"SSL_CTX_new":      "ssl ctx new",
 		"_":                "_",
 	} {
-		if got := strings.Join(words(name), " "); got != want {
-			t.Errorf("words(%q) = %q, want %q", name, got, want)
+		if got := strings.Join(words.Split(name), " "); got != want {
+			t.Errorf("words.Split(%q) = %q, want %q", name, got, want)
 		}
 	}
 }

@@ -1,0 +1,63 @@
+package check
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/code/directive"
+	"github.com/pairlint/pairlint/internal/code/source"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/infer/gocode"
+	"github.com/pairlint/pairlint/internal/report/finding"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// Known is a package in SSA form, with all the rules that hold in it.
+type Known struct {
+	SSA   *ssa.Package
+	Funcs []*ssa.Function
+	Rules *rules.Set
+	// Declarations are the directives and the inferred pairs, of the package and its dependencies.
+	Declarations []rules.Declaration
+
+	malformed []finding.Finding
+}
+
+// Learn reads the directives of the package of pass and infers its pairs. It exports them as a fact.
+func Learn(pass *analysis.Pass, src *source.Package, config *rules.Config) (*Known, error) {
+	k := new(Known)
+	k.Declarations, k.malformed = directive.Collect(pass, src)
+	if !config.Infer {
+		// A dependency may have been analysed under another rule file.
+		k.Declarations = slices.DeleteFunc(k.Declarations, func(d rules.Declaration) bool { return d.Inferred })
+	}
+	var err error
+	if k.Rules, err = config.For(pass.Pkg, k.Declarations); err != nil {
+		return nil, err
+	}
+	k.SSA, k.Funcs = build(pass)
+	// The packs say all that there is to say of the standard library.
+	if config.Infer && !isStandard(pass, pass.Pkg) {
+		inferred := gocode.Infer(gocode.Input{
+			SSA: k.SSA, Funcs: k.Funcs, Files: pass.Files, Rules: k.Rules,
+			Yields: func(fn *types.Func) bool { return yields(pass, fn) },
+		})
+		if k.Declarations = append(k.Declarations, inferred...); len(inferred) > 0 {
+			k.Rules, err = config.For(pass.Pkg, k.Declarations)
+		}
+	}
+	directive.Export(pass, k.Declarations)
+	return k, err
+}
+
+// yields reports whether the summary of another package's function says that it returns a new handle.
+func yields(pass *analysis.Pass, fn *types.Func) bool {
+	var sum summary.Function
+	if fn.Pkg() == nil || fn.Pkg() == pass.Pkg || !pass.ImportObjectFact(fn, &sum) {
+		return false
+	}
+	return slices.ContainsFunc(sum.Acquires, func(a summary.Acquire) bool { return a.IsInResult(0) })
+}

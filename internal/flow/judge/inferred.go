@@ -1,0 +1,111 @@
+package judge
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pairlint/pairlint/internal/flow/interp"
+	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/verdict"
+	"github.com/pairlint/pairlint/rules"
+)
+
+// An inferred pair is known from the outside only: its handle is one opaque value. This file has the
+// cases in which a function goes inside it, and those in which a written pair says the same.
+
+// isUnlikelyPanic reports whether a path leaks an inferred handle through a panic that the code's own authors would
+// have to cause. A project's handles are held across most of its own checks, and those seldom fail.
+func (j *judgement) isUnlikelyPanic(o *interp.Outcome) bool {
+	if !j.Site.Pair.Inferred || o.Panicked == nil || o.Panicked.Way != summary.Panics {
+		return false
+	}
+	cause := o.Panicked.Cause
+	return cause.Level == rules.Visible && (cause.Cause != summary.Callback || cause.Depth > 0)
+}
+
+// handleType returns the declared type of an inferred handle that is a result, or nil.
+func (j *judgement) handleType() types.Type {
+	call, ok := j.Site.Instr.(ssa.CallInstruction)
+	if !ok || !j.Site.Pair.Inferred || j.Site.Op == nil || j.Site.Op.Value.Root != rules.Result {
+		return nil
+	}
+	return call.Common().Signature().Results().At(j.Site.Op.Value.Index).Type()
+}
+
+// fieldOfHandle returns the field that v is loaded from, if that is one of a value of the handle's type.
+func (j *judgement) fieldOfHandle(v ssa.Value) *types.Var {
+	load, ok := v.(*ssa.UnOp)
+	if !ok {
+		return nil
+	}
+	if address, ok := load.X.(*ssa.FieldAddr); ok && j.handleType() != nil && types.Identical(address.X.Type(), j.handleType()) {
+		return ir.SelectedField(address)
+	}
+	return nil
+}
+
+// asksHandle reports whether a path passes a release by because of what a field of the handle says:
+//
+//	if tx.db != nil { tx.rollback() }
+func (j *judgement) asksHandle(o *interp.Outcome) bool {
+	return slices.ContainsFunc(o.Trace.Events(), func(e verdict.Event) bool {
+		if e.Kind != verdict.Branch {
+			return false
+		}
+		test := e.Instr.(*ssa.If)
+		tested, other := test.Cond, test.Block().Succs[0]
+		if comparison, ok := tested.(*ssa.BinOp); ok {
+			tested = comparison.X
+		}
+		if e.Taken {
+			other = test.Block().Succs[1]
+		}
+		field := j.fieldOfHandle(tested)
+		return field != nil && !ir.IsError(field.Type()) && len(other.Preds) == 1 &&
+			slices.ContainsFunc(j.Handling.Releases, func(release ssa.Instruction) bool { return release.Block() == other })
+	})
+}
+
+// movesPart reports whether the function stores or returns a field of the handle that has a release of its own.
+func (j *judgement) movesPart() bool {
+	for _, b := range j.Fn.Blocks {
+		for _, instr := range b.Instrs {
+			var moved []ssa.Value
+			switch instr := instr.(type) {
+			case *ssa.Store:
+				moved = append(moved, instr.Val)
+			case *ssa.Return:
+				moved = instr.Results
+			}
+			if slices.ContainsFunc(moved, func(v ssa.Value) bool { return j.fieldOfHandle(v) != nil && j.model.HasRelease(v.Type()) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// speaksFor reports whether j is about a handle of a written pair, and other about the inferred one around it.
+func (j *judgement) speaksFor(other *judgement) bool {
+	return j.Site.Instr == other.Site.Instr && !j.Site.Pair.Inferred && other.Site.Pair.Inferred && other.Site.Op != nil
+}
+
+// dropRepeats drops what a judgement of a written pair has reported too, and reports whether that leaves j nothing to add.
+func (j *judgement) dropRepeats(all []*judgement) bool {
+	isCovered := false
+	for _, other := range all {
+		if !other.speaksFor(j) {
+			continue
+		}
+		isCovered = true
+		j.verdict.Reports = slices.DeleteFunc(j.verdict.Reports, func(r verdict.Report) bool {
+			return slices.ContainsFunc(other.verdict.Reports, func(said verdict.Report) bool {
+				return said.Check == r.Check || verdict.IsLeak(said) && verdict.IsLeak(r)
+			})
+		})
+	}
+	return isCovered && len(j.verdict.Reports) == 0
+}
