@@ -148,7 +148,7 @@ func describe(pass *analysis.Pass, config *rules.Config, tracer flow.Tracer) ([]
 		}
 	}
 	for _, o := range result.Obligations {
-		add(string(o.Answer), o.Pos, append(o.Assumptions, o.Reason)...)
+		add(string(o.Answer), o.Pos, append(o.Assumptions, o.Reason, o.Pair)...)
 	}
 	for _, fact := range pass.AllPackageFacts() {
 		if fact.Package == pass.Pkg {

@@ -20,6 +20,7 @@ import (
 type code struct {
 	functions map[types.Object]*function
 	releases  []*release
+	onlyOwn   bool
 }
 
 type file struct {
@@ -39,8 +40,12 @@ func (fn *function) holds(f report.Finding) bool {
 	return f.Start.File == fn.file.name && fn.first <= f.Start.Line && f.Start.Line <= fn.last
 }
 
-func load(ctx context.Context, w *workspace) (*code, error) {
+// load reads the target's code. If pairs names a rule file, only the pairs that it defines have releases.
+func load(ctx context.Context, w *workspace, pairs string) (*code, error) {
 	config, err := w.From(w.image).LoadRules(w.image)
+	if pairs != "" {
+		config, err = rules.Load(pairs)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +55,7 @@ func load(ctx context.Context, w *workspace) (*code, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &code{functions: map[types.Object]*function{}}
+	c := &code{functions: map[types.Object]*function{}, onlyOwn: pairs != ""}
 	for _, pkg := range pkgs {
 		if err := c.addPackage(w, config, pkg); err != nil {
 			return nil, err
@@ -88,7 +93,7 @@ func (c *code) addPackage(w *workspace, config *rules.Config, pkg *packages.Pack
 		if err != nil {
 			return err
 		}
-		s := &scanner{pkg: pkg, rules: set, file: &file{name: w.original(f.Name), text: string(text)}}
+		s := &scanner{pkg: pkg, rules: set, onlyOwn: c.onlyOwn, file: &file{name: w.original(f.Name), text: string(text)}}
 		if f.IsCgo() {
 			s.written = cgo.Calls(f.Typed, f.Original)
 		}

@@ -3,7 +3,7 @@
 //
 // Usage:
 //
-//	pairlint-recall [-n 40] [-seed 1] [-alone] [-v] pairlint target...
+//	pairlint-recall [-n 40] [-seed 1] [-alone] [-pairs file] [-v] pairlint target...
 //
 // A target is a directory, or one quoted word that holds a directory, packages,
 // and any of pairlint's -tags, -config and -panics:
@@ -16,6 +16,9 @@
 // function, or a release that a pack or the rule file names. Pairs that only a directive
 // declares are not drawn from. Nor are tests, generated files, and functions that have
 // a finding. From each target up to -n are drawn, at most half of them from one pair.
+//
+// With -pairs, only the releases of that rule file's own pairs are drawn, and pairlint is not
+// given the file. That measures what inference finds.
 //
 // The deletions are made in a temporary mirror, and the target is never written to.
 // An overlay would not do: pairlint reads a file that imports "C" from the disk.
@@ -69,6 +72,7 @@ type options struct {
 	n        int
 	seed     uint64
 	alone    bool
+	pairs    string // a rule file
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
@@ -78,6 +82,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	flags.IntVar(&o.n, "n", 40, "the most deletions in one target")
 	flags.Uint64Var(&o.seed, "seed", 1, "the seed of the draw")
 	flags.BoolVar(&o.alone, "alone", false, "give each deletion a run of its own")
+	flags.StringVar(&o.pairs, "pairs", "", "delete only the releases of the pairs in this rule `file`")
 	verbose := flags.Bool("v", false, "list the deletions that were missed")
 	flags.Usage = func() {
 		fmt.Fprintln(stderr, "usage: pairlint-recall [flags] pairlint 'dir [pairlint arguments]'...")
@@ -134,7 +139,7 @@ func (o options) measure(ctx context.Context, word string, stdout io.Writer) (ve
 	if err != nil {
 		return nil, err
 	}
-	code, err := load(ctx, w)
+	code, err := load(ctx, w, o.pairs)
 	if err != nil {
 		return nil, err
 	}

@@ -56,7 +56,7 @@ func TestCode(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	code, err := load(t.Context(), w)
+	code, err := load(t.Context(), w, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -141,6 +141,7 @@ func TestRun(t *testing.T) {
 | A release of C memory | 0 | 0 |
 | Any other | 3 | 0 (0%) |
 | All | 6 | 1 (17%) |
+| Of those, beside the acquire | 5 | 1 (20%) |
 
 Missed:
 a.go:25: Open: f.Close()
@@ -192,5 +193,15 @@ func TestUnusableTarget(t *testing.T) {
 				t.Errorf("got status %d and\n%s%s\nwant 2, no deletion, and %q", status, &stdout, &stderr, c.want)
 			}
 		})
+	}
+}
+
+func TestOwnPairs(t *testing.T) {
+	_, dir, pairlint := setUp(t, `echo '{"complete": true, "findings": [`+oldFinding+`]}'; exit 1`)
+	var stdout, stderr strings.Builder
+	status := run(t.Context(), []string{"-v", "-pairs", filepath.Join(dir, ".pairlint.toml"), pairlint, dir + " ."}, &stdout, &stderr)
+	_, missed, _ := strings.Cut(strings.ReplaceAll(stdout.String(), dir+"/", ""), "Missed:\n")
+	if want := "a.go:54: Indirect: defer b.Free()\n"; status != 0 || missed != want {
+		t.Errorf("got status %d and\n%s%s\nwant 0 and only\n%s", status, &stdout, &stderr, want)
 	}
 }

@@ -27,7 +27,8 @@ type release struct {
 
 	// owned has the fields that it names, if its function does not acquire the pair. Deleting
 	// "c.file.Close()" from a Close method shows where the field is filled, and not in the method.
-	owned []types.Object
+	owned    []types.Object
+	isRemote bool // its function does not call an acquire of the pair
 }
 
 func (r *release) String() string {
@@ -44,6 +45,7 @@ func (r *release) compare(s *release) int {
 type scanner struct {
 	pkg     *packages.Package
 	rules   *rules.Set
+	onlyOwn bool // the pairs of the packs are left out
 	file    *file
 	written map[token.Pos]*ast.CallExpr // see [cgo.Calls]; nil without cgo
 }
@@ -81,7 +83,7 @@ func (s *scanner) scan(typed, original *ast.FuncDecl) (*function, []*release) {
 			fn: fn, pair: pair, line: start.Line, start: start.Offset, end: end.Offset,
 			standIn: standIn(stmt, s.pkg.Types, call.Pos()),
 		}
-		if !acquired[pair] {
+		if r.isRemote = !acquired[pair]; r.isRemote {
 			r.owned = fieldsNamed(stmt, fn.mentions)
 		}
 		releases = append(releases, r)
@@ -160,10 +162,12 @@ func soleCall(stmt ast.Stmt) (call *ast.CallExpr) {
 func (s *scanner) releasedBy(call *ast.CallExpr) string {
 	switch types.TypeString(types.Unalias(s.pkg.TypesInfo.TypeOf(call.Fun)), nil) {
 	case "context.CancelFunc", "context.CancelCauseFunc":
-		return "context.cancel"
+		if !s.onlyOwn {
+			return "context.cancel"
+		}
 	}
 	for _, op := range s.ops(call) {
-		if op.Role == rules.Release && op.Pair.Owed != rules.Never {
+		if op.Role == rules.Release && op.Pair.Owed != rules.Never && !(s.onlyOwn && op.Pair.Builtin) {
 			return op.Pair.Name
 		}
 	}

@@ -14,6 +14,7 @@ const (
 	cMemory kind = "A release of C memory"
 	other   kind = "Any other"
 	anyKind kind = "All"
+	nearby  kind = "Of those, beside the acquire"
 )
 
 // kindOf goes by name, since rules.Lock also covers wait groups and semaphores.
@@ -31,7 +32,11 @@ func kindOf(pair string) kind {
 func writeTable(w io.Writer, verdicts []verdict) {
 	deleted, reported := map[kind]int{}, map[kind]int{}
 	for _, v := range verdicts {
-		for _, k := range []kind{kindOf(v.pair), anyKind} {
+		kinds := []kind{kindOf(v.pair), anyKind}
+		if !v.isRemote {
+			kinds = append(kinds, nearby)
+		}
+		for _, k := range kinds {
 			deleted[k]++
 			if v.reported {
 				reported[k]++
@@ -39,7 +44,7 @@ func writeTable(w io.Writer, verdicts []verdict) {
 		}
 	}
 	fmt.Fprint(w, "\n| Deleted | Deletions | Reported |\n|---|---|---|\n")
-	for _, k := range []kind{unlock, cMemory, other, anyKind} {
+	for _, k := range []kind{unlock, cMemory, other, anyKind, nearby} {
 		share := ""
 		if deleted[k] > 0 {
 			share = fmt.Sprintf(" (%.0f%%)", 100*float64(reported[k])/float64(deleted[k]))

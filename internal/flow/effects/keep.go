@@ -54,6 +54,18 @@ func (a *Applier) Keep(b state.Branch, c *state.Call, holder summary.Place, v *t
 		s.Ob.Vague = true
 	}
 	b.Results[holder.Index] = a.StoreAt(s, result, holder.Path, v, !result.Rooted())
+	if !s.Reaches(v) && a.isKeptElsewhere(c, holder.Index) {
+		s.Share(b.Results[holder.Index].Object()) // so what the caller puts in it later is handed over
+	}
+}
+
+// isKeptElsewhere reports whether a callee keeps a result of its own where others find it, and no rule makes that the caller's.
+func (a *Applier) isKeptElsewhere(c *state.Call, i int) bool {
+	if c.Callee == nil || c.Callee.Has(rules.Acquire) {
+		return false
+	}
+	results := a.Model.SummaryOf(c.Callee).Results
+	return i < len(results) && results[i].Kept
 }
 
 // staysInside reports whether a callee moves a value within an argument, to where

@@ -95,6 +95,7 @@ func (sc *Scanner) describeResults(s *state.State, o *interp.Outcome, results []
 			o.Key = hash.Mix(o.Key, result.Shape)
 		}
 		v.Fresh = result.Unbox().Local && sc.isUnshared(s, result.Unbox())
+		v.Kept = result.Unbox().Local && !v.Fresh
 		if result.Kind == term.Box {
 			v.Type = types.TypeString(result.Dynamic, nil)
 		}

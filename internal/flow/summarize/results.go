@@ -68,7 +68,7 @@ func commonResult(outcomes []*interp.Outcome, i int) summary.Value {
 			common.Type = ""
 			fallthrough
 		default:
-			common.Fresh = common.Fresh && v.Fresh
+			common.Fresh, common.Kept = common.Fresh && v.Fresh, common.Kept || v.Kept
 		}
 	}
 	common.Same = same

@@ -36,6 +36,7 @@ type Function struct {
 // A Value says what every non-nil value of a result has in common.
 type Value struct {
 	Fresh bool   // it points to an object that nothing else refers to
+	Kept  bool   // it can point to a new object that the callee has also put elsewhere, as in a table
 	Same  *Place // it is always this
 	Type  string // the dynamic type of an interface value
 }
@@ -89,6 +90,7 @@ func (f *Function) String() string {
 	for i, v := range f.Results {
 		line := words{"result" + strconv.Itoa(i)}
 		line.addIf(v.Fresh, "fresh")
+		line.addIf(v.Kept, "kept")
 		if v.Same != nil {
 			line = append(line, "is "+v.Same.String())
 		}

@@ -172,7 +172,7 @@ func (in *inference) acquireOf(c *candidate, r result) (acquire, bool) {
 	case said == requires && in.givesBack(c) && (isOwn || !in.isKept(c, r.fn)):
 		a.owed = rules.Always
 		a.d.Evidence = cmp.Or(a.d.Evidence, fmt.Sprintf("the doc comment of %s asks for %s", obj.Name(), releases[0].Name()))
-	case !isOwn:
+	case !isOwn, in.canBeFetched(c, a.link):
 		return a, false
 	case isLinked && in.endsItself(c, a.link):
 		a.owed = rules.IfPaired
@@ -268,6 +268,14 @@ func (in *inference) endsItself(c *candidate, l link) bool {
 		}
 	}
 	return false
+}
+
+// canBeFetched reports whether the registry in which a link enters the handle gives it out again, as a table of sessions
+// does by their keys. Then whoever has the key can release it.
+func (in *inference) canBeFetched(c *candidate, l link) bool {
+	return l.take.verb == enters && slices.ContainsFunc(c.makers, func(r result) bool {
+		return !in.originOf(r).isNew && slices.Contains(in.originOf(r).stocks, l.take.place)
+	})
 }
 
 func (c *candidate) yields(fn *ssa.Function) bool {
