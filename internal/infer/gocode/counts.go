@@ -64,7 +64,8 @@ func (in *inference) onlyDoes(fn *ssa.Function, v verb, at place) bool {
 	deeds := in.deedsOf(fn)
 	isIt := func(d deed) bool { return d.verb == v && d.place == at && d.root == fn.Params[0] && d.depth <= 1 }
 	isOther := func(d deed) bool {
-		return d.place != at && slices.Contains([]verb{enters, removes, holds, starts, sends}, d.verb)
+		isReport := d.verb == sends && d.given != nil && isStatus(d.given.Type()) // as in Done(err)
+		return d.place != at && !isReport && slices.Contains([]verb{enters, removes, holds, starts, sends}, d.verb)
 	}
 	return !in.inTest(fn.Object()) && !in.isRuled(objectOf(fn)) && slices.ContainsFunc(deeds, isIt) && !slices.ContainsFunc(deeds, isOther)
 }
@@ -135,14 +136,14 @@ func (in *inference) inferSlots() {
 	}
 }
 
-// isHelper reports whether fn is a method that is given at most a context or a time, and returns at most a status.
+// isHelper reports whether fn is a method that is given at most a context, a time or an error, and returns at most a status.
 func isHelper(fn *ssa.Function) bool {
 	results := fn.Signature.Results()
 	if fn.Signature.Recv() == nil || results.Len() > 1 || results.Len() == 1 && !isStatus(results.At(0).Type()) {
 		return false
 	}
 	return !slices.ContainsFunc(fn.Params[1:], func(param *ssa.Parameter) bool {
-		return !isContext(param.Type()) && !is(param.Type(), "time", "Duration")
+		return !isContext(param.Type()) && !is(param.Type(), "time", "Duration") && !isError(param.Type())
 	})
 }
 
@@ -159,7 +160,7 @@ func (in *inference) isSemaphore(at place) bool {
 // addSlots adds the pair in which takers do v to a channel. A signal and the wait for it have the same bodies,
 // so the names must say that it is a pair, or some function must call the two in that order.
 func (in *inference) addSlots(c *counter, v verb, takers, givers []*ssa.Function) {
-	givers = slices.DeleteFunc(slices.Clone(givers), func(fn *ssa.Function) bool { return len(fn.Params) > 1 })
+	givers = slices.DeleteFunc(slices.Clone(givers), func(fn *ssa.Function) bool { return !isShapedLikeCleanup(fn.Signature) })
 	if len(takers) == 0 || len(givers) == 0 {
 		return
 	}

@@ -177,6 +177,8 @@ func (in *inference) acquireOf(c *candidate, r result) (acquire, bool) {
 	case isLinked && in.endsItself(c, a.link):
 		a.owed = rules.IfPaired
 	case isLinked:
+	case count != nil && in.givesBack(c):
+		a.d.Evidence = fmt.Sprintf("%s starts %s at one, and %s lowers it", obj.Name(), count.place, count.down[0].Name())
 	case in.givesBack(c) && !in.onlyWraps(c, r.fn) && len(o.pools) == 0 && in.usuallyReleased(obj, r.index, releases):
 		a.owed, a.d.Evidence = rules.Always, fmt.Sprintf("most callers of %s call %s", obj.Name(), releases[0].Name())
 	default:

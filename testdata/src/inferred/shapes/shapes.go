@@ -149,3 +149,53 @@ func Stale() int {
 	first := f.N // want use-after-release
 	return first + f.N
 }
+
+// A Segment is born with one reference.
+type Segment struct {
+	refs    int
+	OnClose func()
+}
+
+func NewSegment() *Segment { return &Segment{refs: 1} }
+
+func (s *Segment) IncrRef() { s.refs++ }
+
+func (s *Segment) DecrRef() {
+	if s.refs--; s.refs == 0 {
+		s.OnClose()
+	}
+}
+
+func FirstReference(fail bool) error {
+	s := NewSegment() // want leak
+	if fail {
+		return errors.New("failed")
+	}
+	s.DecrRef()
+	return nil
+}
+
+// A Throttle is told how the work went as its slot is freed.
+type Throttle struct {
+	slots  chan struct{}
+	faults chan error
+}
+
+func NewThrottle(n int) *Throttle {
+	return &Throttle{slots: make(chan struct{}, n), faults: make(chan error, n)}
+}
+
+func (t *Throttle) Do() { t.slots <- struct{}{} }
+
+func (t *Throttle) Done(err error) {
+	t.faults <- err
+	<-t.slots
+}
+
+func Throttled(t *Throttle, skip bool) {
+	t.Do() // want leak
+	if skip {
+		return
+	}
+	t.Done(nil)
+}
