@@ -78,7 +78,10 @@ func (d Declaration) entry(p *pairRule) (*entry, error) {
 		owner: parseStated(d.Owner, parseOperand, &errs),
 		count: parseStated(d.Count, parseOperand, &errs),
 
-		parent: parseStated(d.Parent, parseOperand, &errs), evidence: d.Evidence,
+		evidence: d.Evidence,
+	}
+	if parent := parseStated(d.Parent, parseOperand, &errs); parent != nil {
+		e.op.parents = []Selector{*parent}
 	}
 	overwrite(&e.op.effect, parseStated(d.Effect, parseEffect, &errs))
 	if d.Effect != "" && role != Release {

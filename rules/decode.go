@@ -14,11 +14,12 @@ import (
 var (
 	fileKeys     = []string{"version", "about", "panics", "disable", "exclude", "tests", "generated", "infer", "pair", "func", "override"}
 	overrideKeys = []string{"paths", "panics", "disable"}
-	opKeys       = []string{"func", "value", "ok", "owner", "count", "parent", "effect", "implementations", "optional"}
-	traitKeys    = []string{"kind", "owed", "by-call", "repeat", "shared", "uses", "carrier"}
+	opKeys       = []string{"func", "value", "ok", "owner", "count", "parent", "needs", "effect", "implementations", "optional"}
+	traitKeys    = []string{"kind", "owed", "by-call", "repeat", "shared", "uses", "carrier", "exclusive", "local", "drains"}
 	pairKeys     = slices.Concat([]string{"name", "about"}, roleWords, traitKeys, []string{"except", "aliases", "optional"})
 	callKeys     = []string{
 		"takes", "borrows", "panics", "exits", "goexits", "fails-test", "failure", "container", "waits", "finalizer", "unwraps",
+		"derives", "stops", "reads", "idle",
 	}
 	memberKeys = []string{"effect", "repeat"}
 	funcKeys   = slices.Concat([]string{"name", "about"}, callKeys, memberKeys,
@@ -69,6 +70,7 @@ func decodePair(n node, who authority) *pairRule {
 	overwrite(&p.Owed, parsed(n.get("owed"), parseOwed))
 	p.Builtin = who == byPack
 	p.ByCall, p.Repeat, p.Shared = n.get("by-call").flag(false), n.get("repeat").flag(false), n.get("shared").flag(false)
+	p.Exclusive, p.Local, p.Drains = n.get("exclusive").flag(false), n.get("local").flag(false), n.get("drains").flag(false)
 	if uses := n.get("uses"); uses.present() {
 		p.Uses = append([]string{}, parsedList(uses, parseMethod)...)
 	}
@@ -120,6 +122,8 @@ func (p *pairRule) validate() error {
 		return fmt.Errorf("the pair %q has no release that does not detach", p.Name)
 	case p.has(Retain) && p.Kind != Refcount:
 		return fmt.Errorf("the pair %q has a retain, so its kind must be \"refcount\"", p.Name)
+	case p.Exclusive && p.Kind != Lock:
+		return fmt.Errorf("the pair %q is exclusive, so its kind must be \"lock\"", p.Name)
 	case (owners[Acquire] || owners[Retain]) != owners[Release]:
 		return fmt.Errorf("the pair %q must name an owner on both the acquire and the release", p.Name)
 	}
@@ -142,8 +146,11 @@ func decodeOp(n node, role Role, e entry) []*entry {
 	e.op.value = parsed(n.get("value"), parseSelector)
 	e.op.owner = parsed(n.get("owner"), parseOperand)
 	e.op.count = parsed(n.get("count"), parseOperand)
-	if e.op.parent = parsed(n.get("parent"), parseOperand); e.op.parent != nil && role != Acquire {
+	if e.op.parents = parsedList(n.get("parent"), parseOperand); e.op.parents != nil && role != Acquire {
 		n.get("parent").failf("only an acquire has a parent")
+	}
+	if e.op.needs = parsedList(n.get("needs"), parseOperand); e.op.needs != nil && role != Acquire {
+		n.get("needs").failf("only an acquire has needs")
 	}
 	overwrite(&e.op.ok, parsed(n.get("ok"), parseCond))
 	overwrite(&e.op.effect, parsed(n.get("effect"), parseEffect))
@@ -177,6 +184,10 @@ func decodeFunc(n node) *funcRule {
 		finalizer: parsed(n.get("finalizer"), parseOperand),
 		finalized: parsed(n.get("finalized"), parseOperand),
 		unwraps:   parsed(n.get("unwraps"), parseOperand),
+		derives:   parsed(n.get("derives"), parseOperand),
+		stops:     parsed(n.get("stops"), parseOperand),
+		reads:     parsed(n.get("reads"), parseOperand),
+		idle:      parsed(n.get("idle"), parseArgumentIs),
 		repeat:    n.get("repeat").stated(),
 		panics:    decodePanics(n.get("panics")),
 		exits:     n.get("exits").stated(),
@@ -246,7 +257,7 @@ func parseOperand(text string) (Selector, error) {
 }
 
 func parseType(s string) (string, error) {
-	if n, err := parseName(s); err != nil || n.isMethod() || n.isPattern() {
+	if n, err := parseName(s); s != "string" && (err != nil || n.isMethod() || n.isPattern()) {
 		return "", fmt.Errorf("bad type name %q; want the form \"path/to/pkg.Type\"", s)
 	}
 	return s, nil

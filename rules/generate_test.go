@@ -54,7 +54,7 @@ func packIndex(t *testing.T, books []*book) []byte {
 		var triggers, releases []string
 		for _, e := range b.entries() {
 			triggers = append(triggers, trigger(e.name))
-			if e.releasesReceiver() {
+			if e.releasesReceiver() && !e.pair.Local {
 				releases = append(releases, e.name.fn)
 			}
 		}

@@ -93,6 +93,8 @@ func (op rankedOp) yieldsTo(earlier rankedOp) bool {
 		return false // one function, such as free, may release many pairs
 	case op.Role == earlier.Role && op.Pair == earlier.Pair:
 		return sameValue || outranked
+	case op.Pair.Owed == OnFailure || earlier.Pair.Owed == OnFailure:
+		return false // a temporary file is to be closed, and to be removed too
 	case op.from.name.isPattern() && outranked:
 		return true
 	}

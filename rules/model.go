@@ -35,6 +35,7 @@ const (
 	OnSuccess             // paths that report no error, main.main's return included: the release completes the output
 	IfPaired              // every path, but only in a function that releases the handle on another
 	Never                 // no path: the handle ends with its parent, and only misuse is reported
+	OnFailure             // paths that report an error: on the others the handle may be meant to last
 )
 
 // A Pair is one kind of handle, with the functions that acquire and release it.
@@ -61,6 +62,12 @@ type Pair struct {
 	unrepeatable []name
 	// Shared says that one release undoes every acquire on the handle.
 	Shared bool
+	// Exclusive says that whoever holds the lock blocks by taking it again, for this pair or another that is exclusive.
+	Exclusive bool
+	// Local says that only a function which uses the handle and keeps it to itself owes it.
+	Local bool
+	// Drains says that the function which comes beside the handle releases it when its last result is false.
+	Drains bool
 	// InPlace says that some acquire marks or fills a value that it is given
 	// (a receiver or argument) and does not yield a new one.
 	InPlace bool
@@ -122,9 +129,10 @@ type Op struct {
 	Owner *Selector
 	// Count, if not nil, is the argument that says how many counts move.
 	Count *Selector
-	// Parent, if not nil, is the value with which an acquire's handle ends. Nothing is
-	// owed at the exits of a function that has made the parent, and does not pass it on.
-	Parent *Selector
+	// Parents are the values with any of which an acquire's handle ends.
+	Parents []Selector
+	// Needs are the values without which it is of no use, though it is still owed.
+	Needs []Selector
 	// Effect is what a release does besides.
 	Effect Effect
 }
@@ -143,6 +151,14 @@ type Func struct {
 
 	// Unwraps, if not nil, is the carrier whose handle is the first result.
 	Unwraps *Selector
+	// Derives, if not nil, is the value with which the first result ends.
+	Derives *Selector
+	// Stops, if not nil, is a handle, or a part of one, that the caller means to be done with. So an if-paired release is owed.
+	Stops *Selector
+	// Reads, if not nil, is a sink of which it yields what has been written so far.
+	Reads *Selector
+	// Idle, if not nil, says when neither the call nor an acquire that is given its first result has anything to release.
+	Idle *ArgumentIs
 
 	Panics Panics
 	// Exits says that it ends the process, and Goexits the goroutine.

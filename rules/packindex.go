@@ -84,7 +84,7 @@ var packs = []*pack{
 	{
 		name:     "os",
 		triggers: []string{"io/fs", "io/ioutil", "net", "os", "os/exec", "os/signal"},
-		releases: []string{"Close", "Wait"},
+		releases: []string{"Close", "Release", "Wait"},
 	},
 	{
 		name:     "otel",
@@ -121,8 +121,8 @@ var packs = []*pack{
 	},
 	{
 		name:     "stream",
-		triggers: []string{"archive/tar", "archive/zip", "compress/flate", "compress/gzip", "compress/lzw", "compress/zlib", "debug/elf", "debug/macho", "debug/pe", "debug/plan9obj", "encoding/ascii85", "encoding/base32", "encoding/base64", "encoding/hex", "io", "mime/multipart", "mime/quotedprintable", "net/http/httputil", "net/smtp"},
-		releases: []string{"Close"},
+		triggers: []string{"archive/tar", "archive/zip", "bufio", "bytes", "compress/flate", "compress/gzip", "compress/lzw", "compress/zlib", "debug/elf", "debug/macho", "debug/pe", "debug/plan9obj", "encoding/ascii85", "encoding/base32", "encoding/base64", "encoding/csv", "encoding/hex", "io", "mime/multipart", "mime/quotedprintable", "net/http/httputil", "net/smtp", "strings", "text/tabwriter"},
+		releases: []string{"Close", "CloseWithError"},
 	},
 	{
 		name:     "sync",

@@ -59,7 +59,7 @@ type entry struct {
 type opRule struct {
 	role                Role
 	value, owner, count *Selector
-	parent              *Selector
+	parents, needs      []Selector
 	evidence            string
 	ok                  *condRule
 	effect              Effect
@@ -72,6 +72,8 @@ type funcRule struct {
 	borrowsAll                    bool
 	ok                            *condRule
 	finalizer, finalized, unwraps *Selector
+	derives, stops, reads         *Selector
+	idle                          *ArgumentIs
 	panics                        Panics
 	effect                        Effect
 	repeat                        *bool
@@ -86,7 +88,8 @@ type funcRule struct {
 func (b *book) index() {
 	b.byScope = map[string][]*entry{}
 	for _, e := range b.entries() {
-		if e.book = b; e.releasesReceiver() {
+		// The name of a local pair's release, such as Flush, says nothing of other types.
+		if e.book = b; e.releasesReceiver() && !e.pair.Local {
 			b.receiverReleases = append(b.receiverReleases, e)
 		}
 		b.byScope[e.name.scope()] = append(b.byScope[e.name.scope()], e)
@@ -153,7 +156,10 @@ func (r *opRule) fit(kind Kind, sig *types.Signature) (op Op, handle types.Type,
 	if op.Owner, err = fitOptional(r.owner, sig); err != nil {
 		return op, nil, err
 	}
-	if op.Parent, err = fitOptional(r.parent, sig); err != nil {
+	if op.Parents, err = fitAll(r.parents, sig); err != nil {
+		return op, nil, err
+	}
+	if op.Needs, err = fitAll(r.needs, sig); err != nil {
 		return op, nil, err
 	}
 	op.Count, err = fitOptional(r.count, sig)
@@ -177,7 +183,7 @@ func (r *opRule) valueIn(kind Kind, sig *types.Signature) Selector {
 // apply overwrites f with what r states for a call of sig. On error f is unchanged.
 func (r *funcRule) apply(f *Func, sig *types.Signature) error {
 	g := *f
-	var errs [6]error
+	var errs [10]error
 	if r.takes != nil || r.borrows != nil || r.borrowsAll {
 		g.Takes, errs[0] = fitAll(r.takes, sig)
 		g.Borrows, errs[1] = fitAll(r.borrows, sig)
@@ -190,6 +196,18 @@ func (r *funcRule) apply(f *Func, sig *types.Signature) error {
 	}
 	if r.unwraps != nil {
 		g.Unwraps, errs[5] = fitOptional(r.unwraps, sig)
+	}
+	if r.derives != nil {
+		g.Derives, errs[6] = fitOptional(r.derives, sig)
+	}
+	if r.stops != nil {
+		g.Stops, errs[7] = fitOptional(r.stops, sig)
+	}
+	if r.reads != nil {
+		g.Reads, errs[8] = fitOptional(r.reads, sig)
+	}
+	if r.idle != nil {
+		g.Idle, errs[9] = r.idle.fit(sig)
 	}
 	for _, err := range errs {
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 var (
 	levelWords = []string{"none", "visible", "dynamic", "all"}
 	kindWords  = []string{"resource", "refcount", "lock"}
-	owedWords  = []string{"always", "on-success", "if-paired", "never"}
+	owedWords  = []string{"always", "on-success", "if-paired", "never", "on-failure"}
 	roleWords  = []string{"acquire", "retain", "release", "borrow"}
 )
 

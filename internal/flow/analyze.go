@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/follow"
 	"github.com/pairlint/pairlint/internal/flow/interp"
 	"github.com/pairlint/pairlint/internal/flow/ir"
@@ -136,8 +137,24 @@ func Analyze(in Input) Output {
 			a.out.Verdicts = append(a.out.Verdicts, r.verdicts...)
 		}
 	}
+	if in.judgesAll() {
+		a.contain(in.SSA.Func("init"), a.judgeOwners)
+	}
 	a.out.ErrorVariables, a.out.Steps = a.Model.ErrorVariables(), a.Engine.Steps
 	return a.out
+}
+
+// judgeOwners adds the verdicts on the methods of owners. What is left in a field whose ending is among those goes on to be
+// checked there, as it would in a caller, and so rests on no guess.
+func (a *analysis) judgeOwners() {
+	verdicts, checked := a.Judge.Owners()
+	for i := range a.out.Verdicts {
+		v := &a.out.Verdicts[i]
+		if len(v.LeftIn) > 0 && !slices.ContainsFunc(v.LeftIn, func(field *types.Var) bool { return !checked[field] }) {
+			v.Assumed &^= assumption.FieldReleased
+		}
+	}
+	a.out.Verdicts = append(a.out.Verdicts, verdicts...)
 }
 
 // contain runs work, and turns a panic in it into a fault of fn.

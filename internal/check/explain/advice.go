@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"slices"
@@ -41,6 +42,8 @@ func (a advisor) advise(plain func(release string) string) string {
 	}
 	neverCommits := a.Pair.ReleaseWith(rules.Commits) != "" && !a.Handling.Commits && !a.Handling.HandsOver
 	switch {
+	case a.Pair.Owed == rules.OnFailure:
+		return call(a.name(cmp.Or(abort, release))) + " on the paths that fail"
 	case commit != "" && abort != "":
 		return a.transaction(commit, abort, neverCommits, plain)
 	case effect == rules.Commits && a.name(release) != "":

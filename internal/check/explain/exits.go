@@ -47,7 +47,7 @@ func (x *exits) of(group []verdict.Report) []finding.Exit {
 	var list []finding.Exit
 	seen := map[*place]bool{}
 	for _, r := range group {
-		if len(r.Exits) == 0 {
+		if len(r.Exits) == 0 || r.Reason == verdict.ReadEarly {
 			continue
 		}
 		h := x.handleOf(r.Obligation)
@@ -78,7 +78,7 @@ func (x *exits) message(r verdict.Report, h handle, p *place, advised bool) stri
 	}
 	line := x.line(p.step.Pos)
 	switch {
-	case p.jump != token.ILLEGAL:
+	case p.jump != token.ILLEGAL && r.Reason != verdict.PilesUp:
 		advice := advisor{x.syntax, r, h, false}.advise(call)
 		return fmt.Sprintf("%s is not released before the %s at line %d; %s", h, p.jump, line, advice)
 	case advised, r.Panic == nil && r.Reason != verdict.Exit:
@@ -97,7 +97,7 @@ func (x *exits) keyOf(r verdict.Report) placeKey {
 		return placeKey{strands: r.At} // whichever return follows, the fault is the store
 	case r.Left != nil:
 		return placeKey{returns: r.Left}
-	case r.Reason != verdict.NextIteration && r.Reason != verdict.AcquiredAgain:
+	case r.Reason != verdict.NextIteration && r.Reason != verdict.AcquiredAgain && r.Reason != verdict.PilesUp:
 		return placeKey{returns: r.End}
 	}
 	stmt, known := x.laps[r.Lap]

@@ -30,7 +30,11 @@ func (x *syntax) finding(group []verdict.Report) finding.Finding {
 		f.Message = x.misuse(r, h)
 		return f
 	}
-	f.Message = x.leak(r, h)
+	if r.Held != nil {
+		f.Message = x.ownersLeak(r, h)
+	} else {
+		f.Message = x.leak(r, h)
+	}
 	var others []string
 	for _, more := range group[1:] {
 		other := x.handleOf(more.Obligation)
@@ -38,7 +42,7 @@ func (x *syntax) finding(group []verdict.Report) finding.Finding {
 		if call := x.call(more.At); name == f.Subject && other.variable == "" && more.At != r.At && call != nil {
 			name = "the result of " + strings.TrimPrefix(text(call), "C.")
 		}
-		if (name != f.Subject || more.At != r.At) && !slices.Contains(others, name) {
+		if (name != f.Subject || more.At != r.At && r.Held == nil) && !slices.Contains(others, name) {
 			others = append(others, name)
 		}
 	}
@@ -65,6 +69,12 @@ func (x *syntax) leak(r verdict.Report, h handle) string {
 	case r.Panic != nil:
 		return fmt.Sprintf("%s is not released if %s (line %d); %s",
 			h, x.unwinding(*r.Panic), x.line(x.start(r.Panic.Instr)), here.advise(here.atPanic))
+	case r.Reason == verdict.PilesUp:
+		return fmt.Sprintf("%s is released only when the function returns, and the loop has no bound; %s",
+			h, calling(here, "%s before the next iteration, or move the body into a function"))
+	case r.Reason == verdict.ReadEarly:
+		return fmt.Sprintf("%s is not released before %s (line %d) takes its output, which is then incomplete; %s",
+			h, x.calleeText(r.End, ""), line, advisor{x, r, h, false}.advise(call))
 	case leavesLoop:
 		released, _ := last(r.Path, verdict.Released)
 		return fmt.Sprintf("%s is not released if the loop around line %d is left before its turn; let that loop run to its end",
@@ -97,6 +107,21 @@ func (x *syntax) leak(r verdict.Report, h handle) string {
 		return fmt.Sprintf("%s is not released before %s; %s", h, x.exit(r), calling(here, "keep it and %s"))
 	}
 	return fmt.Sprintf("%s is not released before %s; %s", h, x.exit(r), here.advise(here.atExit))
+}
+
+// ownersLeak words the loss of a handle that a method finds in its receiver.
+func (x *syntax) ownersLeak(r verdict.Report, h handle) string {
+	_, isStore := r.End.(*ssa.Store)
+	_, leavesLoop := last(r.Path, verdict.LeavesLoop)
+	switch {
+	case leavesLoop:
+		return fmt.Sprintf("the rest of %s is not released when %s returns here; release every element, and join the errors", h, r.Func.Name())
+	case r.Reason == verdict.Skipped:
+		return fmt.Sprintf("%s is not released when %s returns here; release it whatever fails, and join the errors", h, r.Func.Name())
+	case isStore:
+		return fmt.Sprintf("%s is overwritten while it may own a live handle; release the old one first", h)
+	}
+	return fmt.Sprintf("an entry of %s is dropped while it owns a live handle; release it first", h)
 }
 
 func (x *syntax) exit(r verdict.Report) string {
@@ -135,6 +160,9 @@ func (x *syntax) misuse(r verdict.Report, h handle) string {
 		return fmt.Sprintf("%s is only borrowed, but %s releases it; remove the release", h, callee)
 	case verdict.NotAcquired:
 		return fmt.Sprintf("%s runs although %s (line %d) may have failed; check its result first", callee, h.callee, x.line(x.start(r.At)))
+	case verdict.AlreadyHeld:
+		return fmt.Sprintf("%s takes %s, which this path holds since line %d; unlock first, or call something that takes no lock",
+			callee, cmp.Or(h.variable, "the lock"), x.line(x.start(r.At)))
 	case verdict.OtherPair:
 		return fmt.Sprintf("%s is released with %s; use %s", h, callee, cmp.Or(h.release(r.Obligation), "its own release"))
 	case verdict.OtherOwner:
@@ -146,6 +174,14 @@ func (x *syntax) misuse(r verdict.Report, h handle) string {
 		if e.Taken {
 			earlier = strings.Replace(earlier, " released it ", " took it over ", 1)
 		}
+	}
+	if e, ok := last(r.Path, verdict.Orphans); ok && r.Reason == verdict.Orphaned {
+		how := "used by " + callee
+		if _, returns := r.End.(*ssa.Return); returns {
+			how = "returned"
+		}
+		return fmt.Sprintf("%s is %s after %s (line %d) ended what it depends on; end that only once it is released",
+			h, how, x.calleeText(e.Instr, e.Name), x.line(x.start(e.Instr)))
 	}
 	if r.Check == finding.UseAfterRelease {
 		if _, returns := r.End.(*ssa.Return); returns {

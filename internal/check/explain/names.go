@@ -22,6 +22,7 @@ type handle struct {
 	discarded bool
 	fields    string // from the variable or result to the handle, such as ".Body"
 	part      bool   // the variable only holds it
+	held      bool   // the variable is a field of the receiver, which owns it
 }
 
 // calleeText names the function that a call calls. A C function goes by its own name.
@@ -45,6 +46,9 @@ func (x *syntax) calleeText(instr ssa.Instruction, fallback string) string {
 }
 
 func (x *syntax) handleOf(o verdict.Obligation) handle {
+	if o.Held != nil {
+		return handle{variable: o.Func.Params[0].Name() + "." + o.Held.Name(), held: true}
+	}
 	h := handle{callee: x.calleeText(o.At, o.Callee), counted: o.Pair.Kind == rules.Refcount}
 	call := x.call(o.At)
 	if call == nil {
@@ -165,6 +169,8 @@ func (x *syntax) channelOf(instr ssa.Instruction) string {
 // String is the subject of a sentence about the handle.
 func (h handle) String() string {
 	switch {
+	case h.held:
+		return h.variable
 	case h.keyed && h.callee == "the send":
 		return "the slot of " + h.variable
 	case h.keyed && h.variable == "":

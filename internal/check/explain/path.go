@@ -51,7 +51,9 @@ func (x *syntax) path(r verdict.Report, h handle) []finding.Step {
 		end.Text = x.calleeText(r.End, r.EndCallee) + " releases it again"
 	case r.Check == finding.WrongRelease:
 		end.Text = x.calleeText(r.End, r.EndCallee) + " releases it"
-	case r.Reason == verdict.NextIteration || r.Reason == verdict.AcquiredAgain:
+	case r.Check == finding.DoubleAcquire:
+		end.Text = x.calleeText(r.End, r.EndCallee) + " takes it again"
+	case r.Reason == verdict.NextIteration || r.Reason == verdict.AcquiredAgain || r.Reason == verdict.PilesUp:
 		end.Text = h.callee + " runs again"
 	case returns && r.Panic == nil:
 		end.Text = "the function returns"
@@ -100,6 +102,8 @@ func (x *syntax) step(e verdict.Event, h handle) (finding.Step, bool) {
 			step.Pos = x.condition(branch).Pos()
 		}
 		step.Text = "the loop is left while other elements are not yet released"
+	case verdict.Orphans:
+		step.Text = x.calleeText(e.Instr, e.Name) + " ends what it depends on"
 	case verdict.Unwinds:
 		step.Text = x.chain(e)
 	case verdict.Recovers:

@@ -43,7 +43,7 @@ func Result(src *source.Package, out flow.Output) *finding.Result {
 
 // reportedAt returns the instruction that a report is about.
 func reportedAt(r verdict.Report) ssa.Instruction {
-	if r.Check == finding.Leak || r.Check == finding.PanicLeak {
+	if verdict.IsLeak(r) && r.Held == nil {
 		return r.At
 	}
 	return r.End

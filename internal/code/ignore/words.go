@@ -34,6 +34,7 @@ var otherNames = []struct {
 	check string
 }{
 	{regexp.MustCompile(`^double` + releaseVerb + `$`), finding.DoubleRelease},
+	{regexp.MustCompile(`^double(lock|acquire)$`), finding.DoubleAcquire},
 	{regexp.MustCompile(`^used?after` + releaseVerb + `$|^uaf$`), finding.UseAfterRelease},
 	{regexp.MustCompile(`^(wrong|bad|invalid|mismatched)` + releaseVerb + `$`), finding.WrongRelease},
 	{regexp.MustCompile(`^(missing|lost)` + releaseVerb + `$|^(fd|.{3,})?leaks?$`), finding.Leak},

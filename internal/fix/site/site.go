@@ -88,7 +88,7 @@ func New(fn *Function, judged verdict.Verdict) *Site {
 func canMend(r verdict.Report, judged verdict.Verdict) bool {
 	isLeak := r.Check == finding.Leak || r.Check == finding.PanicLeak
 	isInLoop := slices.ContainsFunc(r.Path, func(e verdict.Event) bool { return e.Kind == verdict.LeavesLoop })
-	return isLeak && !isInLoop && r.At == judged.At && r.Reason != verdict.Stranded && r.Reason != verdict.BesideError
+	return isLeak && !isInLoop && r.At == judged.At && r.Reason <= verdict.AcquiredAgain
 }
 
 // Doubt notes a reason, unless there is one already.

@@ -20,6 +20,7 @@ const (
 	CallerReleases
 	EndedElsewhere
 	HoldsNothing
+	StateDecides
 
 	ErrorIsSet
 	StatusIsSuccess
@@ -56,6 +57,7 @@ var table = [...]Row{
 	{"caller-releases", "returning with it held, or beside an error, is meant"},
 	{"ended-elsewhere", "a count or slot is given back by other code"},
 	{"holds-nothing", "it ends with its parent, is only lent, or is meant to last"},
+	{"state-decides", "an owner that skips or replaces a field because of its own state has nothing live in it"},
 
 	{"error-is-set", "an error that is returned untested beside zero results is not nil"},
 	{"status-is-success", "what is made of a successful status says success"},

@@ -113,6 +113,9 @@ func (a *Applier) applyRules(b state.Branch, c *state.Call) []ruled {
 	var keys []summary.Release
 	for i := range c.Callee.Ops {
 		op := &c.Callee.Ops[i]
+		if op.Pair.Local && !a.followsLocal(b, c, op) {
+			continue
+		}
 		if op.Role == rules.Release {
 			key := a.Model.ReleaseKey(c.Callee, op)
 			if slices.Contains(keys, key) {
@@ -149,6 +152,32 @@ func (a *Applier) applyRules(b state.Branch, c *state.Call) []ruled {
 		})
 	}
 	return all
+}
+
+// followsLocal reports whether an operation of a local pair bears on the run. One in a field is nobody's to release.
+func (a *Applier) followsLocal(b state.Branch, c *state.Call, op *rules.Op) bool {
+	if a.Goal.IsOwed() {
+		return a.Goal.Pair == op.Pair
+	}
+	return op.Role == rules.Release && a.Heap.Operand(b, c, op).Unbox().Depth == 0
+}
+
+// LocksTaken returns the exclusive locks that a call surely takes, by its rule or its summary.
+func (a *Applier) LocksTaken(s *state.State, c *state.Call) []*term.Term {
+	isApart := func(f state.Frame) bool { return f.Role == state.Goroutine }
+	if c.Callee == nil || c.Role == state.Goroutine || slices.ContainsFunc(s.Frames, isApart) {
+		return nil
+	}
+	if op := c.Callee.ExclusiveLock(); op != nil {
+		return []*term.Term{a.Heap.Operand(state.Branch{S: s}, c, op)}
+	}
+	var locks []*term.Term
+	for _, place := range a.Model.SummaryOf(c.Callee).Locks {
+		if lock := a.SubjectValue(s, c, &summary.Subject{Place: place}); lock != nil {
+			locks = append(locks, lock)
+		}
+	}
+	return locks
 }
 
 // hasOutParameter reports whether op acquires through a pointer that it is given, as cudaMalloc(&p, n) does.

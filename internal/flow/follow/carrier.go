@@ -29,7 +29,8 @@ func (k *carriers) mark(b state.Branch, c *state.Call) {
 	for i, result := range b.Results {
 		result = result.Identity()
 		isNew := result.Kind == term.Symbol && !result.Rooted() && !slices.Contains(c.Args, result)
-		if isNew && canCarry(c.Signature().Results().At(i).Type(), k.Goal.Pair.Carrier) {
+		isPart := result.IsPath() && result.DerivesFrom(b.S.Ob.Handle)
+		if (isNew || isPart) && canCarry(c.Signature().Results().At(i).Type(), k.Goal.Pair.Carrier) {
 			result.Carried = b.S.Ob.Handle
 		}
 	}

@@ -35,7 +35,7 @@ func (f *follower) decrement(s *state.State, c *state.Call, key summary.Release,
 		f.Misuse(s, c, finding.WrongRelease, verdict.Borrowed)
 	case ob.Failed && ob.Count == 0 && !ob.Reacquired:
 		f.Misuse(s, c, finding.WrongRelease, verdict.NotAcquired)
-	case ob.Count == 0 && f.site.CountsFromZero() && !f.mayRepeat(c):
+	case ob.Count == 0 && !ob.Orphaned && f.site.CountsFromZero() && !f.mayRepeat(c):
 		f.Misuse(s, c, finding.DoubleRelease, verdict.AlreadyReleased)
 	}
 	if ob.Count == 0 {
@@ -46,7 +46,8 @@ func (f *follower) decrement(s *state.State, c *state.Call, key summary.Release,
 		ob.Count = 0
 	}
 	ob.Released, ob.Taken = at, key == summary.Take
-	ob.Vague = ob.Vague || ob.Count == 0 && cannotBeMisused(f.site.Pair)
+	ob.Orphaned = false
+	ob.Vague = ob.Vague || ob.Count == 0 && cannotBeMisused(f.site.Pair) && !f.uses.canBeReturnedDead(c)
 	_, isGo := c.Instr.(*ssa.Go)
 	f.Releases, f.Owns = true, f.Owns || !vague
 	f.MakesUp = f.MakesUp || ob.Dropped

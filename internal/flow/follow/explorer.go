@@ -12,6 +12,7 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
 	"github.com/pairlint/pairlint/internal/flow/verdict"
 	"github.com/pairlint/pairlint/rules"
 )
@@ -122,6 +123,9 @@ func (x *Explorer) refined(q Question, tracked *merge.Tracking, f *follower) *fo
 
 func (x *Explorer) newFollower(q Question, tracked *merge.Tracking, sketch *sketch) *follower {
 	goal, level := goalOf(q), x.levelAt(q.Site.Instr.Pos())
+	if q.Site.Held != nil || q.Site.Pair.Local {
+		level = rules.None // they are owed only by paths that return
+	}
 	if sketch != nil {
 		goal.Rough, goal.Located = true, true
 		if level == rules.Visible {
@@ -130,6 +134,10 @@ func (x *Explorer) newFollower(q Question, tracked *merge.Tracking, sketch *sket
 	}
 	f := &follower{Machine: x.NewMachine(q.Fn, goal, level, tracked), site: q.Site, sketch: sketch}
 	f.carriers = carriers{f.Run, f.Effects}
+	f.lineage = lineage{Run: f.Run, heap: f.Heap}
+	if q.Site.HasLineage() {
+		f.lineage.parents, f.lineage.ends = map[*term.Term][]*term.Term{}, map[*term.Term]*term.Term{}
+	}
 	f.acquirer = acquirer{f.Machine, q.Site, &f.carriers, &f.Assumed}
 	f.horizon = horizon{Run: f.Run, effects: f.Effects, site: q.Site}
 	f.uses = useChecker{f.Run, f.Effects, q.Site}
@@ -164,6 +172,6 @@ func (f *follower) needsGuard(o *interp.Outcome) bool {
 		return false
 	}
 	goesToCallers := len(o.Holdings) > 0 || f.site.Keyed
-	dependsOnSuccess := f.site.Presumed || f.site.Pair.Owed == rules.OnSuccess || model.HasEffects(f.site.Pair)
+	dependsOnSuccess := f.site.Presumed || f.site.Pair.Owed == rules.OnSuccess || f.site.Held != nil || model.HasEffects(f.site.Pair)
 	return goesToCallers || dependsOnSuccess || f.Usage != nil
 }

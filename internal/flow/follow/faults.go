@@ -21,8 +21,8 @@ func (f *follower) Finish(s *state.State, at ssa.Instruction, way summary.Way, r
 	}
 	f.uses.checkResults(s, at, results)
 	o := f.ExitOutcome(s, at, way, results)
-	if f.Usage != nil {
-		o.Key = hash.Mix(o.Key, uint64(at.Pos())) // a fix needs each exit
+	if f.Usage != nil || f.site.Held != nil {
+		o.Key = hash.Mix(o.Key, uint64(at.Pos())) // a fix needs each exit, and so does an owner's method
 	}
 	if s.Ob.Count > 0 {
 		f.NoteHolders(s, o, results)

@@ -22,6 +22,7 @@ type follower struct {
 	sketch   *sketch // nil if the run starts at the function's entry
 	acquirer acquirer
 	carriers carriers
+	lineage  lineage
 	horizon  horizon
 	uses     useChecker
 }
@@ -85,6 +86,13 @@ func (f *follower) Claims(s *state.State, c *state.Call) bool {
 // Intercept checks what a call uses, and runs the acquire.
 func (f *follower) Intercept(s *state.State, c *state.Call) ([]state.Branch, bool) {
 	f.uses.checkCall(s, c)
+	f.checkLocks(s, c)
+	f.checkRead(s, c)
+	f.noteStop(s, c)
+	f.noteLocalUse(s, c)
+	if branches := f.drain(s, c); branches != nil {
+		return branches, false
+	}
 	if !f.isAcquire(c) {
 		return nil, true
 	}
@@ -96,6 +104,7 @@ func (f *follower) Returned(b state.Branch, c *state.Call) {
 	f.passStatus(b, c)
 	f.assumeFound(b, c)
 	f.carriers.pass(b, c)
+	f.lineage.note(b, c)
 }
 
 // Returning hands the handle over if a carrier outlives the function.
@@ -156,7 +165,7 @@ func (f *follower) Assume(s *state.State, guesses assumption.Set) {
 
 // isAcquire reports whether c is the call that the run is about.
 func (f *follower) isAcquire(c *state.Call) bool {
-	if c.Instr != f.site.Instr {
+	if c.Instr != f.site.Instr || f.site.Held != nil {
 		return false
 	}
 	return f.site.Channel == nil || c.Callee == f.site.Callee && c.Source(0) == f.site.Channel // a select has several sends
@@ -173,6 +182,9 @@ func (f *follower) reachSite(s *state.State, c *state.Call) ([]state.Branch, boo
 		return nil, true
 	}
 	branches, isLent := f.acquirer.acquire(s, c)
+	for _, b := range branches {
+		f.lineage.begin(b, c, f.site)
+	}
 	if isLent {
 		f.Assumed |= assumption.HoldsNothing
 	}
@@ -188,6 +200,9 @@ func (f *follower) reachSiteAgain(s *state.State, c *state.Call) bool {
 		s.Ob.Vague = s.Ob.Vague || f.site.FillsArgument() // the callee may put another handle in its place
 	case !f.isHeldAnywhere(s):
 		f.lose(s, at, verdict.NextIteration)
+		return false
+	case f.pilesUp(s, at):
+		f.lose(s, at, verdict.PilesUp)
 		return false
 	case f.acquirer.takesAgain(s, c):
 		// Another count does no harm while the release of the last is deferred.

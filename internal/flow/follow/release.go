@@ -1,6 +1,8 @@
 package follow
 
 import (
+	"slices"
+
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/flow/assumption"
@@ -19,7 +21,13 @@ import (
 func (f *follower) Release(s *state.State, release effects.Release) bool {
 	c, v, key, how, guess := release.Call, release.Value, release.Key, release.Match, release.Guess
 	counts := f.Counts(key) || release.Op != nil && release.Op.Pair == f.site.Pair
+	if how == memory.NotIt {
+		f.releaseParent(s, release)
+		f.noteOtherRelease(s, release)
+	}
 	switch {
+	case how == memory.NotIt && f.endsFromAfar(s, release):
+		how = memory.Surely
 	case !counts && how == memory.Surely && f.isAbandoning(c):
 		guess |= assumption.HolderReleases
 	case f.site.Pair.Inferred && how == memory.NotIt && f.releasesPart(s, release):
@@ -41,6 +49,17 @@ func (f *follower) Release(s *state.State, release effects.Release) bool {
 	}
 	f.decrement(s, c, key, guess)
 	return true
+}
+
+// endsFromAfar reports whether a release of the handle's pair ends it without being given it. It is given a part of a
+// handle that was marked in place, as cmd.Process is, or it names no value and so ends all.
+func (f *follower) endsFromAfar(s *state.State, release effects.Release) bool {
+	op := release.Op
+	if op == nil || !f.site.Keyed || f.site.Pair.Kind != rules.Resource || s.Ob.Handle == nil {
+		return false
+	}
+	isOurs := slices.ContainsFunc(release.Call.Callee.Ops, func(op rules.Op) bool { return op.Pair == f.site.Pair })
+	return isOurs && (op.Value.Root == rules.NoValue || f.isPartOfHandle(s, release.Value))
 }
 
 // isUnderHandle reports whether v is a part of a handle that closes itself, such as the connection under a client.
@@ -98,7 +117,7 @@ func (f *follower) foreignRelease(s *state.State, release effects.Release) bool 
 			f.Adjust(s, v, pair.Name, -1)
 		}
 	}
-	if len(pairs) == 0 || balanced || s.Ob.Count == 0 {
+	if len(pairs) == 0 || balanced || s.Ob.Count == 0 || own.Local || pairs[0].Local {
 		return false
 	}
 	foreign := pairs[0]

@@ -60,7 +60,8 @@ func (x *Explorer) trySketch(q Question) *follower {
 func (x *Explorer) canSketch(q Question, anchor ssa.Instruction) bool {
 	family := x.IR.Family(q.Fn)
 	hasOwner := q.Site.Op != nil && q.Site.Op.Owner != nil
-	needsAllPaths := x.examines || q.Site.Borrows() || hasOwner
+	canBeOrphaned := q.Site.HasLineage() && !q.Site.Pair.ByCall
+	needsAllPaths := x.examines || q.Site.Borrows() || q.Site.Held != nil || hasOwner || canBeOrphaned
 	if needsAllPaths || family.Size < ir.SmallFunction {
 		return false
 	}
@@ -119,7 +120,8 @@ func (f *follower) Earlier(s *state.State, v ssa.Value) *term.Term {
 }
 
 // Wrote ends a sketch that stores the handle where a call that was deferred earlier may find it.
-func (f *follower) Wrote(s *state.State, _, value *term.Term) {
+func (f *follower) Wrote(s *state.State, address, value *term.Term) {
+	f.noteReplacement(s, address, value)
 	if f.sketch != nil && s.Reaches(value) {
 		f.giveUp()
 	}

@@ -26,13 +26,17 @@ type useChecker struct {
 }
 
 func (u *useChecker) report(s *state.State, c *state.Call) {
-	u.effects.Client.Misuse(s, c, finding.UseAfterRelease, verdict.AlreadyReleased)
+	reason := verdict.AlreadyReleased
+	if s.Ob.Orphaned {
+		reason = verdict.Orphaned
+	}
+	u.effects.Client.Misuse(s, c, finding.UseAfterRelease, reason)
 }
 
-// isDead reports whether the handle has surely had its last release. A lock or a retained value lives on.
+// isDead reports whether the handle has surely had its last release, or lost what it needs. A lock or a retained value lives on.
 func (u *useChecker) isDead(s *state.State) bool {
 	isReleased := s.Ob.Released != nil && s.Ob.Count == 0 && !s.Ob.Taken
-	return isReleased && !s.Ob.Vague && !u.site.Keyed
+	return (isReleased || s.Ob.Orphaned) && !s.Ob.Vague && !u.site.Keyed && u.site.Held == nil
 }
 
 // checkAccess checks a load or store through a pointer.
@@ -47,9 +51,15 @@ func (u *useChecker) checkAccess(s *state.State, instr ssa.Instruction, address 
 	}
 }
 
-// checkResults notes a return of memory from C that is already released, unless it comes with an error.
+// canBeReturnedDead reports whether a release is one after which the handle must not be returned, although its pair lists no use.
+func (u *useChecker) canBeReturnedDead(c *state.Call) bool {
+	pair := u.site.Pair
+	return c.Role == state.Deferred && pair.Builtin && pair.Owed == rules.Always && !pair.ByCall
+}
+
+// checkResults notes a return of a handle that is of no more use, unless it comes with an error.
 func (u *useChecker) checkResults(s *state.State, at ssa.Instruction, results []*term.Term) {
-	if !u.isDead(s) || u.site.Callee.CName == "" || s.Panicked != nil {
+	if !u.isDead(s) || s.Panicked != nil {
 		return
 	}
 	sig := u.Fn.Signature
@@ -57,10 +67,31 @@ func (u *useChecker) checkResults(s *state.State, at ssa.Instruction, results []
 		return
 	}
 	for i, result := range results {
-		if result.Object() == s.Ob.Handle && ir.IsNilable(sig.Results().At(i).Type()) {
+		if t := sig.Results().At(i).Type(); ir.IsNilable(t) && !ir.IsError(t) && u.isMeantForUse(s, result, t) {
 			u.report(s, &state.Call{Instr: at})
 		}
 	}
+}
+
+// isMeantForUse reports whether whoever gets a result of type t would use the dead handle.
+// A value that a function closes in so many words and then returns, or one that merely has it in a field, is there for what else it tells.
+func (u *useChecker) isMeantForUse(s *state.State, result *term.Term, t types.Type) bool {
+	pair := u.site.Pair
+	_, isDeferred := s.Ob.Released.(*ssa.Defer)
+	switch {
+	case u.site.Callee.CName != "":
+		return result.Object() == s.Ob.Handle
+	case pair.Owed != rules.Always || pair.Kind != rules.Resource || !s.Reaches(result):
+		return false
+	case s.Ob.Orphaned:
+		return true
+	case !isDeferred:
+		return false
+	case result.Identity() == s.Ob.Handle:
+		return !u.IR.CallersOnlyCall(u.Fn, func(method string) bool { return len(pair.Uses) > 0 && !slices.Contains(pair.Uses, method) })
+	}
+	methods := u.IR.SSA.Prog.MethodSets.MethodSet(t)
+	return slices.ContainsFunc(pair.Uses, func(use string) bool { return methods.Lookup(nil, use) != nil })
 }
 
 func mayBeFailure(s *state.State, status *term.Term, t types.Type) bool {

@@ -55,3 +55,6 @@ func IsTypeCase(b *ssa.BasicBlock) bool { return b.Comment == "typeswitch.body" 
 
 // IsLaterCase reports whether b tests a case of a switch after the one before has not matched.
 func IsLaterCase(b *ssa.BasicBlock) bool { return b.Comment == "switch.next" }
+
+// isChannelLoopBody reports whether b starts the body of a loop over a channel.
+func isChannelLoopBody(b *ssa.BasicBlock) bool { return b.Comment == "rangechan.body" }

@@ -23,15 +23,6 @@ func ReceiverOf(call *ssa.CallCommon) ssa.Value {
 	return nil
 }
 
-// IsCallResult reports whether v is the result of a call, or one of its results.
-func IsCallResult(v ssa.Value) bool {
-	if part, ok := v.(*ssa.Extract); ok {
-		v = part.Tuple
-	}
-	_, ok := v.(*ssa.Call)
-	return ok
-}
-
 // Unconverted returns a function as it was before its conversion to a named type.
 func Unconverted(v ssa.Value) ssa.Value {
 	if converted, ok := v.(*ssa.ChangeType); ok {
@@ -62,4 +53,26 @@ func Returned(ret *ssa.Return, i int) ssa.Value {
 		}
 	}
 	return v
+}
+
+// CallersOnlyCall reports whether fn has callers in the package, and they do nothing with its first result but call some of its methods.
+func (p *Program) CallersOnlyCall(fn *ssa.Function, isAllowed func(method string) bool) bool {
+	var isHarmless func(use ssa.Instruction) bool
+	isHarmless = func(use ssa.Instruction) bool {
+		switch use := use.(type) {
+		case *ssa.Extract:
+			return use.Index > 0 || all(Referrers(use), isHarmless)
+		case ssa.CallInstruction:
+			callee := use.Common().StaticCallee()
+			return callee != nil && callee.Signature.Recv() != nil && isAllowed(callee.Name())
+		}
+		return false
+	}
+	return len(p.Callers[fn]) > 0 && all(p.Callers[fn], func(at ssa.CallInstruction) bool {
+		return at.Value() == nil || all(Referrers(at.Value()), isHarmless)
+	})
+}
+
+func all[T any](values []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(values, func(v T) bool { return !test(v) })
 }

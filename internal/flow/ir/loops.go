@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"go/ast"
 	"go/token"
 	"slices"
 
@@ -115,4 +116,22 @@ func (p *Program) EndsIteration(from, to, inside *ssa.BasicBlock) bool {
 	}
 	loop := p.Body(to.Parent()).Loop(header)
 	return header == inside || loop != nil && loop.Has(inside)
+}
+
+// InEndlessLoop reports whether instr is in a loop that no count or container bounds: one with no condition, or over a channel.
+func InEndlessLoop(instr ssa.Instruction) bool {
+	isEndless := false
+	ast.Inspect(instr.Parent().Syntax(), func(n ast.Node) bool {
+		if n == nil || instr.Pos() < n.Pos() || instr.Pos() >= n.End() {
+			return false
+		}
+		if loop, ok := n.(*ast.ForStmt); ok && loop.Cond == nil && loop.Post == nil {
+			isEndless = true
+		}
+		return true
+	})
+	for b := instr.Block(); b != nil && !isEndless; b = b.Idom() {
+		isEndless = isChannelLoopBody(b)
+	}
+	return isEndless
 }

@@ -258,7 +258,7 @@ func ReturnsFound(fn *ssa.Function, i int) bool {
 		case *ssa.Parameter, *ssa.Global, *ssa.FreeVar, *ssa.Lookup:
 			return true
 		case *ssa.Extract:
-			return !IsCallResult(whole)
+			return CallOf(whole) == nil
 		}
 		return false
 	})

@@ -59,7 +59,7 @@ func (j *judgement) judgeLeaks() {
 		}
 		return
 	}
-	if j.Site.Keyed {
+	if j.Site.Keyed && !j.Site.Pair.Local {
 		debts = j.lessIntended(debts)
 	}
 	debts = slices.DeleteFunc(debts, func(d debt) bool { return !j.isOwed(d.Outcome) || !j.isCertain(d) })
@@ -96,7 +96,7 @@ func (j *judgement) debtOf(o *interp.Outcome) (debt, bool) {
 			continue
 		}
 		ownership, i := j.owners.OwnershipOf(h.At.Path, j.Site.Pair)
-		if ownership == owner.NeverReleased && h.Value.Identity() == o.Ob.Handle && h.At.Depth() <= summary.MaxHandleDepth {
+		if ownership == owner.NeverReleased && !j.Site.Pair.Local && h.Value.Identity() == o.Ob.Handle && h.At.Depth() <= summary.MaxHandleDepth {
 			d.why, d.field = verdict.Stranded, &h.At.Path[i]
 		} else {
 			holders = append(holders, h)
@@ -104,7 +104,9 @@ func (j *judgement) debtOf(o *interp.Outcome) (debt, bool) {
 	}
 	switch {
 	case len(holders) == 0:
-		return d, true
+		return d, !j.Site.Pair.Local || !belongsElsewhere(o.Ob.Handle)
+	case j.Site.Pair.Local:
+		return d, false
 	case j.Site.Pair.Kind == rules.Refcount && len(holders) < o.Ob.Count && !o.Ob.Vague:
 		return debt{Outcome: o}, true
 	case j.isBesideError(o, holders):

@@ -52,6 +52,8 @@ func (jd *Judge) decide(q follow.Question) *judgement {
 	if !slices.ContainsFunc(j.verdict.Reports, explainsLeak) {
 		j.judgeLeaks()
 	}
+	j.judgeEarlyDefer()
+	j.dropSecondAcquires()
 	switch {
 	case j.Over:
 		j.giveUp("the function is past the analysis budget")

@@ -65,18 +65,18 @@ func isCallOrWait(instr ssa.Instruction) bool {
 //	sub := bus.Subscribe()
 func (j *judgement) endsWithParent() bool {
 	call, ok := j.Site.Instr.(*ssa.Call)
-	if !ok || j.Site.Op == nil || j.Site.Op.Parent == nil {
+	if !ok || j.Site.Op == nil || len(j.Site.Op.Parents) == 0 || j.Site.Pair.Builtin {
 		return false
 	}
-	i := j.Site.Op.Parent.Index
-	if j.Site.Op.Parent.Root == rules.Arg && call.Call.Signature().Recv() != nil {
+	i := j.Site.Op.Parents[0].Index
+	if j.Site.Op.Parents[0].Root == rules.Arg && call.Call.Signature().Recv() != nil {
 		i++
 	}
 	parent := ir.ReceiverOf(&call.Call)
 	if !call.Call.IsInvoke() {
 		parent = call.Call.Args[i]
 	}
-	if j.ir.InTest(j.Fn) && ir.IsCallResult(parent) {
+	if j.ir.InTest(j.Fn) && ir.CallOf(parent) != nil {
 		return true // a helper has made it for this test
 	}
 	return j.isNew(parent) && !slices.ContainsFunc(ir.Referrers(parent), func(use ssa.Instruction) bool {

@@ -4,6 +4,7 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/interp"
 	"github.com/pairlint/pairlint/internal/flow/model"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/verdict"
 	"github.com/pairlint/pairlint/rules"
 )
@@ -22,8 +23,10 @@ func (j *judgement) isOwed(o *interp.Outcome) bool {
 func (j *judgement) isAskedFor(o *interp.Outcome) bool {
 	leaves := o.Reason == verdict.Exit
 	switch {
-	case j.isExcused(o):
+	case j.isExcused(o), j.Site.Pair.Local && !o.Ob.Used && j.Site.Pair.Owed != rules.OnFailure:
 		return false
+	case j.Site.Pair.Owed == rules.OnFailure:
+		return leaves && o.Way == summary.Returns && model.IsFailure(j.Fn.Signature, o.Guard)
 	case j.Site.Pair.Owed == rules.OnSuccess:
 		return o.Panicked == nil && (!leaves || !mayFail(j.Fn, o))
 	}

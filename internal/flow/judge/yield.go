@@ -11,6 +11,8 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/owner"
 	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/term"
+	"github.com/pairlint/pairlint/rules"
 )
 
 // maxAcquires bounds the obligations that one function passes to its callers, each of which is a site at every call.
@@ -20,6 +22,7 @@ const maxAcquires = 8
 // addYields adds the obligations that a site passes to the callers of its function.
 func (j *judgement) addYields(acquires []summary.Acquire) []summary.Acquire {
 	for _, o := range j.yields {
+		j.noteOwners(o)
 		if !j.canTellCallers(o) {
 			continue
 		}
@@ -42,6 +45,32 @@ func (j *judgement) addYields(acquires []summary.Acquire) []summary.Acquire {
 		}
 	}
 	return acquires
+}
+
+// noteOwners notes the fields in which a path leaves the handle, so that their owners' methods are judged.
+func (j *judgement) noteOwners(o *interp.Outcome) {
+	pair := j.Site.Pair
+	if j.Site.Keyed || pair.Owed != rules.Always && pair.Owed != rules.IfPaired || j.ir.InTest(j.Fn) || len(o.Doubts) > 0 {
+		return
+	}
+	var places []summary.Place
+	for _, h := range o.Holdings {
+		places = append(places, h.At)
+	}
+	for _, field := range j.owners.NoteOwned(places, pair) {
+		j.verdict.LeftIn = ir.AppendNew(j.verdict.LeftIn, field)
+	}
+}
+
+// parametersAmong returns the indices of those of some values that are parameters.
+func parametersAmong(values []*term.Term) []int {
+	var indices []int
+	for _, v := range values {
+		if v.Place != nil && v.Place.Root == summary.Param {
+			indices = append(indices, v.Place.Index)
+		}
+	}
+	return indices
 }
 
 // canTellCallers reports whether callers surely owe the handle that a path leaves in a holder. If not, it says who is taken to.
@@ -73,6 +102,7 @@ func (j *judgement) canTellCallers(o *interp.Outcome) bool {
 func (j *judgement) acquireOf(o *interp.Outcome) (summary.Acquire, bool) {
 	a := summary.Acquire{Pair: j.Site.Pair.Name, Origin: j.Site.Origin(), Presumed: j.Site.Presumed}
 	a.Maybe = j.Site.Acquire != nil && j.Site.Acquire.Maybe
+	a.Parents, a.Needs = parametersAmong(o.Ob.Parents), parametersAmong(o.Ob.Needs)
 	yield := summary.Yield{Guard: o.Guard}
 	inResult := false
 	for _, h := range o.Holdings {

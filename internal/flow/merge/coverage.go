@@ -69,7 +69,7 @@ func isFeature(s *state.State, t *term.Term) bool {
 	switch {
 	case t.Kind == term.Closure && len(t.Parts) > 0:
 		return true
-	case t.Local && (!ir.IsCallResult(t.Origin) || s.Content(t) != nil):
+	case t.Local && (ir.CallOf(t.Origin) == nil || s.Content(t) != nil):
 		return true // an object that the function made or filled itself
 	case !t.Rooted() && t.Kind != term.Field:
 		return false

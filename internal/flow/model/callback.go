@@ -60,9 +60,13 @@ func (m *Model) relaySites(instr ssa.CallInstruction, c *Callee) []*Site {
 	if !ok {
 		return nil
 	}
-	return m.summarySites(instr, c, slices.DeleteFunc(slices.Clone(m.acquiresOf(m.CalleeOf(fn))), func(a summary.Acquire) bool {
+	acquires := slices.DeleteFunc(slices.Clone(m.acquiresOf(m.CalleeOf(fn))), func(a summary.Acquire) bool {
 		return a.On != nil || slices.ContainsFunc(a.Cases, goesBeyondResults)
-	}))
+	})
+	for i := range acquires {
+		acquires[i].Parents, acquires[i].Needs = nil, nil
+	}
+	return m.summarySites(instr, c, acquires)
 }
 
 // goesBeyondResults reports whether a yield speaks of inputs, which the caller of a relaying function cannot name.

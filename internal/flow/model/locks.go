@@ -56,3 +56,14 @@ type LockUse struct {
 	// ReleasesFirst says that on some path the function was entered holding it.
 	ReleasesFirst bool
 }
+
+// ExclusiveLock returns the operation by which c waits for a lock that it must not hold already, or nil.
+// What is behind an interface may be a lock of another kind.
+func (c *Callee) ExclusiveLock() *rules.Op {
+	for i := range c.Ops {
+		if op := &c.Ops[i]; op.Role == rules.Acquire && op.Pair.Exclusive && op.OK == nil && !c.Abstract {
+			return op
+		}
+	}
+	return nil
+}

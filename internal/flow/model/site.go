@@ -1,6 +1,7 @@
 package model
 
 import (
+	"go/constant"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -25,6 +26,8 @@ type Site struct {
 	Callback *ssa.MakeClosure // if the acquire is in a literal that the callee runs
 	Channel  ssa.Value        // if the call is a send on a semaphore
 
+	// Held, if not nil, is where the function finds a handle that its receiver owns. There is no acquire then, and Instr only stands for it.
+	Held *summary.Place
 	// Presumed says that the callee is not known, and only its signature suggests an acquire.
 	Presumed bool
 	Makes    bool        // and its name too
@@ -48,6 +51,14 @@ func (st *Site) Borrows() bool { return st.Op != nil && st.Op.Role == rules.Borr
 // CountsFromZero reports whether the handle had no count before the site, so that going below is a fault.
 func (st *Site) CountsFromZero() bool {
 	return !st.Keyed || st.Pair.Kind != rules.Refcount && st.Pair.Owed == rules.Always
+}
+
+// HasLineage reports whether the handle has parents or needs.
+func (st *Site) HasLineage() bool {
+	if st.Acquire != nil {
+		return len(st.Acquire.Parents)+len(st.Acquire.Needs) > 0
+	}
+	return st.Op != nil && !st.Pair.Inferred && len(st.Op.Parents)+len(st.Op.Needs) > 0
 }
 
 // IsGuessed reports whether only a name or a type shows that the site acquires.
@@ -93,6 +104,9 @@ func (m *Model) CallSites(instr ssa.CallInstruction) []*Site {
 	if c == nil || c.Abstract && len(c.Ops) == 0 {
 		return m.indirectSites(instr)
 	}
+	if c.Acquires() && m.isIdle(common, true) {
+		return nil
+	}
 	var sites []*Site
 	for i := range c.Ops {
 		if op := &c.Ops[i]; op.Role != rules.Release {
@@ -118,6 +132,21 @@ func (m *Model) CallSites(instr ssa.CallInstruction) []*Site {
 		return m.sitesOfKind(instr, c)
 	}
 	return append(summarized, sites...)
+}
+
+// isIdle reports whether a rule says that a call, as it is written, has nothing to release.
+// If throughArguments, it is enough that an argument comes from such a call.
+func (m *Model) isIdle(common *ssa.CallCommon, throughArguments bool) bool {
+	if is := m.StaticCallee(common).Rule().Idle; is != nil {
+		arg, ok := common.Args[len(common.Args)-common.Signature().Params().Len()+is.Index].(*ssa.Const)
+		if ok && (is.IsNil && arg.IsNil() || !is.IsNil && constant.StringVal(arg.Value) == is.Text) {
+			return true
+		}
+	}
+	return throughArguments && slices.ContainsFunc(common.Args, func(arg ssa.Value) bool {
+		from := ir.CallOf(arg)
+		return from != nil && m.StaticCallee(&from.Call).Rule().Idle != nil && !m.StaticCallee(&from.Call).Acquires() && m.isIdle(&from.Call, false)
+	})
 }
 
 // indirectSites returns the sites of a call that names no function: by its targets, or else by its looks.

@@ -79,7 +79,7 @@ func (m *Model) acquireIn(c *Callee, result int) (summary.Acquire, bool) {
 		}
 	}
 	for _, a := range m.acquiresOf(c) {
-		a.Cases = slices.Clone(a.Cases)
+		a.Cases, a.Parents, a.Needs = slices.Clone(a.Cases), nil, nil
 		for i, y := range a.Cases {
 			// That an argument is not nil goes without saying.
 			a.Cases[i].Guard = slices.DeleteFunc(slices.Clone(y.Guard), func(c summary.Cond) bool {

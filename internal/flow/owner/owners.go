@@ -17,6 +17,7 @@ type Owners struct {
 	IR     *ir.Program
 	Model  *model.Model
 	Fields FieldIndex
+	Owned  []*Owned // complete once every function has been judged
 
 	users map[*types.Var][]*ssa.Function // the cache of usersOf
 }

@@ -30,7 +30,7 @@ func (r *Rater) setTrigger(s *state.State, at ssa.Instruction, cause *summary.Pa
 	}
 	switch at := at.(type) {
 	case *ssa.TypeAssert:
-		if deciding = []ssa.Value{at.X}; ir.IsCallResult(ir.WholeOf(at.X)) {
+		if deciding = []ssa.Value{at.X}; ir.CallOf(ir.WholeOf(at.X)) != nil {
 			cause.Trigger = summary.State // the function knows what it asked for
 			return
 		}

@@ -38,11 +38,12 @@ func (sc *Scanner) Start(s *state.State) []*state.State {
 // Accessed notes that a parameter must be live.
 func (sc *Scanner) Accessed(_ *state.State, _ ssa.Instruction, address *term.Term) { sc.used(address) }
 
-// Intercept notes the parameters that a call needs to be live.
-func (sc *Scanner) Intercept(_ *state.State, c *state.Call) ([]state.Branch, bool) {
+// Intercept notes the parameters that a call needs to be live, and the locks that it takes.
+func (sc *Scanner) Intercept(s *state.State, c *state.Call) ([]state.Branch, bool) {
 	if c.Callee == nil {
 		return nil, true
 	}
+	sc.noteLocks(s, c)
 	uses := sc.Model.SummaryOf(c.Callee).Uses
 	for i, arg := range c.Args {
 		if c.NeedsLive(i, uses) {

@@ -27,6 +27,9 @@ type Scanner struct {
 	// Locks has the calls that retain or release a value, by the field or global that names it. The zero ID has the rest.
 	Locks map[model.LockID]*model.LockUse
 
+	// Taken has the exclusive locks that it takes whatever its caller asks for, unless it unlocks them first.
+	Taken []summary.Place
+
 	byPlace map[string]*InputUse
 	byTerm  map[*term.Term]*InputUse
 	noted   map[*term.Term]bool // the index of fields knows that it is handed on

@@ -41,6 +41,15 @@ type Obligation struct {
 	Unknown    string // if not empty, why a leak would not be certain
 	UnseenIn   string // if not empty, a callee that was given it, and whose summary is cut short
 	Element    Element
+	Used       bool // a call has been given it; noted only for a local pair
+
+	// Parents are the values with which it ends, and Needs those without which it is of no use, each with its own parents.
+	Parents, Needs []*term.Term
+	Orphaned       bool // one of those has ended
+
+	// Replaced is the store that has taken it out of its owner's field, and Others says that something else was released.
+	Replaced ssa.Instruction
+	Others   bool
 
 	// Clones of a state share these lists: clip one before appending to it.
 	Loans  []Loan
@@ -91,6 +100,7 @@ func (o *Obligation) Hash() uint64 {
 	h |= hash.Bit(o.Taken)<<4 | hash.Bit(o.Reacquired)<<5 | hash.Bit(o.Delegated)<<6 | hash.Bit(o.Unknown != "")<<7
 	h |= hash.Bit(o.Dropped)<<15 | hash.Bit(o.Found)<<32
 	h |= hash.Bit(o.UnseenIn != "")<<33 | hash.Bit(o.Element.Pending)<<34 | hash.Bit(o.Element.Skipped)<<35
+	h |= hash.Bit(o.Used)<<36 | hash.Bit(o.Orphaned)<<37 | hash.Bit(o.Replaced != nil)<<38 | hash.Bit(o.Others)<<39
 	if o.At != nil {
 		h = hash.Mix(h, uint64(o.At.Pos()))
 	}

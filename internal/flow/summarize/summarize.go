@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/flow/interp"
+	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/scan"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 )
@@ -41,7 +42,11 @@ func (z *Summarizer) Summarize(fn *ssa.Function) (*summary.Function, *scan.Scann
 		if lock := sc.Locks[z.Model.LockAt(in.Place)]; lock != nil && in.releasesFirst {
 			lock.ReleasesFirst = true
 		}
+		if in.releasesFirst {
+			sc.Taken = slices.DeleteFunc(sc.Taken, in.Place.Equal)
+		}
 	}
+	sum.Locks, sum.NeedsReceiver = sc.Taken, z.Model.Rules.IsReleaseMethod(fn.Name()) && ir.DerefsReceiver(fn)
 	sum.Subjects = fewer(sum.Subjects)
 	return sum, sc
 }

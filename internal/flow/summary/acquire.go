@@ -23,6 +23,8 @@ type Acquire struct {
 	Wrapper string
 	// Origin names the function that the rules list as the acquire.
 	Origin string
+	// Parents and Needs list parameters, as those of a [rules.Op] do.
+	Parents, Needs []int
 }
 
 // String prints the pair and On, and then each yield on an indented line.

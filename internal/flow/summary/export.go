@@ -1,6 +1,9 @@
 package summary
 
-import "slices"
+import (
+	"go/token"
+	"slices"
+)
 
 // Export returns a copy of f as it is after it has been written as a fact and
 // read back, so that a driver which keeps facts in memory sees the same. Each
@@ -35,6 +38,14 @@ func (f *Function) Export(seal func(Subject, Place) Place) *Function {
 		})
 		return a
 	})
+	// An importer can hardly hold a lock that it cannot name.
+	isHidden := func(s Step) bool { return s.Kind == Field && !token.IsExported(s.Name) }
+	e.Locks = nil
+	for _, lock := range f.Locks {
+		if lock.Root == Param && !slices.ContainsFunc(lock.Path, isHidden) {
+			e.Locks = append(e.Locks, *lock.exported())
+		}
+	}
 	return &e
 }
 

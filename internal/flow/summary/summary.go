@@ -19,6 +19,10 @@ type Function struct {
 	Results  []Value
 	Subjects []Subject
 	Acquires []Acquire
+	// Locks are the exclusive ones that it takes whatever its caller asks for.
+	Locks []Place
+	// NeedsReceiver says that it is named like a release, and panics if its receiver is nil.
+	NeedsReceiver bool
 	// Recovers says that it calls recover, and so stops a panic when deferred.
 	Recovers bool
 	// Pure says that it has no effect, and that its one result depends only on
@@ -46,8 +50,8 @@ func (*Function) AFact() {}
 
 // IsZero reports whether f says no more than the zero value.
 func (f *Function) IsZero() bool {
-	listsNothing := len(f.Exits)+len(f.Results)+len(f.Subjects)+len(f.Acquires)+len(f.Sets) == 0
-	hasTrait := f.Recovers || f.Pure || f.Uses != 0
+	listsNothing := len(f.Exits)+len(f.Results)+len(f.Subjects)+len(f.Acquires)+len(f.Locks)+len(f.Sets) == 0
+	hasTrait := f.Recovers || f.NeedsReceiver || f.Pure || f.Uses != 0
 	return listsNothing && !hasTrait && f.Assumed == 0
 }
 
@@ -80,7 +84,7 @@ func (f *Function) GivesOut(field *types.Var) bool {
 
 // String prints a line for each exit, result, subject and acquire, and one for the traits if there are any.
 //
-// It leaves out Sets and Assumed, a subject's Borrowed, all of a panic that is not in its [Panic.Class],
+// It leaves out Locks, NeedsReceiver, Sets and Assumed, a subject's Borrowed, all of a panic that is not in its [Panic.Class],
 // and all of an acquire but its pair, On and yields.
 func (f *Function) String() string {
 	var lines []string

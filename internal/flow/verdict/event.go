@@ -24,6 +24,7 @@ const (
 	Overwritten
 	Repeats    // the acquire runs again
 	LeavesLoop // that releases the elements of a container, before each has had its turn
+	Orphans    // its parent, or something that it needs, ends
 	Unwinds
 	Recovers
 )

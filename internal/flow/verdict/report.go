@@ -18,15 +18,21 @@ const (
 	AcquiredAgain               // the same lock is taken again
 	Stranded                    // it is stored where nothing releases it
 	BesideError                 // it is returned with an error
+	PilesUp                     // its release is deferred in a loop that has no bound
+	ReadEarly                   // what it writes to is read before the deferred release has completed that
+	Skipped                     // a method that ends its owner returns without it
+	Replaced                    // its owner's field or entry is overwritten or deleted
 )
 
 // The reasons for a misuse.
 const (
-	AlreadyReleased Reason = iota + BesideError + 1 // it is released again, or used afterwards
-	Borrowed                                        // it is released, but was only lent
-	NotAcquired                                     // it is released on a path on which the acquire failed
-	OtherPair                                       // the release belongs to another pair
-	OtherOwner                                      // the release names another owner than the acquire did
+	AlreadyReleased Reason = iota + Replaced + 1 // it is released again, or used afterwards
+	Borrowed                                     // it is released, but was only lent
+	NotAcquired                                  // it is released on a path on which the acquire failed
+	OtherPair                                    // the release belongs to another pair
+	OtherOwner                                   // the release names another owner than the acquire did
+	Orphaned                                     // it is used after a value that it needs has ended
+	AlreadyHeld                                  // it is a lock that is taken again
 )
 
 // A Report is a fault on a path whose conditions agree.

@@ -1,6 +1,8 @@
 package verdict
 
 import (
+	"go/types"
+
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/flow/assumption"
@@ -26,6 +28,9 @@ type Obligation struct {
 	Release string
 	// Summary is what the callee says of the acquire, if no rule names it.
 	Summary *summary.Acquire
+	// Held, if not nil, is the field of its receiver in which Func finds the handle. There is no acquire then,
+	// and At is a release or a store.
+	Held *types.Var
 	// ReleasesReceiver says that the pair's first release is a method of the handle.
 	ReleasesReceiver bool
 }
@@ -39,6 +44,8 @@ type Verdict struct {
 	GaveUp  bool
 	Assumed assumption.Set
 	Usage   *Usage
+	// LeftIn has the field of the package in which each path leaves the handle, or nil for any other holder.
+	LeftIn []*types.Var
 }
 
 // Answer returns the first of the four that applies.

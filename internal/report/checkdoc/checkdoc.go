@@ -11,7 +11,7 @@ import (
 // Checks lists the names of the checks.
 var Checks = []string{
 	finding.Leak, finding.PanicLeak, finding.DoubleRelease,
-	finding.UseAfterRelease, finding.WrongRelease, finding.Directive,
+	finding.UseAfterRelease, finding.WrongRelease, finding.DoubleAcquire, finding.Directive,
 }
 
 //go:embed text/*.txt

@@ -9,6 +9,7 @@ const (
 	PanicLeak       = "panic-leak"
 	DoubleRelease   = "double-release"
 	UseAfterRelease = "use-after-release"
+	DoubleAcquire   = "double-acquire"
 	WrongRelease    = "wrong-release"
 	Directive       = "directive"
 )
