@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/rules"
 )
@@ -91,4 +93,10 @@ func canChangeOwner(pair *rules.Pair) bool {
 		return true
 	}
 	return !pair.InPlace || pair.Shared
+}
+
+// IsNamedLikeRelease reports whether fn has the name of some pair's release, exported or not.
+func (m *Model) IsNamedLikeRelease(fn *ssa.Function) bool {
+	name := fn.Name()
+	return m.Rules.IsReleaseMethod(name) || m.Rules.IsReleaseMethod(strings.ToUpper(name[:1])+name[1:])
 }

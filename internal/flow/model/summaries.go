@@ -48,7 +48,9 @@ func (m *Model) HadOtherRules(c *Callee) bool {
 }
 
 // hasCodeToSummarize reports whether c is one Go function whose effects matter.
-func (c *Callee) hasCodeToSummarize() bool { return !c.Abstract && c.CName == "" && !c.Glue }
+func (c *Callee) hasCodeToSummarize() bool {
+	return (c.Fn != nil || c.Obj != nil) && !c.Abstract && c.CName == "" && !c.Glue
+}
 
 // SummaryOf returns the summary of a callee. It is never nil. For a function of
 // this package it lacks the acquires, which come from [Summaries].

@@ -3,7 +3,6 @@ package owner
 import (
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -99,8 +98,7 @@ func (o *Owners) isFinal(e Ending, all []Ending, field *types.Var) bool {
 	if Refills(e.Fn, field) {
 		return false
 	}
-	name := e.Fn.Name()
-	if !o.Model.Rules.IsReleaseMethod(name) && !o.Model.Rules.IsReleaseMethod(strings.ToUpper(name[:1])+name[1:]) {
+	if !o.Model.IsNamedLikeRelease(e.Fn) {
 		return len(all) == 1 && len(o.releasersOf(field)) == 1
 	}
 	return !slices.ContainsFunc(all, func(rival Ending) bool {

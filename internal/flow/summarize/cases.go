@@ -53,15 +53,25 @@ func (z *Summarizer) casesOf(in *input, key summary.Release, allowance *int) []s
 	}
 
 	cases, sure := casesOfRun(r, z.Model.IsLockKey(key))
-	if in.isInField() && !retained {
+	isIncidental := z.releasesIncidentally(in)
+	if in.isInField() && !retained && !isIncidental {
 		releaseDespiteFailure(in.fn, in.Place, cases)
 	}
 	settled := settle(cases)
-	mustRelease := in.isGivenOver() && !in.Place.Address && !retained
+	mustRelease := (in.isGivenOver() || isIncidental) && !in.Place.Address && !retained
 	if mustRelease && sure && !deciders.hidden {
 		settled = append(settled, dropping(cases)...)
 	}
 	return settled
+}
+
+// releasesIncidentally reports whether the input is in an argument that has a release of its own, and the function is none.
+// Its callers can make up for a path on which it does not release.
+func (z *Summarizer) releasesIncidentally(in *input) bool {
+	if !in.isInField() || in.Place.Root != summary.Param || z.Model.IsNamedLikeRelease(in.fn) {
+		return false
+	}
+	return z.Model.HasRelease(in.fn.Params[in.Place.Index].Type())
 }
 
 // casesOfRun returns a case for each outcome of a run. If they are sure, one that does not release can be held against the function.
