@@ -4,9 +4,24 @@ package rules
 
 var packs = []*pack{
 	{
+		name:     "afero",
+		triggers: []string{"github.com/spf13/afero"},
+		releases: []string{"Close"},
+	},
+	{
+		name:     "amqp",
+		triggers: []string{"github.com/rabbitmq/amqp091-go", "github.com/streadway/amqp"},
+		releases: []string{"Close", "CloseDeadline"},
+	},
+	{
 		name:     "arrow",
 		triggers: []string{"github.com/apache/arrow-go/arrow", "github.com/apache/arrow-go/arrow/array", "github.com/apache/arrow-go/arrow/avro", "github.com/apache/arrow-go/arrow/cdata", "github.com/apache/arrow-go/arrow/compute", "github.com/apache/arrow-go/arrow/csv", "github.com/apache/arrow-go/arrow/flight", "github.com/apache/arrow-go/arrow/ipc", "github.com/apache/arrow-go/arrow/memory", "github.com/apache/arrow-go/arrow/scalar", "github.com/apache/arrow-go/arrow/tensor", "github.com/apache/arrow-go/parquet/pqarrow", "github.com/apache/arrow/go/arrow", "github.com/apache/arrow/go/arrow/array", "github.com/apache/arrow/go/arrow/avro", "github.com/apache/arrow/go/arrow/cdata", "github.com/apache/arrow/go/arrow/compute", "github.com/apache/arrow/go/arrow/csv", "github.com/apache/arrow/go/arrow/flight", "github.com/apache/arrow/go/arrow/ipc", "github.com/apache/arrow/go/arrow/memory", "github.com/apache/arrow/go/arrow/scalar", "github.com/apache/arrow/go/arrow/tensor", "github.com/apache/arrow/go/parquet/pqarrow"},
 		releases: []string{"Release"},
+	},
+	{
+		name:     "bolt",
+		triggers: []string{"github.com/boltdb/bolt", "go.etcd.io/bbolt"},
+		releases: []string{"Close", "Commit", "Rollback"},
 	},
 	{
 		name:     "context",
@@ -33,14 +48,34 @@ var packs = []*pack{
 		triggers: []string{"C.cur"},
 	},
 	{
+		name:     "flock",
+		triggers: []string{"github.com/gofrs/flock"},
+		releases: []string{"Close", "Unlock"},
+	},
+	{
+		name:     "fsnotify",
+		triggers: []string{"github.com/fsnotify/fsnotify"},
+		releases: []string{"Close"},
+	},
+	{
 		name:     "gocv",
 		triggers: []string{"gocv.io/x/gocv", "gocv.io/x/gocv/contrib", "gocv.io/x/gocv/cuda"},
 		releases: []string{"Close", "Release"},
 	},
 	{
+		name:     "goredis",
+		triggers: []string{"github.com/go-redis/redis", "github.com/redis/go-redis"},
+		releases: []string{"Channel", "ChannelSize", "ChannelWithSubscriptions", "Close"},
+	},
+	{
 		name:     "gorgonia",
 		triggers: []string{"gorgonia.org/cu", "gorgonia.org/cu/nvrtc"},
 		releases: []string{"Destroy", "Unload"},
+	},
+	{
+		name:     "gorm",
+		triggers: []string{"database/sql", "github.com/jinzhu/gorm", "gorm.io/gorm"},
+		releases: []string{"Close"},
 	},
 	{
 		name:     "grpc",
@@ -57,6 +92,11 @@ var packs = []*pack{
 		releases: []string{"Close"},
 	},
 	{
+		name:     "klauspost",
+		triggers: []string{"github.com/klauspost/compress/gzip", "github.com/klauspost/compress/zip", "github.com/klauspost/compress/zlib", "github.com/klauspost/compress/zstd"},
+		releases: []string{"Close"},
+	},
+	{
 		name:     "levelzero",
 		triggers: []string{"C.zeC", "C.zeE", "C.zeF", "C.zeI", "C.zeK", "C.zeM", "C.zeP", "C.zeS", "C.zeV"},
 	},
@@ -69,6 +109,11 @@ var packs = []*pack{
 		triggers: []string{"github.com/golang/glog", "github.com/sirupsen/logrus", "go.uber.org/zap", "k8s.io/klog"},
 	},
 	{
+		name:     "mongo",
+		triggers: []string{"go.mongodb.org/mongo-driver/mongo"},
+		releases: []string{"All", "Close", "Disconnect", "EndSession"},
+	},
+	{
 		name:     "nccl",
 		triggers: []string{"C.ncc"},
 	},
@@ -78,8 +123,18 @@ var packs = []*pack{
 		releases: []string{"Close", "Quit"},
 	},
 	{
+		name:     "opencensus",
+		triggers: []string{"go.opencensus.io/trace"},
+		releases: []string{"End"},
+	},
+	{
 		name:     "opencl",
 		triggers: []string{"C.clC", "C.clE", "C.clL", "C.clR", "C.clS"},
+	},
+	{
+		name:     "opentracing",
+		triggers: []string{"github.com/opentracing/opentracing-go"},
+		releases: []string{"Finish", "FinishWithOptions"},
 	},
 	{
 		name:     "os",
@@ -101,9 +156,19 @@ var packs = []*pack{
 		triggers: []string{"github.com/prometheus/client_golang/prometheus"},
 	},
 	{
+		name:     "redigo",
+		triggers: []string{"github.com/garyburd/redigo/redis", "github.com/gomodule/redigo/redis"},
+		releases: []string{"Close"},
+	},
+	{
 		name:     "runtime",
 		triggers: []string{"iter", "runtime", "runtime/cgo", "runtime/pprof", "runtime/trace"},
 		releases: []string{"Delete", "End", "Stop", "Unpin"},
+	},
+	{
+		name:     "s3",
+		triggers: []string{"github.com/aws/aws-sdk-go-v2/service/s3", "io"},
+		releases: []string{"Close"},
 	},
 	{
 		name:     "semaphore",
@@ -114,6 +179,11 @@ var packs = []*pack{
 		name:     "sql",
 		triggers: []string{"database/sql", "github.com/jmoiron/sqlx"},
 		releases: []string{"Close", "Commit", "Rollback", "Scan"},
+	},
+	{
+		name:     "ssh",
+		triggers: []string{"github.com/pkg/sftp", "golang.org/x/crypto/ssh"},
+		releases: []string{"Close", "CombinedOutput", "Output", "Run", "Wait"},
 	},
 	{
 		name:     "std",
@@ -145,5 +215,10 @@ var packs = []*pack{
 	{
 		name:     "ur",
 		triggers: []string{"C.urA", "C.urC", "C.urD", "C.urE", "C.urK", "C.urL", "C.urM", "C.urP", "C.urQ", "C.urS", "C.urU", "C.urV"},
+	},
+	{
+		name:     "websocket",
+		triggers: []string{"github.com/coder/websocket", "github.com/coder/websocket/wsjson", "github.com/gorilla/websocket", "nhooyr.io/websocket", "nhooyr.io/websocket/wsjson"},
+		releases: []string{"Close", "CloseNow", "CloseRead", "NetConn", "UnderlyingConn"},
 	},
 }

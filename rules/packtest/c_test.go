@@ -46,6 +46,7 @@ var (
 )
 
 func TestCNames(t *testing.T) {
+	t.Parallel()
 	flags := []string{"-w", "-I" + fromScript(t, "PAIRLINT_TEST_HEADERS"), "-D_GNU_SOURCE", "-D__HIP_PLATFORM_AMD__", "-DCL_TARGET_OPENCL_VERSION=300"}
 	imports := importer{universe: load(t, "linux", "runtime/cgo", "syscall")}
 	byPack := map[string][]claim{}

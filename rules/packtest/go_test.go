@@ -11,7 +11,13 @@ import (
 )
 
 // majors gives the version in go.mod of each module that the packs name without one.
-var majors = map[string]string{"github.com/apache/arrow-go": "/v18", "github.com/jackc/pgx": "/v5", "k8s.io/klog": "/v2"}
+var majors = map[string]string{
+	"github.com/apache/arrow-go":  "/v18",
+	"github.com/jackc/pgx":        "/v5",
+	"github.com/redis/go-redis":   "/v9",
+	"go.mongodb.org/mongo-driver": "/v2",
+	"k8s.io/klog":                 "/v2",
+}
 
 func withMajor(path string) string {
 	for module, major := range majors {
@@ -30,14 +36,22 @@ var earlier = map[string][]string{
 	"github.com/apache/arrow-go/arrow/ipc":     {"github.com/apache/arrow/go/v17/arrow/ipc"},
 	"github.com/apache/arrow-go/arrow/memory":  {"github.com/apache/arrow/go/v17/arrow/memory"},
 	"github.com/apache/arrow-go/arrow/scalar":  {"github.com/apache/arrow/go/v17/arrow/scalar"},
+	"github.com/coder/websocket":               {"nhooyr.io/websocket"},
+	"github.com/coder/websocket/wsjson":        {"nhooyr.io/websocket/wsjson"},
+	"github.com/gomodule/redigo/redis":         {"github.com/garyburd/redigo/redis"},
 	"github.com/jackc/pgx":                     {"github.com/jackc/pgx", "github.com/jackc/pgx/v4"},
 	"github.com/jackc/pgx/pgconn":              {"github.com/jackc/pgconn"},
 	"github.com/jackc/pgx/pgxpool":             {"github.com/jackc/pgx/v4/pgxpool"},
+	"github.com/rabbitmq/amqp091-go":           {"github.com/streadway/amqp"},
+	"github.com/redis/go-redis":                {"github.com/go-redis/redis", "github.com/go-redis/redis/v8"},
+	"go.etcd.io/bbolt":                         {"github.com/boltdb/bolt"},
+	"go.mongodb.org/mongo-driver/mongo":        {"go.mongodb.org/mongo-driver/mongo"},
 }
 
 func versionsOf(path string) []string { return append([]string{withMajor(path)}, earlier[path]...) }
 
 func TestGoNames(t *testing.T) {
+	t.Parallel()
 	claims := slices.DeleteFunc(readClaims(t), func(c claim) bool { return c.pkg() == "" })
 	all, system := map[string]bool{}, map[string]bool{}
 	for _, c := range claims {

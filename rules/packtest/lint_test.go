@@ -20,6 +20,11 @@ func TestLintAgainstRealHeaders(t *testing.T) {
 
 func TestLintAgainstRealLibraries(t *testing.T) { lint(t, "libraries") }
 
+func TestLintAgainstRealClients(t *testing.T) {
+	t.Parallel()
+	lint(t, "clients")
+}
+
 // lint requires just the findings that are marked in a fixture of one file.
 func lint(t *testing.T, fixture string, env ...string) {
 	t.Helper()
