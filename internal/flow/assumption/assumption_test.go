@@ -24,6 +24,7 @@ func TestEachConstantHasItsRowAndGroup(t *testing.T) {
 		{assumption.CallerReleases, "caller-releases", ending},
 		{assumption.EndedElsewhere, "ended-elsewhere", ending},
 		{assumption.HoldsNothing, "holds-nothing", ending},
+		{assumption.StateDecides, "state-decides", ending},
 		{assumption.ErrorIsSet, "error-is-set", closing},
 		{assumption.StatusIsSuccess, "status-is-success", closing},
 		{assumption.LookupSucceeds, "lookup-succeeds", closing},

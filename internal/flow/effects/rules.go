@@ -155,8 +155,11 @@ func (a *Applier) applyRules(b state.Branch, c *state.Call) []ruled {
 }
 
 // followsLocal reports whether an operation of a local pair bears on the run. One in a field is nobody's to release.
+// A handle of another pair that it starts anew, as Reset does, can be released again.
 func (a *Applier) followsLocal(b state.Branch, c *state.Call, op *rules.Op) bool {
 	if a.Goal.IsOwed() {
+		isRestarted := op.Role == rules.Acquire && model.IsKeyed(op) && a.Heap.Operand(b, c, op).Identity() == b.S.Ob.Handle
+		b.S.Ob.Vague = b.S.Ob.Vague || isRestarted
 		return a.Goal.Pair == op.Pair
 	}
 	return op.Role == rules.Release && a.Heap.Operand(b, c, op).Unbox().Depth == 0

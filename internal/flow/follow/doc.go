@@ -2,7 +2,7 @@
 // weighs the outcomes for an acquire, and package summarize those for an input.
 //
 // [Explorer.Explore] follows the handle of one acquire, on which an outcome can be a misuse or a count that is
-// still owed. [FollowInput] follows a value that the caller has, and only counts.
+// still owed. With a site that is Held, it follows a handle that the function finds in its receiver. [FollowInput] follows a value that the caller has, and only counts.
 //
 // It imports interp and the layers below, and neither scan nor those above. It changes the states and terms of its
 // own runs, the steps that the engine and the Explorer have spent, and the Ahead of the site that it is asked about.

@@ -65,8 +65,11 @@ func isCallOrWait(instr ssa.Instruction) bool {
 //	sub := bus.Subscribe()
 func (j *judgement) endsWithParent() bool {
 	call, ok := j.Site.Instr.(*ssa.Call)
-	if !ok || j.Site.Op == nil || len(j.Site.Op.Parents) == 0 || j.Site.Pair.Builtin {
+	if !ok || j.Site.Op == nil || len(j.Site.Op.Parents) == 0 {
 		return false
+	}
+	if j.Site.Pair.Builtin && j.Site.Op.Parents[0].Root != rules.Recv {
+		return false // a context or a directory that is dropped does not end
 	}
 	i := j.Site.Op.Parents[0].Index
 	if j.Site.Op.Parents[0].Root == rules.Arg && call.Call.Signature().Recv() != nil {

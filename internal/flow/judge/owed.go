@@ -23,7 +23,9 @@ func (j *judgement) isOwed(o *interp.Outcome) bool {
 func (j *judgement) isAskedFor(o *interp.Outcome) bool {
 	leaves := o.Reason == verdict.Exit
 	switch {
-	case j.isExcused(o), j.Site.Pair.Local && !o.Ob.Used && j.Site.Pair.Owed != rules.OnFailure:
+	case j.isExcused(o):
+		return false
+	case j.Site.Pair.Local && (j.ir.InTest(j.Fn) || !o.Ob.Used && j.Site.Pair.Owed != rules.OnFailure):
 		return false
 	case j.Site.Pair.Owed == rules.OnFailure:
 		return leaves && o.Way == summary.Returns && model.IsFailure(j.Fn.Signature, o.Guard)

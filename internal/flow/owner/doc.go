@@ -2,10 +2,10 @@
 //
 // A path ends where its function does, but the obligation may go on in an object. [Owners] answers the
 // questions that are left then. Does anything release this field? Which method should a caller use?
-// Is there a function whose job is to unlock this lock?
+// Is there a function whose job is to unlock this lock? Which fields own a handle, and which methods must end them?
 //
 // The package imports term and the packages below it. It knows nothing of states or paths. It reads
-// the SSA form, the rules and summaries, and changes only its [FieldIndex] and its own cache. The index
+// the SSA form, the rules and summaries, and changes only its [FieldIndex], its list of [Owned] fields and its own cache. The index
 // is filled from above: whoever summarizes a function notes what that does with fields. So a question
 // has the functions that bear on it summarized first, which can come back here with other questions.
 //

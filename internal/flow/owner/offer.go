@@ -50,7 +50,9 @@ func (o *Owners) effectOfMethod(t types.Type, key summary.Release, pair *rules.P
 	}
 	if method := o.Model.MethodNamed(t, key.Name); method != nil {
 		for _, op := range method.Ops {
-			effect = max(effect, op.Effect)
+			if op.Pair == pair || !method.Abstract { // an interface's Close is the release of many pairs
+				effect = max(effect, op.Effect)
+			}
 		}
 		for _, subject := range o.Model.SummaryOf(method).Subjects {
 			effect = max(effect, model.EffectOfKey(pair, subject.Release))

@@ -26,7 +26,7 @@ func Blind(funcs []*ssa.Function, tracked map[ssa.Instruction]bool) []Untracked 
 			}
 			for result := range call.Call.Signature().Results().Variables() {
 				named := namedOf(result.Type())
-				if _, isKnown := hasRelease[named]; named != nil && !isKnown {
+				if _, isKnown := hasRelease[named]; named != nil && !isKnown && !isStruct(result.Type()) {
 					hasRelease[named] = slices.ContainsFunc(releaseMethods(named.Type()), func(release *types.Func) bool {
 						return release.Exported() || !named.Exported()
 					})

@@ -36,7 +36,24 @@ func (j *Journal) Start(path string) (err error) {
 	return err
 }
 
-func (j *Journal) Stop() error { return j.file.Close() }
+func (j *Journal) File() *os.File { return j.file }
+
+type Log struct {
+	file   *os.File
+	closed bool
+}
+
+// Close is checked on every path.
+func (l *Log) Start(path string) (err error) {
+	l.file, err = os.Create(path) // released
+	return err
+}
+
+func (l *Log) Close() {
+	if !l.closed {
+		l.file.Close() // assumes state-decides
+	}
+}
 
 func closeIf(f *os.File, err error) {
 	if errors.Is(err, io.EOF) {

@@ -1,0 +1,86 @@
+// Package lineage has handles that end with a parent, and writers that others may flush.
+package lineage
+
+import (
+	"bufio"
+	"context"
+	"database/sql"
+	"encoding/csv"
+	"io"
+	"net/textproto"
+	"os"
+	"time"
+)
+
+type key struct{}
+
+// Right: the inner context ends with the outer.
+func Nested(ctx context.Context, work func(context.Context)) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	inner, _ := context.WithTimeout(context.WithValue(ctx, key{}, 1), time.Second)
+	work(inner)
+}
+
+// Wrong: the rows are closed as the function returns.
+func Query(ctx context.Context, db *sql.DB) (*sql.Rows, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	return db.QueryContext(ctx, "SELECT 1") // want use-after-release
+}
+
+// Wrong: a statement ends with its transaction.
+func Late(tx *sql.Tx) error {
+	stmt, err := tx.Prepare("DELETE FROM item")
+	if err != nil {
+		return err
+	}
+	if err := tx.Commit(); err != nil {
+		return err
+	}
+	_, err = stmt.Exec() // want use-after-release
+	return err
+}
+
+// Right: its caller only wants the name.
+func touch(name string) *os.File {
+	f, err := os.Create(name)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	return f
+}
+
+func Touched() string { return touch("mark").Name() }
+
+// Right: PrintfLine flushes.
+func Line(w io.Writer) error { return textproto.NewWriter(bufio.NewWriter(w)).PrintfLine("hello") }
+
+// Right: csv takes the buffer for its own.
+func Record(w io.Writer) {
+	cw := csv.NewWriter(bufio.NewWriter(w))
+	cw.Write([]string{"a"})
+	cw.Flush()
+}
+
+type encoder struct{ w *bufio.Writer }
+
+func (e *encoder) finish() error { return e.w.Flush() }
+
+// Right: the encoder flushes.
+func Encode(w io.Writer) error {
+	e := &encoder{bufio.NewWriter(w)}
+	e.w.WriteByte(1)
+	return e.finish()
+}
+
+// Right: nothing was written on the early return.
+func Optional(w io.Writer, text string) error {
+	bw := bufio.NewWriter(w)
+	if text == "" {
+		return nil
+	}
+	bw.WriteString(text)
+	return bw.Flush()
+}
