@@ -64,7 +64,7 @@ type Pair struct {
 	Shared bool
 	// Exclusive says that whoever holds the lock blocks by taking it again, for this pair or another that is exclusive.
 	Exclusive bool
-	// Local says that only a function which uses the handle and keeps it to itself owes it.
+	// Local says that only a function which keeps the handle to itself owes it.
 	Local bool
 	// Drains says that the function which comes beside the handle releases it when its last result is false.
 	Drains bool

@@ -191,7 +191,7 @@ var packs = []*pack{
 	},
 	{
 		name:     "stream",
-		triggers: []string{"archive/tar", "archive/zip", "bufio", "bytes", "compress/flate", "compress/gzip", "compress/lzw", "compress/zlib", "debug/elf", "debug/macho", "debug/pe", "debug/plan9obj", "encoding/ascii85", "encoding/base32", "encoding/base64", "encoding/csv", "encoding/hex", "io", "mime/multipart", "mime/quotedprintable", "net/http/httputil", "net/smtp", "strings", "text/tabwriter"},
+		triggers: []string{"archive/tar", "archive/zip", "bufio", "bytes", "compress/flate", "compress/gzip", "compress/lzw", "compress/zlib", "debug/elf", "debug/macho", "debug/pe", "debug/plan9obj", "encoding/ascii85", "encoding/base32", "encoding/base64", "encoding/csv", "encoding/hex", "encoding/xml", "io", "mime/multipart", "mime/quotedprintable", "net/http/httputil", "net/smtp", "strings", "text/tabwriter"},
 		releases: []string{"Close", "CloseWithError"},
 	},
 	{

@@ -25,7 +25,7 @@ func (j *judgement) isAskedFor(o *interp.Outcome) bool {
 	switch {
 	case j.isExcused(o):
 		return false
-	case j.Site.Pair.Local && (j.ir.InTest(j.Fn) || !o.Ob.Used && j.Site.Pair.Owed != rules.OnFailure):
+	case j.Site.Pair.Local && (j.ir.InTest(j.Fn) || !o.Ob.Used && j.Site.Pair.Owed == rules.OnSuccess):
 		return false
 	case j.Site.Pair.Owed == rules.OnFailure:
 		return leaves && o.Way == summary.Returns && model.IsFailure(j.Fn.Signature, o.Guard)

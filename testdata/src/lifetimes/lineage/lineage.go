@@ -6,7 +6,9 @@ import (
 	"context"
 	"database/sql"
 	"encoding/csv"
+	"encoding/xml"
 	"io"
+	"mime/multipart"
 	"net/textproto"
 	"os"
 	"time"
@@ -83,4 +85,37 @@ func Optional(w io.Writer, text string) error {
 	}
 	bw.WriteString(text)
 	return bw.Flush()
+}
+
+// Wrong: the tokens stay in the buffer.
+func Tokens(w io.Writer, start xml.StartElement) error {
+	e := xml.NewEncoder(w)
+	e.EncodeToken(start) // want leak
+	return e.EncodeToken(start.End())
+}
+
+// Right.
+func TokensFlushed(w io.Writer, start xml.StartElement) error {
+	e := xml.NewEncoder(w)
+	e.EncodeToken(start)
+	e.EncodeToken(start.End())
+	return e.Flush()
+}
+
+// Right: the encoder is its caller's.
+func (key) MarshalXML(e *xml.Encoder, start xml.StartElement) error {
+	e.EncodeToken(start)
+	return e.EncodeToken(start.End())
+}
+
+// Wrong: an empty form's files stay on disk.
+func Fields(r *multipart.Reader) (int, error) {
+	form, err := r.ReadForm(1 << 20) // want leak
+	if err != nil {
+		return 0, err
+	}
+	if len(form.Value) == 0 {
+		return 0, io.EOF
+	}
+	return len(form.Value), form.RemoveAll()
 }
