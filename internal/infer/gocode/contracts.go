@@ -45,11 +45,17 @@ func (in *inference) inferByContract() {
 	}
 	for _, fn := range in.funcs {
 		for i := range fn.Signature.Results().Len() {
-			if r := (result{fn, i}); types.IsInterface(r.typ()) && len(in.releasesOf(namedOf(r.typ()))) > 0 && !in.isClaimed(r) && !in.holdsNothing(r) {
+			if r := (result{fn, i}); types.IsInterface(r.typ()) && len(in.releasesOf(namedOf(r.typ()))) > 0 && !in.isClaimed(r) && !in.holdsNothing(r) && !in.isOnlyLent(r) {
 				add(objectOf(fn), i, docOf(fn), len(in.originOf(r).stocks)+len(in.originOf(r).params) > 0)
 			}
 		}
 	}
+}
+
+// isOnlyLent reports whether a result is always read from a field, by a function that does nothing which lasts.
+func (in *inference) isOnlyLent(r result) bool {
+	o := in.originOf(r)
+	return !o.isNew && !o.isOpaque && len(o.pools) == 0 && len(in.deedsOf(r.fn)) == 0
 }
 
 // holdsNothing reports whether a result is always a new object of the package whose releases give nothing back.

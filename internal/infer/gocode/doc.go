@@ -10,7 +10,7 @@
 //
 //	deeds.go, net.go   what a function does to fields and variables, through its callees, less what it undoes itself
 //	origins.go         whether a result is new, or is only lent
-//	handles.go, pools.go, closures.go, counts.go, contracts.go   the shapes of pair
+//	handles.go, pools.go, leases.go, closures.go, counts.go, contracts.go   the shapes of pair
 //
 // Names choose the candidates, and doc comments and callers say how strictly a release is owed.
 // The result is a list of [rules.Declaration], each with its evidence, which rank below every written rule.

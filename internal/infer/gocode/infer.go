@@ -80,6 +80,7 @@ func Infer(input Input) []rules.Declaration {
 		}
 	}
 	in.inferPools()
+	in.inferLeases()
 	in.inferClosures()
 	in.inferCounts()
 	in.inferByContract()
