@@ -118,6 +118,8 @@ func (x *syntax) ownersLeak(r verdict.Report, h handle) string {
 		return fmt.Sprintf("the rest of %s is not released when %s returns here; release every element, and join the errors", h, r.Func.Name())
 	case r.Reason == verdict.Skipped:
 		return fmt.Sprintf("%s is not released when %s returns here; release it whatever fails, and join the errors", h, r.Func.Name())
+	case r.Reason == verdict.Stranded:
+		return fmt.Sprintf("%s is released only when it is replaced, and not by %s; release it here too", h, r.Func.Name())
 	case isStore:
 		return fmt.Sprintf("%s is overwritten while it may own a live handle; release the old one first", h)
 	}

@@ -16,7 +16,7 @@
 //	lent     A call that cannot be resolved was given it, and may or may not have taken it: [Applier.Lend].
 //	unseen   A callee whose summary is cut short was given it, so that a leak would not be certain.
 //
-// At an exit, [Applier.Holdings] lists the places at which a caller can find it.
+// A [Lineage] knows with which values a handle ends. At an exit, [Applier.Holdings] lists the places at which a caller can find it.
 //
 // Its invariants:
 //

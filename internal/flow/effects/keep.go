@@ -234,3 +234,19 @@ func (a *Applier) StoreAt(s *state.State, t *term.Term, path []summary.Step, val
 
 // canUnite reports whether two values differ, and a union can stand for both: neither is the address of a field or element.
 func canUnite(a, b *term.Term) bool { return a != b && !a.IsAddress() && !b.IsAddress() }
+
+// MayAdopt reports whether a call may see to the release of a local handle that is in argument i. No summary follows one in a field.
+// The standard library releases only what it keeps unsealed, or wraps in a local handle of its own.
+func (a *Applier) MayAdopt(s *state.State, c *state.Call, i int) bool {
+	isStandard := c.Callee != nil && c.Callee.Obj != nil && c.Callee.Fn == nil && a.IR.IsStandard(c.Callee.Pkg())
+	if !isStandard || !s.IsHandle(c.Args[i]) {
+		return !isStandard && !s.IsHandle(c.Args[i])
+	}
+	if c.IsMethod() && i == 0 || a.Goal.Pair.Owed == rules.OnFailure {
+		return false
+	}
+	isWrapped := slices.ContainsFunc(c.Callee.Ops, func(op rules.Op) bool { return op.Role == rules.Acquire && op.Pair.Local })
+	return isWrapped || slices.ContainsFunc(a.Model.SummaryOf(c.Callee).Subjects, func(subject summary.Subject) bool {
+		return subject.Place.Equal(summary.Place{Root: summary.Param, Index: i}) && !subject.Borrowed && len(summary.Unite(subject.Cases).Holders) > 0
+	})
+}

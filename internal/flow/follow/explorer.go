@@ -6,13 +6,13 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/effects"
 	"github.com/pairlint/pairlint/internal/flow/interp"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/merge"
 	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/state"
 	"github.com/pairlint/pairlint/internal/flow/summary"
-	"github.com/pairlint/pairlint/internal/flow/term"
 	"github.com/pairlint/pairlint/internal/flow/verdict"
 	"github.com/pairlint/pairlint/rules"
 )
@@ -134,10 +134,7 @@ func (x *Explorer) newFollower(q Question, tracked *merge.Tracking, sketch *sket
 	}
 	f := &follower{Machine: x.NewMachine(q.Fn, goal, level, tracked), site: q.Site, sketch: sketch}
 	f.carriers = carriers{f.Run, f.Effects}
-	f.lineage = lineage{Run: f.Run, heap: f.Heap}
-	if q.Site.HasLineage() {
-		f.lineage.parents, f.lineage.ends = map[*term.Term][]*term.Term{}, map[*term.Term]*term.Term{}
-	}
+	f.lineage = effects.NewLineage(f.Heap, q.Site)
 	f.acquirer = acquirer{f.Machine, q.Site, &f.carriers, &f.Assumed}
 	f.horizon = horizon{Run: f.Run, effects: f.Effects, site: q.Site}
 	f.uses = useChecker{f.Run, f.Effects, q.Site}

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/flow/assumption"
+	"github.com/pairlint/pairlint/internal/flow/effects"
 	"github.com/pairlint/pairlint/internal/flow/interp"
 	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/state"
@@ -22,7 +23,7 @@ type follower struct {
 	sketch   *sketch // nil if the run starts at the function's entry
 	acquirer acquirer
 	carriers carriers
-	lineage  lineage
+	lineage  effects.Lineage
 	horizon  horizon
 	uses     useChecker
 }
@@ -104,7 +105,7 @@ func (f *follower) Returned(b state.Branch, c *state.Call) {
 	f.passStatus(b, c)
 	f.assumeFound(b, c)
 	f.carriers.pass(b, c)
-	f.lineage.note(b, c)
+	f.lineage.Note(b, c)
 }
 
 // Returning hands the handle over if a carrier outlives the function.
@@ -183,7 +184,7 @@ func (f *follower) reachSite(s *state.State, c *state.Call) ([]state.Branch, boo
 	}
 	branches, isLent := f.acquirer.acquire(s, c)
 	for _, b := range branches {
-		f.lineage.begin(b, c, f.site)
+		f.lineage.Begin(b, c, f.site)
 	}
 	if isLent {
 		f.Assumed |= assumption.HoldsNothing

@@ -59,7 +59,7 @@ func (f *follower) endsFromAfar(s *state.State, release effects.Release) bool {
 		return false
 	}
 	isOurs := slices.ContainsFunc(release.Call.Callee.Ops, func(op rules.Op) bool { return op.Pair == f.site.Pair })
-	return isOurs && (op.Value.Root == rules.NoValue || f.isPartOfHandle(s, release.Value))
+	return isOurs && (op.Value.Root == rules.NoValue || s.IsPartOfHandle(release.Value))
 }
 
 // isUnderHandle reports whether v is a part of a handle that closes itself, such as the connection under a client.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/state"
-	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
 	"github.com/pairlint/pairlint/internal/flow/verdict"
 	"github.com/pairlint/pairlint/internal/report/finding"
@@ -35,25 +34,8 @@ func (f *follower) checkLocks(s *state.State, c *state.Call) {
 // What a test leaves behind so ends with its process.
 func (f *follower) noteStop(s *state.State, c *state.Call) {
 	if stops := c.Callee.Rule().Stops; stops != nil && s.Ob.Count > 0 && !f.IR.InTest(f.Fn) {
-		f.Releases = f.Releases || f.isPartOfHandle(s, f.Heap.Selected(state.Branch{S: s}, c, *stops))
+		f.Releases = f.Releases || s.IsPartOfHandle(f.Heap.Selected(state.Branch{S: s}, c, *stops))
 	}
-}
-
-// isPartOfHandle reports whether v is the handle, or is read from its fields.
-func (f *follower) isPartOfHandle(s *state.State, v *term.Term) bool {
-	handle, v := s.Ob.Handle, v.Unbox()
-	if handle == nil || v.DerivesFrom(handle) {
-		return handle != nil
-	}
-	// A call has overwritten the fields of an object that the function made.
-	content := s.Content(handle)
-	if content != nil && content.Kind == term.Aggregate {
-		if slices.ContainsFunc(content.Entries, func(e term.Entry) bool { return e.Value == v }) {
-			return true
-		}
-		content = content.Base
-	}
-	return content != nil && v.DerivesFrom(content)
 }
 
 // noteLocalUse notes that a call is given the handle of a local pair, and hands that over unless the function still keeps it to itself.
@@ -65,26 +47,10 @@ func (f *follower) noteLocalUse(s *state.State, c *state.Call) {
 		if s.Ob.Count == 0 || !s.Reaches(arg) {
 			continue
 		}
-		if s.Ob.Used = true; f.mayAdopt(s, c, i) {
+		if s.Ob.Used = true; f.Effects.MayAdopt(s, c, i) {
 			f.HandOver(s, false)
 		}
 	}
-}
-
-// mayAdopt reports whether a call may see to the release of a local handle that is in argument i. No summary follows one in a field.
-// The standard library releases only what it keeps unsealed, or wraps in a local handle of its own.
-func (f *follower) mayAdopt(s *state.State, c *state.Call, i int) bool {
-	isStandard := c.Callee != nil && c.Callee.Obj != nil && c.Callee.Fn == nil && f.IR.IsStandard(c.Callee.Pkg())
-	if !isStandard || !s.IsHandle(c.Args[i]) {
-		return !isStandard && !s.IsHandle(c.Args[i])
-	}
-	if c.IsMethod() && i == 0 || f.site.Pair.Owed == rules.OnFailure {
-		return false
-	}
-	isWrapped := slices.ContainsFunc(c.Callee.Ops, func(op rules.Op) bool { return op.Role == rules.Acquire && op.Pair.Local })
-	return isWrapped || slices.ContainsFunc(f.Model.SummaryOf(c.Callee).Subjects, func(subject summary.Subject) bool {
-		return subject.Place.Equal(summary.Place{Root: summary.Param, Index: i}) && !subject.Borrowed && len(summary.Unite(subject.Cases).Holders) > 0
-	})
 }
 
 // drain runs a call of the function that came beside the handle, if its trailing false says that the handle is released.

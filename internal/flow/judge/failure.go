@@ -93,13 +93,11 @@ func mayFail(fn *ssa.Function, o *interp.Outcome) bool {
 	if model.IsFailure(fn.Signature, o.Guard) {
 		return true
 	}
-	// A function with no error to return gives up by returning early.
-	if ir.ErrorIndex(fn.Signature) < 0 {
-		return slices.ContainsFunc(o.Trace.Events(), func(e verdict.Event) bool {
-			return e.Kind == verdict.Branch && testsFailure(e)
-		})
-	}
-	return false
+	// A function with no error to return gives up by returning early. In any other, a deferred call may hide what it returns.
+	i := ir.ErrorIndex(fn.Signature)
+	return (i < 0 || !o.Guard.Of(summary.Result, i).IsZero()) && slices.ContainsFunc(o.Trace.Events(), func(e verdict.Event) bool {
+		return e.Kind == verdict.Branch && testsFailure(e) && (i < 0 || slices.Contains(o.At.Block().Preds, e.Instr.Block()))
+	})
 }
 
 // testsFailure reports whether a branch is the one on which an error is not nil.

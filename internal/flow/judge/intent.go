@@ -129,7 +129,7 @@ func returnsNil(fn *ssa.Function, o *interp.Outcome) bool {
 func (j *judgement) hasOtherEvidence(o *interp.Outcome) bool {
 	handle, pair := o.Ob.Handle, j.Site.Pair
 	switch {
-	case j.model.CalleeOf(j.Fn).Acquires():
+	case j.model.CalleeOf(j.Fn).Acquires() && !pair.Builtin:
 		return true // by inference, which says nothing of the exits that fail
 	case (o.Ob.Lock.Name != "" || pair.Inferred && j.Goal.IsLock()) && j.owners.HasReleaser(o.Ob.Lock, pair, j.Fn):
 		return true

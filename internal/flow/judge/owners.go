@@ -8,7 +8,6 @@ import (
 
 	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/follow"
-	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/interp"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/model"
@@ -31,6 +30,9 @@ func (jd *Judge) Owners() (verdicts []verdict.Verdict, checked map[*types.Var]bo
 		}
 		if len(endings) == 0 || owned.IsShared || jd.owners.GivesOut(owned.Field) {
 			continue
+		}
+		if !checked[owned.Field] {
+			verdicts = append(verdicts, jd.judgeForgotten(endings, owned.Field)...)
 		}
 		for _, fn := range jd.owners.MethodsThatSelect(owned.Field) {
 			if endings[0].Place.Has(summary.Element) {
@@ -110,7 +112,10 @@ func (j *judgement) skipsOnFailure(o *interp.Outcome) bool {
 		if e.Kind != verdict.Branch || e.Instr.Parent() != j.Fn {
 			return false
 		}
-		taken, other := e.Instr.Block().Succs[1-hash.Bit(e.Taken)], e.Instr.Block().Succs[hash.Bit(e.Taken)]
+		taken, other := e.Instr.Block().Succs[1], e.Instr.Block().Succs[0]
+		if e.Taken {
+			taken, other = other, taken
+		}
 		return !leads.Has(taken) && leads.Has(other) && j.isFailureOfWork(e)
 	})
 }
@@ -118,37 +123,8 @@ func (j *judgement) skipsOnFailure(o *interp.Outcome) bool {
 // isFailureOfWork reports whether a branch is the one on which a call has failed, other than one that asks after the owner's state.
 func (jd *Judge) isFailureOfWork(e verdict.Event) bool {
 	call := ir.CallOf(ir.TestedError(e.Instr.(*ssa.If).Cond))
-	return call != nil && testsFailure(e) && !jd.model.StaticCallee(&call.Call).Rule().Failure && !jd.canRefuse(call, 0)
+	return call != nil && testsFailure(e) && !jd.model.StaticCallee(&call.Call).Rule().Failure && !jd.owners.CanRefuse(call)
 }
-
-// canRefuse reports whether a call is of a function of the package that can give an error of its own, as for "already closed".
-func (jd *Judge) canRefuse(call *ssa.Call, depth int) bool {
-	c := jd.model.StaticCallee(&call.Call)
-	isOnOwner := call.Parent().Signature.Recv() != nil && slices.Contains(call.Call.Args, ssa.Value(call.Parent().Params[0]))
-	if c == nil || c.Fn == nil || !isOnOwner && ir.ReceiverOf(&call.Call) != nil && !isCaptured(ir.ReceiverOf(&call.Call)) {
-		return false
-	}
-	i := ir.ErrorIndex(c.Sig)
-	return depth > maxRelays || slices.ContainsFunc(ir.Returns(c.Fn), func(ret *ssa.Return) bool {
-		v := ir.Returned(ret, i)
-		if inner := ir.CallOf(v); inner != nil {
-			return jd.canRefuse(inner, depth+1) || !slices.ContainsFunc(ir.Deciding(ret.Block()), testsError) && len(c.Fn.Blocks) > 1 && isMade(inner)
-		}
-		load, isLoad := v.(*ssa.UnOp)
-		return isLoad && !ir.IsAlloc(load.X)
-	})
-}
-
-// isCaptured reports whether v is read from a variable, as a receiver is that a literal captures.
-func isCaptured(v ssa.Value) bool {
-	load, ok := v.(*ssa.UnOp)
-	return ok && ir.IsAlloc(load.X)
-}
-
-func testsError(cond ssa.Value) bool { return ir.TestedError(cond) != nil }
-
-// isMade reports whether a call makes an error of a constant text.
-func isMade(call *ssa.Call) bool { return len(call.Call.Args) > 0 && ir.IsConstant(call.Call.Args[0]) }
 
 // judgeSweep reports a return from the loop in which a method releases the elements of a field, if a failure leads to it.
 func (jd *Judge) judgeSweep(at ssa.Instruction, e owner.Ending, field *types.Var) verdict.Verdict {
@@ -176,30 +152,4 @@ func (jd *Judge) judgeSweep(at ssa.Instruction, e owner.Ending, field *types.Var
 		}
 	}
 	return v
-}
-
-// judgeReplacement reports a store that overwrites a field which a new owner has filled, on a path that neither releases
-// the old handle nor asks whether there is one.
-func (jd *Judge) judgeReplacement(store *ssa.Store, e owner.Ending, field *types.Var) verdict.Verdict {
-	j := jd.followHeld(store, e, field)
-	for _, o := range j.Outcomes {
-		switch {
-		case !isLeftHeld(o) || o.Ob.Replaced == nil || len(j.verdict.Reports) > 0:
-		case o.Ob.Others:
-			j.assume(assumption.SameHandle)
-		case asksState(o) || jd.owners.MayBePrepared(j.Fn, field):
-			j.assume(assumption.StateDecides)
-		case j.isCertain(debt{Outcome: o}):
-			j.report(o, finding.Leak, verdict.Replaced).End = o.Ob.Replaced
-		}
-	}
-	return j.verdict
-}
-
-// asksState reports whether a path tests anything but the error of a call before it replaces the handle.
-func asksState(o *interp.Outcome) bool {
-	return slices.ContainsFunc(o.Trace.Events(), func(e verdict.Event) bool {
-		return e.Kind == verdict.Branch && e.Instr.Block() != o.Ob.Replaced.Block() && ir.CallOf(ir.TestedError(e.Instr.(*ssa.If).Cond)) == nil &&
-			(e.Instr.Parent() != o.Ob.Replaced.Parent() || !o.Ob.Replaced.Block().Dominates(e.Instr.Block()))
-	})
 }

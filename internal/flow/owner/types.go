@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/flow/ir"
+	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/rules"
 )
@@ -104,6 +105,38 @@ func (o *Owners) isFinal(e Ending, all []Ending, field *types.Var) bool {
 	return !slices.ContainsFunc(all, func(rival Ending) bool {
 		return rival.Fn != e.Fn && rival.isSure && !Refills(rival.Fn, field) && !o.calls(rival.Fn, e.Fn) && !o.calls(e.Fn, rival.Fn)
 	})
+}
+
+// ReleaseThatIgnores returns the one method that is named like the release of a field's owner, if nothing but some endings
+// and their callers releases the field, and that method is none of them. Otherwise it returns nil.
+func (o *Owners) ReleaseThatIgnores(endings []Ending, field *types.Var) *ssa.Function {
+	isEnding := func(fn *ssa.Function) bool {
+		return slices.ContainsFunc(endings, func(e Ending) bool { return e.Fn == fn })
+	}
+	releases := func(fn *ssa.Function) bool {
+		use := o.Model.Summaries.Local(fn).Locks[model.LockID{Name: field.Name(), Field: field}]
+		return use != nil && len(use.Releases) > 0 && !o.IR.InTest(fn)
+	}
+	if slices.ContainsFunc(o.usersOf(field), func(fn *ssa.Function) bool {
+		return !isEnding(fn) && (releases(fn) || slices.Contains(o.releasersOf(field), fn))
+	}) {
+		return nil
+	}
+	t := endings[0].Fn.Params[0].Type()
+	keys := slices.DeleteFunc(o.Model.ReleasingMethods(t), func(key summary.Release) bool { return !o.Model.IsRealRelease(key) })
+	if len(keys) != 1 {
+		return nil
+	}
+	method := o.Model.MethodNamed(t, keys[0].Name)
+	if method == nil || method.Fn == nil || len(ir.Returns(method.Fn)) == 0 || !types.Identical(method.Fn.Params[0].Type(), t) {
+		return nil
+	}
+	if slices.ContainsFunc(o.Model.SummaryOf(method).Subjects, func(s summary.Subject) bool {
+		return s.Place.Depth() == 0 || len(s.Place.Path) > 1 && s.Place.Path[1].Var() == field
+	}) {
+		return nil
+	}
+	return method.Fn
 }
 
 // releasersOf returns the functions outside tests that release a field or hand it on, whichever object's it is.

@@ -130,3 +130,20 @@ func (s *State) leadsToHandle(t *term.Term) bool {
 func (c *Call) Holds(s *State) bool {
 	return c.Value != nil && s.leadsToHandle(c.Value) || slices.ContainsFunc(c.Args, s.leadsToHandle)
 }
+
+// IsPartOfHandle reports whether v is the handle, or is read from its fields.
+func (s *State) IsPartOfHandle(v *term.Term) bool {
+	handle, v := s.Ob.Handle, v.Unbox()
+	if handle == nil || v.DerivesFrom(handle) {
+		return handle != nil
+	}
+	// A call has overwritten the fields of an object that the function made.
+	content := s.Content(handle)
+	if content != nil && content.Kind == term.Aggregate {
+		if slices.ContainsFunc(content.Entries, func(e term.Entry) bool { return e.Value == v }) {
+			return true
+		}
+		content = content.Base
+	}
+	return content != nil && v.DerivesFrom(content)
+}

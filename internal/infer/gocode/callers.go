@@ -15,7 +15,7 @@ const (
 
 // usuallyReleased reports whether most calls of fn in the package give a result to one of the releases.
 // A call that stores or returns it has no say.
-func (in *inference) usuallyReleased(fn *types.Func, index int, releases []*types.Func) bool {
+func (in *reader) usuallyReleased(fn *types.Func, index int, releases []*types.Func) bool {
 	released, kept := 0, 0
 	for _, call := range in.callers[fn] {
 		switch fate := in.fateOf(resultOf(call, index), releases, 0); {
@@ -44,7 +44,7 @@ func resultOf(call *ssa.Call, index int) ssa.Value {
 // A fate is what a function does with a value on some path.
 type fate struct{ isReleased, isPassedOn bool }
 
-func (in *inference) fateOf(v ssa.Value, releases []*types.Func, depth int) fate {
+func (in *reader) fateOf(v ssa.Value, releases []*types.Func, depth int) fate {
 	var f fate
 	if v == nil || depth > maxDepth {
 		return f

@@ -12,7 +12,7 @@ import (
 )
 
 // deedsOfCall returns what a call does: by its body if that is in the package, by a rule, or else by its name.
-func (in *inference) deedsOfCall(call *ssa.CallCommon) []deed {
+func (in *reader) deedsOfCall(call *ssa.CallCommon) []deed {
 	args, callee := operands(call), calleeOf(call)
 	switch {
 	case isBuiltin(call, "close"):
@@ -47,7 +47,7 @@ func (in *inference) deedsOfCall(call *ssa.CallCommon) []deed {
 }
 
 // deedsOfArguments returns what the functions that a call is given do. They are taken to be called, as by once.Do.
-func (in *inference) deedsOfArguments(call *ssa.CallCommon) []deed {
+func (in *reader) deedsOfArguments(call *ssa.CallCommon) []deed {
 	var deeds []deed
 	callee := calleeOf(call)
 	if callee != nil && in.match(callee).Func != nil && in.match(callee).Func.Finalizer != nil {
@@ -69,7 +69,7 @@ func (in *inference) deedsOfArguments(call *ssa.CallCommon) []deed {
 }
 
 // startsArgument reports whether a function that is given another runs it in a goroutine, as errgroup's Go does.
-func (in *inference) startsArgument(callee *types.Func) bool {
+func (in *reader) startsArgument(callee *types.Func) bool {
 	if body := in.declared(callee); body != nil {
 		for instr := range instructions(body) {
 			if _, ok := instr.(*ssa.Go); ok {
@@ -81,7 +81,7 @@ func (in *inference) startsArgument(callee *types.Func) bool {
 }
 
 // passed returns the deeds of a function as they look from a call with some operands.
-func (in *inference) passed(body *ssa.Function, args []ssa.Value) []deed {
+func (in *reader) passed(body *ssa.Function, args []ssa.Value) []deed {
 	argument := func(v ssa.Value) ssa.Value {
 		if param, ok := v.(*ssa.Parameter); ok && param.Parent() == body && slices.Index(body.Params, param) < len(args) {
 			return args[slices.Index(body.Params, param)]
@@ -115,7 +115,7 @@ func (in *inference) passed(body *ssa.Function, args []ssa.Value) []deed {
 }
 
 // deedsByRule returns what the rules say that a call does to its operands.
-func (in *inference) deedsByRule(callee *types.Func, args []ssa.Value) []deed {
+func (in *reader) deedsByRule(callee *types.Func, args []ssa.Value) []deed {
 	var deeds []deed
 	for _, op := range in.match(callee).Ops {
 		i := op.Value.Index
@@ -150,7 +150,7 @@ func (in *inference) deedsByRule(callee *types.Func, args []ssa.Value) []deed {
 }
 
 // deedsByName returns what a function out of sight is taken to do to its first operand, if that is a field or global.
-func (in *inference) deedsByName(callee *types.Func, args []ssa.Value) []deed {
+func (in *reader) deedsByName(callee *types.Func, args []ssa.Value) []deed {
 	d := deed{verb: verbOfName(callee), location: in.locate(args[0])}
 	last := args[len(args)-1]
 	n, isConstant := constantOf(last)

@@ -62,7 +62,7 @@ type deed struct {
 }
 
 // deedsAt returns what one instruction does.
-func (in *inference) deedsAt(instr ssa.Instruction) []deed {
+func (in *reader) deedsAt(instr ssa.Instruction) []deed {
 	switch instr := instr.(type) {
 	case *ssa.Store:
 		return in.deedsOfStore(instr)
@@ -96,12 +96,12 @@ func (in *inference) deedsAt(instr ssa.Instruction) []deed {
 	return nil
 }
 
-func (in *inference) sending(ch, value ssa.Value) deed {
+func (in *reader) sending(ch, value ssa.Value) deed {
 	return deed{verb: sends, location: in.locate(ch), given: in.parameter(value)}
 }
 
 // receiving returns the deeds of a receive. It is patient unless something else, such as a timer, can end the wait for good.
-func (in *inference) receiving(ch ssa.Value, isPatient bool) []deed {
+func (in *reader) receiving(ch ssa.Value, isPatient bool) []deed {
 	if call, _ := callOf(ch); call != nil {
 		from := operands(&call.Call)
 		switch {
@@ -137,7 +137,7 @@ func inBackground(deeds []deed) []deed {
 	return started
 }
 
-func (in *inference) deedsOfStore(store *ssa.Store) []deed {
+func (in *reader) deedsOfStore(store *ssa.Store) []deed {
 	switch address := store.Addr.(type) {
 	case *ssa.FieldAddr, *ssa.Global:
 	case *ssa.IndexAddr:
@@ -173,7 +173,7 @@ func (in *inference) deedsOfStore(store *ssa.Store) []deed {
 }
 
 // stepOf returns raises or lowers if a value is that of a place, changed by one.
-func (in *inference) stepOf(value ssa.Value, at location) verb {
+func (in *reader) stepOf(value ssa.Value, at location) verb {
 	sum, ok := value.(*ssa.BinOp)
 	if !ok {
 		return 0
@@ -200,7 +200,7 @@ func appended(call *ssa.Call) []ssa.Value {
 }
 
 // keeping returns the deeds of putting a value in a place.
-func (in *inference) keeping(at location, value ssa.Value) []deed {
+func (in *reader) keeping(at location, value ssa.Value) []deed {
 	if basic, ok := value.Type().Underlying().(*types.Basic); ok && basic.Info()&(types.IsString|types.IsBoolean|types.IsFloat) != 0 {
 		return nil
 	}
@@ -212,7 +212,7 @@ func (in *inference) keeping(at location, value ssa.Value) []deed {
 }
 
 // parameter returns the one that v is, or nil.
-func (in *inference) parameter(v ssa.Value) *ssa.Parameter {
+func (in *reader) parameter(v ssa.Value) *ssa.Parameter {
 	for _, source := range in.sources(v) {
 		if param, ok := source.(*ssa.Parameter); ok {
 			return param

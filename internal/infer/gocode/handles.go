@@ -70,13 +70,21 @@ func (in *inference) candidates() []*candidate {
 				}
 			}
 		}
-		if recv := fn.Signature.Recv(); recv != nil && byType[namedOf(recv.Type())] != nil && strings.EqualFold(fn.Name(), "start") {
+		if recv := fn.Signature.Recv(); recv != nil && byType[namedOf(recv.Type())] != nil && isStarter(fn) {
 			byType[namedOf(recv.Type())].starters = append(byType[namedOf(recv.Type())].starters, fn)
 		}
 	}
 	return slices.DeleteFunc(all, func(c *candidate) bool {
 		slices.SortStableFunc(c.releases, compareReleases)
 		return slices.ContainsFunc(c.releases, func(r release) bool { return in.isRuled(objectOf(r.fn)) })
+	})
+}
+
+// isStarter reports whether a method may set its receiver going. One that is given a function starts that, for whoever owns the receiver.
+func isStarter(fn *ssa.Function) bool {
+	return strings.EqualFold(fn.Name(), "start") && !slices.ContainsFunc(fn.Params, func(param *ssa.Parameter) bool {
+		_, isFunc := param.Type().Underlying().(*types.Signature)
+		return isFunc
 	})
 }
 

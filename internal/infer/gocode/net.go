@@ -19,7 +19,7 @@ type act struct {
 }
 
 // deedsOf returns what fn has done when it succeeds: its deeds, less those that it undoes itself.
-func (in *inference) deedsOf(fn *ssa.Function) []deed {
+func (in *reader) deedsOf(fn *ssa.Function) []deed {
 	if deeds, ok := in.net[fn]; ok {
 		return deeds
 	}

@@ -64,7 +64,7 @@ func appendNew[T comparable](list []T, v T) []T {
 }
 
 // originOf returns where a result can come from, on any path.
-func (in *inference) originOf(r result) origin {
+func (in *reader) originOf(r result) origin {
 	o, ok := in.origins[r]
 	if ok {
 		return o
@@ -77,7 +77,7 @@ func (in *inference) originOf(r result) origin {
 	return o
 }
 
-func (in *inference) originOfValue(v ssa.Value) origin {
+func (in *reader) originOfValue(v ssa.Value) origin {
 	made := origin{isNew: true}
 	if named := namedOf(v.Type()); named != nil {
 		made.made = []*types.TypeName{named}
@@ -117,7 +117,7 @@ func (in *inference) originOfValue(v ssa.Value) origin {
 	return origin{stocks: []place{in.locate(v).place}}
 }
 
-func (in *inference) originOfAll(v ssa.Value) origin {
+func (in *reader) originOfAll(v ssa.Value) origin {
 	var o origin
 	if in.tracing[v] {
 		return o // a loop leads back to it
@@ -135,7 +135,7 @@ func isAlloc(v ssa.Value) bool {
 	return ok
 }
 
-func (in *inference) originOfCall(call *ssa.Call, i int) origin {
+func (in *reader) originOfCall(call *ssa.Call, i int) origin {
 	if body := in.bodyOf(&call.Call); body != nil {
 		o := in.originOf(result{body, i})
 		// A function that returns what it is given, as in newIter().init(), passes on the origin of that.
@@ -158,7 +158,7 @@ func (in *inference) originOfCall(call *ssa.Call, i int) origin {
 }
 
 // holding completes the deed of holding a value, and reports whether that can be a handle.
-func (in *inference) holding(d deed, value ssa.Value) (deed, bool) {
+func (in *reader) holding(d deed, value ssa.Value) (deed, bool) {
 	for _, v := range in.sources(value) {
 		if call, i := callOf(v); call != nil {
 			if held, ok := in.acquiredBy(d, call, i, 0); ok {
@@ -171,7 +171,7 @@ func (in *inference) holding(d deed, value ssa.Value) (deed, bool) {
 }
 
 // acquiredBy completes the deed of holding a result of a call, and reports whether the call acquires that.
-func (in *inference) acquiredBy(d deed, call *ssa.Call, i, depth int) (deed, bool) {
+func (in *reader) acquiredBy(d deed, call *ssa.Call, i, depth int) (deed, bool) {
 	callee := calleeOf(&call.Call)
 	d.given = nil
 	if callee != nil {
@@ -208,7 +208,7 @@ func (in *inference) acquiredBy(d deed, call *ssa.Call, i, depth int) (deed, boo
 }
 
 // acquiredIn is acquiredBy for a function of the package that may pass on what it acquires.
-func (in *inference) acquiredIn(d deed, r result, depth int) (deed, bool) {
+func (in *reader) acquiredIn(d deed, r result, depth int) (deed, bool) {
 	if depth > maxDepth || len(in.originOf(r).stocks) > 0 {
 		return d, false
 	}

@@ -39,7 +39,7 @@ type location struct {
 }
 
 // locate returns the last field or global on the way to v. An element is at the place of its container.
-func (in *inference) locate(v ssa.Value) location {
+func (in *reader) locate(v ssa.Value) location {
 	var at location
 	const maxLinks = 32 // a variable can be assigned a part of itself
 	for range maxLinks {
@@ -59,7 +59,7 @@ func (in *inference) locate(v ssa.Value) location {
 }
 
 // step returns the value of which v is a part or a copy, or nil. It notes the first field or global in at.
-func (in *inference) step(v ssa.Value, at *location) ssa.Value {
+func (in *reader) step(v ssa.Value, at *location) ssa.Value {
 	switch v := v.(type) {
 	case *ssa.FieldAddr:
 		at.noteField(v.X.Type(), v.Field)
@@ -106,7 +106,7 @@ func (at *location) noteField(whole types.Type, i int) {
 //	quit := make(chan struct{})
 //	go loop(quit)
 //	return &Worker{quit: quit}
-func (in *inference) adopt(v ssa.Value, at *location) {
+func (in *reader) adopt(v ssa.Value, at *location) {
 	if _, isChan := v.(*ssa.MakeChan); !isChan {
 		return
 	}

@@ -44,7 +44,7 @@ func objectOf(fn *ssa.Function) *types.Func {
 }
 
 // bodyOf returns the function of the package that a call runs, or nil.
-func (in *inference) bodyOf(call *ssa.CallCommon) *ssa.Function {
+func (in *reader) bodyOf(call *ssa.CallCommon) *ssa.Function {
 	if fn := call.StaticCallee(); fn != nil && fn.Parent() != nil {
 		return fn
 	}
@@ -55,7 +55,7 @@ func (in *inference) bodyOf(call *ssa.CallCommon) *ssa.Function {
 }
 
 // declared returns the body of a function that is written in the package, or nil.
-func (in *inference) declared(obj *types.Func) *ssa.Function {
+func (in *reader) declared(obj *types.Func) *ssa.Function {
 	if obj.Pkg() != in.SSA.Pkg || cgo.Name(obj.Name()) != "" || cgo.IsGlue(obj.Name()) {
 		return nil
 	}
@@ -110,7 +110,7 @@ func unconverted(v ssa.Value) ssa.Value {
 }
 
 // variable returns the local variable whose address v is, also from inside a literal, or nil.
-func (in *inference) variable(v ssa.Value) *ssa.Alloc {
+func (in *reader) variable(v ssa.Value) *ssa.Alloc {
 	for {
 		free, ok := v.(*ssa.FreeVar)
 		if !ok {
@@ -138,7 +138,7 @@ func assigned(variable ssa.Value) []ssa.Value {
 }
 
 // sources returns the values that v can be, through conversions, joins and local variables. Constants are left out.
-func (in *inference) sources(v ssa.Value) []ssa.Value {
+func (in *reader) sources(v ssa.Value) []ssa.Value {
 	var found, seen []ssa.Value
 	for todo := []ssa.Value{v}; len(todo) > 0; todo = todo[1:] {
 		v := unconverted(todo[0])
@@ -269,7 +269,7 @@ func is(t types.Type, path, name string) bool {
 func isContext(t types.Type) bool { return is(t, "context", "Context") }
 
 // methodOf returns the method of t or *t with a name, or nil.
-func (in *inference) methodOf(t types.Type, name string) *types.Func {
+func (in *reader) methodOf(t types.Type, name string) *types.Func {
 	obj, _, _ := types.LookupFieldOrMethod(t, true, in.SSA.Pkg, name)
 	if method, ok := obj.(*types.Func); ok {
 		return method.Origin()

@@ -199,3 +199,32 @@ func Throttled(t *Throttle, skip bool) {
 	}
 	t.Done(nil)
 }
+
+type Shelf struct {
+	mu       sync.RWMutex
+	segments []*Segment
+}
+
+// Wrong: that it yields a handle is no reason to keep the lock.
+func (s *Shelf) Fresh() *Segment {
+	s.mu.RLock() // want leak
+	return NewSegment()
+}
+
+// A Round runs functions for whoever ends it.
+type Round struct{ running sync.WaitGroup }
+
+func (r *Round) Start(work func()) {
+	r.running.Add(1)
+	go func() {
+		defer r.running.Done()
+		work()
+	}()
+}
+
+func (r *Round) Close() { r.running.Wait() }
+
+func Joined(work func()) {
+	r := new(Round)
+	r.Start(work)
+}

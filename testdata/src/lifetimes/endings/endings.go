@@ -173,3 +173,22 @@ var Router = newRouter()
 func newRouter() *router { return &router{divert: wrap} }
 
 func (r *router) Submit(c io.Closer) Future { return r.divert(c) }
+
+type Rotor struct{ data, log *os.File }
+
+func (r *Rotor) Rotate(name string) error {
+	next, err := os.Create(name)
+	if err != nil {
+		return err
+	}
+	if r.log != nil {
+		r.log.Close()
+	}
+	r.log = next
+	return nil
+}
+
+// Wrong: the last log stays open.
+func (r *Rotor) Close() error {
+	return r.data.Close() // want leak
+}

@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"encoding/csv"
 	"encoding/xml"
+	"errors"
 	"io"
 	"mime/multipart"
 	"net/textproto"
@@ -118,4 +119,16 @@ func Fields(r *multipart.Reader) (int, error) {
 		return 0, io.EOF
 	}
 	return len(form.Value), form.RemoveAll()
+}
+
+func closeInto(c io.Closer, err *error) { *err = errors.Join(*err, c.Close()) }
+
+// Right: the early return is a failure, whatever the deferred call makes of its error.
+func Rewrite(out io.WriteCloser, text string) (err error) {
+	defer closeInto(out, &err)
+	bw := bufio.NewWriter(out)
+	if _, err = bw.WriteString(text); err != nil {
+		return err
+	}
+	return bw.Flush()
 }

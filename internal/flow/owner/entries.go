@@ -1,4 +1,4 @@
-package judge
+package owner
 
 import (
 	"go/types"
@@ -6,16 +6,12 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/ir"
-	"github.com/pairlint/pairlint/internal/flow/owner"
-	"github.com/pairlint/pairlint/internal/flow/verdict"
-	"github.com/pairlint/pairlint/internal/report/finding"
 )
 
-// judgeEntries reports the statements with which a method deletes an entry of a map that owns its handles, or overwrites one that
+// LostEntries returns the statements with which a method deletes an entry of a map that owns its handles, or overwrites one that
 // it has found, if the method never looks at an entry's value. Then it cannot have released that.
-func (jd *Judge) judgeEntries(fn *ssa.Function, e owner.Ending, field *types.Var) []verdict.Verdict {
+func LostEntries(fn *ssa.Function, field *types.Var) []ssa.Instruction {
 	table, isMap := field.Type().Underlying().(*types.Map)
 	if !isMap || slices.ContainsFunc(fn.Params, func(p *ssa.Parameter) bool { return isEntryOf(table, p.Type()) }) || len(fn.AnonFuncs) > 0 {
 		return nil
@@ -43,25 +39,17 @@ func (jd *Judge) judgeEntries(fn *ssa.Function, e owner.Ending, field *types.Var
 			return nil
 		}
 	}
-	var verdicts []verdict.Verdict
-	for _, at := range losses {
-		v := verdict.Verdict{Obligation: heldObligation(at, e, field), Assumed: assumption.StateDecides}
-		if len(jd.ir.Callers[fn]) == 0 && !jd.owners.MayBePrepared(fn, field) && !jd.callsUser(fn, field) {
-			v.Reports = []verdict.Report{{Obligation: v.Obligation, Check: finding.Leak, Reason: verdict.Replaced, End: at}}
-		}
-		verdicts = append(verdicts, v)
-	}
-	return verdicts
+	return losses
 }
 
 func isEntryOf(table *types.Map, t types.Type) bool {
 	return types.Identical(t, table.Elem()) || ir.CanHold(table.Key(), false) && types.Identical(t, table.Key())
 }
 
-// callsUser reports whether fn calls another function that selects a field.
-func (jd *Judge) callsUser(fn *ssa.Function, field *types.Var) bool {
-	return slices.ContainsFunc(jd.ir.Selectors[field], func(user *ssa.Function) bool {
-		return slices.ContainsFunc(jd.ir.Callers[user], func(at ssa.CallInstruction) bool { return at.Parent() == fn })
+// CallsUser reports whether fn calls another function that selects a field.
+func (o *Owners) CallsUser(fn *ssa.Function, field *types.Var) bool {
+	return slices.ContainsFunc(o.IR.Selectors[field], func(user *ssa.Function) bool {
+		return slices.ContainsFunc(o.IR.Callers[user], func(at ssa.CallInstruction) bool { return at.Parent() == fn })
 	})
 }
 
