@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -68,7 +69,8 @@ func (j *judgement) lessIntended(debts []debt) []debt {
 		return nil
 	}
 	intended := j.intended(held)
-	if len(intended) > 0 && !j.owners.DeclaresAcquire(j.Fn) {
+	goesToCallers := handle.Rooted() && !j.Goal.IsSignal() && j.hasOnlyCheckedCallers()
+	if len(intended) > 0 && !j.owners.DeclaresAcquire(j.Fn) && !goesToCallers {
 		j.assume(assumption.CallerReleases)
 	}
 	switch {
@@ -79,6 +81,13 @@ func (j *judgement) lessIntended(debts []debt) []debt {
 		j.yields = append(j.yields, intended...)
 	}
 	return slices.DeleteFunc(debts, func(d debt) bool { return slices.Contains(intended, d.Outcome) })
+}
+
+// hasOnlyCheckedCallers reports whether each call of the function is a plain one in the package, and so owes what it returns with.
+func (j *judgement) hasOnlyCheckedCallers() bool {
+	calls := j.ir.Callers[j.Fn]
+	return len(calls) > 0 && j.Fn.Parent() == nil && !token.IsExported(j.Fn.Name()) &&
+		!slices.ContainsFunc(calls, func(at ssa.CallInstruction) bool { return at.Value() == nil })
 }
 
 // belongsElsewhere reports whether a handle is an input, or part of an object that the function did not make.
