@@ -36,6 +36,7 @@ const (
 	IfPaired              // every path, but only in a function that releases the handle on another
 	Never                 // no path: the handle ends with its parent, and only misuse is reported
 	OnFailure             // paths that report an error: on the others the handle may be meant to last
+	ByOwner               // no path of the function that acquires it: only a method that ends a field in which it is kept
 )
 
 // A Pair is one kind of handle, with the functions that acquire and release it.

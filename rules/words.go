@@ -12,7 +12,7 @@ import (
 var (
 	levelWords = []string{"none", "visible", "dynamic", "all"}
 	kindWords  = []string{"resource", "refcount", "lock"}
-	owedWords  = []string{"always", "on-success", "if-paired", "never", "on-failure"}
+	owedWords  = []string{"always", "on-success", "if-paired", "never", "on-failure", "by-owner"}
 	roleWords  = []string{"acquire", "retain", "release", "borrow"}
 )
 

@@ -71,7 +71,9 @@ func checkHandles(t *testing.T, functions []function, fits func(handle, release 
 				if _, ok := handle.Underlying().(*types.Signature); !ok {
 					t.Errorf("%s: %s is not a function", f.name, handle)
 				}
-			} else if op.Role != rules.Release && !slices.ContainsFunc(released[op.Pair.Name], func(r types.Type) bool { return fits(handle, r) }) {
+			} else if op.Role != rules.Release && !slices.ContainsFunc(released[op.Pair.Name], func(r types.Type) bool {
+				return fits(handle, r) || r.String() == op.Pair.Carrier
+			}) {
 				t.Errorf("%s: no release of %s takes %s, a %s", f.name, op.Pair.Name, op.Value, handle)
 			}
 		}

@@ -76,3 +76,23 @@ func (p *Program) CallersOnlyCall(fn *ssa.Function, isAllowed func(method string
 func all[T any](values []T, test func(T) bool) bool {
 	return !slices.ContainsFunc(values, func(v T) bool { return !test(v) })
 }
+
+// CallersExpect reports whether the error of a return is a variable of some package, with which a caller compares it.
+// Such a sentinel may only say how the function has succeeded.
+func (p *Program) CallersExpect(ret *ssa.Return) bool {
+	sentinelOf := func(v ssa.Value) *ssa.Global {
+		load, _ := v.(*ssa.UnOp)
+		if load == nil {
+			return nil
+		}
+		global, _ := load.X.(*ssa.Global)
+		return global
+	}
+	sentinel := sentinelOf(Returned(ret, len(ret.Results)-1))
+	return sentinel != nil && slices.ContainsFunc(p.Callers[ret.Parent()], func(at ssa.CallInstruction) bool {
+		return slices.ContainsFunc(at.Block().Instrs, func(instr ssa.Instruction) bool {
+			test, ok := instr.(*ssa.BinOp)
+			return ok && CallOf(test.X) == at && sentinelOf(test.Y) == sentinel
+		})
+	})
+}

@@ -33,7 +33,7 @@ func (j *judgement) isBesideError(o *interp.Outcome, holders []effects.Holding) 
 	if o.Guard.Of(summary.Result, i).Has(0) {
 		return false
 	}
-	if j.callersRelease(j.Fn, 0) {
+	if ret, ok := o.At.(*ssa.Return); j.callersRelease(j.Fn, 0) || ok && j.ir.CallersExpect(ret) {
 		j.assume(assumption.CallerReleases)
 		return false
 	}

@@ -111,6 +111,9 @@ func (j *judgement) intended(held []*interp.Outcome) []*interp.Outcome {
 	return slices.DeleteFunc(slices.Clone(held), func(o *interp.Outcome) bool {
 		// Only a caller that is seen to release shows that a failure means to keep it.
 		isStrayFailure := fails(o) && !byCaller
+		if j.Site.Pair.Inferred && j.lends(o) {
+			return false
+		}
 		if len(settled) == 0 {
 			return isStrayFailure && succeeds && ir.ErrorIndex(j.Fn.Signature) >= 0
 		}
@@ -119,6 +122,19 @@ func (j *judgement) intended(held []*interp.Outcome) []*interp.Outcome {
 			return other.Guard.Overlaps(o.Guard) || !byCaller && releasesOnSuccess
 		})
 	})
+}
+
+// lends reports whether a path surely succeeds with an object for its caller. A project's own slot goes with that:
+//
+//	p.turns.Acquire()
+//	return conn, nil
+func (j *judgement) lends(o *interp.Outcome) bool {
+	i := ir.ErrorIndex(j.Fn.Signature)
+	if i < 1 || !o.Guard.Of(summary.Result, i).IsZero() || o.Guard.Of(summary.Result, 0).IsZero() {
+		return false
+	}
+	t := j.Fn.Signature.Results().At(0).Type()
+	return j.model.HasRelease(t) && j.owners.HasReleaser(o.Ob.Lock, j.Site.Pair, j.Fn)
 }
 
 // isSettled reports whether a path surely acquires, and returns with the count released or left to a holder.

@@ -23,7 +23,7 @@ func (j *judgement) isOwed(o *interp.Outcome) bool {
 func (j *judgement) isAskedFor(o *interp.Outcome) bool {
 	leaves := o.Reason == verdict.Exit
 	switch {
-	case j.isExcused(o):
+	case j.isExcused(o), j.Site.Pair.Owed == rules.ByOwner:
 		return false
 	case j.Site.Pair.Local && (j.ir.InTest(j.Fn) || !o.Ob.Used && j.Site.Pair.Owed == rules.OnSuccess):
 		return false

@@ -23,7 +23,7 @@ const maxAcquires = 8
 func (j *judgement) addYields(acquires []summary.Acquire) []summary.Acquire {
 	for _, o := range j.yields {
 		j.noteOwners(o)
-		if !j.canTellCallers(o) {
+		if j.Site.Pair.Owed == rules.ByOwner || !j.canTellCallers(o) {
 			continue
 		}
 		a, ok := j.acquireOf(o)
@@ -50,7 +50,7 @@ func (j *judgement) addYields(acquires []summary.Acquire) []summary.Acquire {
 // noteOwners notes the fields in which a path leaves the handle, so that their owners' methods are judged.
 func (j *judgement) noteOwners(o *interp.Outcome) {
 	pair := j.Site.Pair
-	if j.Site.Keyed || pair.Owed != rules.Always && pair.Owed != rules.IfPaired || j.ir.InTest(j.Fn) || len(o.Doubts) > 0 {
+	if j.Site.Keyed || pair.Owed == rules.OnSuccess || j.ir.InTest(j.Fn) || len(o.Doubts) > 0 {
 		return
 	}
 	var places []summary.Place

@@ -67,3 +67,28 @@ func (c *Client) current() Source { return c.source }
 
 // Right: it is only lent.
 func (c *Client) HasSource() bool { return c.current() != nil }
+
+type Turns struct{ taken chan struct{} }
+
+func NewTurns(n int) *Turns { return &Turns{make(chan struct{}, n)} }
+
+func (t *Turns) Acquire() { t.taken <- struct{}{} }
+func (t *Turns) Release() { <-t.taken }
+
+type Dialer struct {
+	turns *Turns
+	dial  func() (Source, error)
+	idle  Source
+}
+
+// Right: the turn goes with the source.
+func (d *Dialer) Next(fresh bool) (Source, error) {
+	d.turns.Acquire()
+	if fresh {
+		d.turns.Release()
+		return d.dial()
+	}
+	return d.idle, nil
+}
+
+func (d *Dialer) Back() { d.turns.Release() }

@@ -132,3 +132,37 @@ func Rewrite(out io.WriteCloser, text string) (err error) {
 	}
 	return bw.Flush()
 }
+
+// Right: nothing reads the pipe yet at the early return.
+func Upload(send func(io.Reader) error, size int) error {
+	r, w := io.Pipe()
+	if size == 0 {
+		return io.EOF
+	}
+	go w.Close()
+	return send(r)
+}
+
+var errNew = errors.New("the file is new")
+
+// Right: its caller takes that error for a success.
+func create(name string) (*os.File, error) {
+	f, err := os.Create(name)
+	if err != nil {
+		return nil, err
+	}
+	return f, errNew
+}
+
+func Create(name string) (*os.File, error) {
+	f, err := create(name)
+	if err == errNew {
+		return f, nil
+	}
+	return nil, err
+}
+
+func Check(name string) error {
+	_, err := create(name) // beyond leak
+	return err
+}
