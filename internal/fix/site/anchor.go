@@ -38,6 +38,12 @@ func (s *Site) Anchors() []Anchor {
 			anchors = append(anchors, Anchor{Scope: s.Parent[stmt], Previous: stmt, Rest: stmts[i+1:]})
 			break
 		}
+		// A success that may yield nil: a failure is not counted on to yield it too.
+		if after := s.Paths.After[stmt]; i > 0 && s.hasStatus() && after[paths.Failed] == nil && after[paths.Gone] == nil && after[paths.Held] != nil {
+			if condition, ok := s.ConditionAt(after, stmt.End()); ok {
+				return []Anchor{{Scope: s.Parent[stmt], Previous: stmt, Rest: stmts[i+1:], Condition: condition}}
+			}
+		}
 	}
 	behind := Anchor{Scope: s.Parent[s.Stmt], Previous: s.Stmt, Rest: rest}
 	if behind.Condition, _ = s.ConditionAt(s.Paths.After[s.Stmt], s.Stmt.End()); behind.Condition != "" {

@@ -114,7 +114,7 @@ func (s *Site) outcomes() []paths.Outcome {
 // mayYieldNil reports whether there is a sign that the acquire can yield nil and report no failure.
 func (s *Site) mayYieldNil(st *status) bool {
 	callee := s.Callee(s.Call)
-	if st == nil && s.isTestedForNil() {
+	if s.isTestedForNil() {
 		return true
 	}
 	if callee.C {
