@@ -47,7 +47,9 @@ func (f *follower) noteLocalUse(s *state.State, c *state.Call) {
 		if s.Ob.Count == 0 || !s.Reaches(arg) {
 			continue
 		}
-		if s.Ob.Used = true; f.Effects.MayAdopt(s, c, i) {
+		results := c.Signature().Results()
+		onlyWraps := i >= c.ArgIndex(0) && results.Len() > 0 && ir.Pointee(results.At(0).Type()) != results.At(0).Type() // as NewEncoder(w) does
+		if s.Ob.Used = s.Ob.Used || !onlyWraps; f.Effects.MayAdopt(s, c, i) {
 			f.HandOver(s, false)
 		}
 	}

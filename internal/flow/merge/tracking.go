@@ -129,7 +129,7 @@ func isIncrement(v *ssa.BinOp) bool {
 }
 
 // callSources returns what the result of a call is computed from:
-// the results of a literal, and the arguments that decide a summary's.
+// the results of a literal, and the arguments that decide a summary's, or that it returns.
 func (t *Tracking) callSources(c *ssa.Call, how Precision) []ssa.Value {
 	if ir.IsBuiltin(&c.Call, "len") {
 		return c.Call.Args
@@ -141,6 +141,15 @@ func (t *Tracking) callSources(c *ssa.Call, how Precision) []ssa.Value {
 		}
 	}
 	if how == Exactly {
+		for _, result := range t.model.SummaryOf(t.model.StaticCallee(&c.Call)).Results {
+			switch same := result.Same; {
+			case same == nil || same.Root != summary.Param || same.Index >= len(c.Call.Args):
+			case same.Depth() == 0:
+				sources = append(sources, c.Call.Args[same.Index])
+			default:
+				sources = append(sources, t.named(summary.PlaceName(*same))...)
+			}
+		}
 		sources = append(sources, t.guardArguments(c)...)
 		if callee := t.model.StaticCallee(&c.Call); t.model.SummaryOf(callee).Pure {
 			t.names[callee.Full] = true

@@ -166,3 +166,16 @@ func Check(name string) error {
 	_, err := create(name) // beyond leak
 	return err
 }
+
+// Right: the encoder has written nothing at the early return.
+func Serve(w io.Writer, requests <-chan string) error {
+	bw := bufio.NewWriter(w)
+	e := xml.NewEncoder(bw)
+	for request := range requests {
+		if err := e.Encode(request); err != nil {
+			return err
+		}
+		bw.Flush()
+	}
+	return nil
+}
