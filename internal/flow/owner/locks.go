@@ -49,8 +49,11 @@ func (o *Owners) acquiresLock(fn *ssa.Function, lock model.LockID) bool {
 	if !ir.IsWritten(fn) {
 		return false
 	}
-	use := o.Model.Summaries.Local(fn).Locks[lock]
-	return use != nil && len(use.Acquires) > 0
+	if use := o.Model.Summaries.Local(fn).Locks[lock]; use != nil && len(use.Acquires) > 0 {
+		return true
+	}
+	// No path may reach the acquire, and then none reaches the literal.
+	return lock.Name != "" && slices.ContainsFunc(o.Model.Sites(fn), func(st *model.Site) bool { return st.Name == lock.Name })
 }
 
 // releasesAtEntry reports whether fn can return having released a lock that its caller held.
