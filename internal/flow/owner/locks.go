@@ -28,7 +28,7 @@ func (o *Owners) Releasers(lock model.LockID, pair *rules.Pair) []*ssa.Function 
 		if use == nil || fn.Parent() != nil && o.acquiresLock(ir.Outermost(fn), lock) {
 			continue
 		}
-		onlyReleases := len(use.Acquires) == 0 && o.hasRelease(use, pair)
+		onlyReleases := len(use.Acquires) == 0 && o.hasRelease(use, pair) && !o.acquiresLock(fn, lock)
 		if onlyReleases || use.ReleasesFirst && o.releasesAtEntry(fn, lock, pair) {
 			found = append(found, fn)
 		}
@@ -52,7 +52,7 @@ func (o *Owners) acquiresLock(fn *ssa.Function, lock model.LockID) bool {
 	if use := o.Model.Summaries.Local(fn).Locks[lock]; use != nil && len(use.Acquires) > 0 {
 		return true
 	}
-	// No path may reach the acquire, and then none reaches the literal.
+	// The acquire can be in dead code, and then so is the release.
 	return lock.Name != "" && slices.ContainsFunc(o.Model.Sites(fn), func(st *model.Site) bool { return st.Name == lock.Name })
 }
 

@@ -13,6 +13,21 @@ func (t *Table) Dead(later func(func())) {
 	}
 }
 
+func (t *Table) Doubtful(choose func() bool) {
+	on := true
+	if !on {
+		t.mu.Lock() // undecided
+	}
+	if on = choose(); on {
+		if choose() {
+			println()
+		}
+		if !on {
+			t.mu.Unlock()
+		}
+	}
+}
+
 func (t *Table) Keeps(work func() error) error {
 	t.mu.Lock() // want leak
 	if err := work(); err != nil {
