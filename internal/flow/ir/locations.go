@@ -63,17 +63,23 @@ func baseOf(address ssa.Value) ssa.Value {
 	return address
 }
 
-// SameLoad reports whether a and b are one value, or loads of the same variable or of fields with one name.
-func SameLoad(a, b ssa.Value) bool {
-	if a == b {
-		return true
+// A Load is equal for one value, and for loads of the same variable or of fields with one name.
+type Load struct {
+	name  string
+	from  ssa.Value
+	value ssa.Value
+}
+
+// LoadOf returns the [Load] of v.
+func LoadOf(v ssa.Value) Load {
+	load, ok := v.(*ssa.UnOp)
+	if !ok {
+		return Load{value: v}
 	}
-	x, xLoads := a.(*ssa.UnOp)
-	y, yLoads := b.(*ssa.UnOp)
-	if !xLoads || !yLoads {
-		return false
+	if name := ValueName(load); name != "" {
+		return Load{name: name}
 	}
-	return x.X == y.X || ValueName(x) != "" && ValueName(x) == ValueName(y)
+	return Load{from: load.X}
 }
 
 // ConstantIndex returns i if address is &x[i] and i is a constant.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"go/token"
 	"go/types"
-	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -28,9 +27,9 @@ func (x *Index) Unchecked(instr ssa.Instruction) ssa.Value {
 	case *ssa.Slice:
 		return cmp.Or(x.uncheckedIndex(instr.X, instr.Low), x.uncheckedIndex(instr.X, instr.High))
 	case *ssa.MapUpdate:
-		return uncheckedKey(instr.Map)
+		return x.uncheckedKey(instr.Map)
 	case *ssa.FieldAddr:
-		return uncheckedKey(instr.X)
+		return x.uncheckedKey(instr.X)
 	case *ssa.BinOp:
 		if (instr.Op == token.QUO || instr.Op == token.REM) && ir.IsInteger(instr.Type()) && x.boundsOf(instr.Y, 0) == 0 {
 			return instr.Y
@@ -47,7 +46,7 @@ func (x *Index) uncheckedIndex(container, index ssa.Value) ssa.Value {
 		if x.boundsOf(index, 0) != both {
 			return index
 		}
-	case isArray || container.Parent() == nil || isMeasured(container):
+	case isArray || container.Parent() == nil || x.testsIn(container.Parent()).measured[ir.LoadOf(container)]:
 	case ir.CallOf(container) == nil || !ir.IsZeroConstant(index): // strings.Split gives at least one
 		if _, isMade := containerOf(container).(*ssa.MakeSlice); !isMade {
 			return container
@@ -56,47 +55,12 @@ func (x *Index) uncheckedIndex(container, index ssa.Value) ssa.Value {
 	return nil
 }
 
-// isMeasured reports whether the function takes the length of a container, or compares it.
-func isMeasured(container ssa.Value) bool {
-	for instr := range ir.Instructions(container.Parent()) {
-		switch instr := instr.(type) {
-		case *ssa.Call:
-			isTest := ir.IsBuiltin(&instr.Call, "len") || ir.IsBool(instr.Type())
-			if isTest && len(instr.Call.Args) > 0 && ir.SameLoad(instr.Call.Args[0], container) {
-				return true
-			}
-		case *ssa.BinOp:
-			if ir.SameLoad(instr.X, container) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // uncheckedKey returns the key by which v was looked up, if the function neither tests nor fills any entry of that map.
-func uncheckedKey(v ssa.Value) ssa.Value {
-	lookup, ok := v.(*ssa.Lookup)
-	if !ok {
-		return nil
+func (x *Index) uncheckedKey(v ssa.Value) ssa.Value {
+	if lookup, ok := v.(*ssa.Lookup); ok && !x.testsIn(lookup.Parent()).tables[ir.LoadOf(lookup.X)] {
+		return lookup.Index
 	}
-	for instr := range ir.Instructions(lookup.Parent()) {
-		switch other := instr.(type) {
-		case *ssa.MapUpdate:
-			if ir.SameLoad(other.Map, lookup.X) {
-				return nil
-			}
-		case *ssa.Lookup:
-			isTested := other.CommaOk || slices.ContainsFunc(ir.Referrers(other), func(use ssa.Instruction) bool {
-				_, compares := use.(*ssa.BinOp)
-				return compares
-			})
-			if isTested && ir.SameLoad(other.X, lookup.X) {
-				return nil
-			}
-		}
-	}
-	return lookup.Index
+	return nil
 }
 
 // bounds says on which sides a number is limited.
@@ -116,7 +80,11 @@ func (x *Index) boundsOf(v ssa.Value, depth int) bounds {
 	if depth > maxOperations || v.Parent() == nil {
 		return both
 	}
-	known := testedBounds(v)
+	tested := x.testsIn(v.Parent())
+	known := tested.compared[ir.LoadOf(v)]
+	if tested.checked[v] {
+		known = both
+	}
 	if ir.BasicInfo(v.Type())&types.IsUnsigned != 0 {
 		known |= below
 	}
@@ -155,31 +123,6 @@ func (x *Index) boundsOf(v ssa.Value, depth int) bounds {
 
 func parsesText(call *ssa.CallCommon) bool {
 	return len(call.Args) > 0 && ir.IsKind(call.Args[0].Type(), types.String) && ir.ErrorIndex(call.Signature()) > 0
-}
-
-// testedBounds returns the sides on which the function compares a number, or one that is read from the same place.
-func testedBounds(v ssa.Value) (known bounds) {
-	for instr := range ir.Instructions(v.Parent()) {
-		switch instr := instr.(type) {
-		case *ssa.BinOp:
-			for i, side := range []ssa.Value{instr.X, instr.Y} {
-				switch {
-				case !ir.IsComparison(instr.Op) || !ir.SameLoad(ir.Bare(side), v):
-				case ir.BasicInfo(side.Type())&types.IsUnsigned != 0:
-					known = both
-				case isSmall([]ssa.Value{instr.Y, instr.X}[i]):
-					known |= below
-				default:
-					known |= above
-				}
-			}
-		case *ssa.Call:
-			if isCheck := ir.IsBool(instr.Type()) || ir.IsError(instr.Type()); isCheck && slices.Contains(instr.Call.Args, v) {
-				known = both
-			}
-		}
-	}
-	return known
 }
 
 // IsDecoded reports whether v is a part of a variable, or an argument, and no call has yielded it.

@@ -28,6 +28,7 @@ type Index struct {
 	survivors map[*ssa.Function]string
 	once      map[*ssa.Function]bool
 	traces    map[traceKey]Sources
+	tests     map[*ssa.Function]*tests
 }
 
 // New returns the index of a package.
@@ -35,6 +36,7 @@ func New(m *model.Model) *Index {
 	return &Index{
 		ir: m.IR, model: m, suppliers: map[ssa.Value]string{}, choosers: map[*ssa.Parameter]Cause{},
 		survivors: map[*ssa.Function]string{}, once: map[*ssa.Function]bool{}, traces: map[traceKey]Sources{},
+		tests: map[*ssa.Function]*tests{},
 	}
 }
 

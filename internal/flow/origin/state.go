@@ -135,7 +135,7 @@ func (x *Index) AsksFirst(at ssa.CallInstruction, names []string) bool {
 			cond = test.X
 		}
 		call := ir.CallOf(cond)
-		return call != nil && recv != nil && ir.ReceiverOf(&call.Call) != nil && ir.SameLoad(ir.ReceiverOf(&call.Call), recv)
+		return call != nil && recv != nil && ir.ReceiverOf(&call.Call) != nil && ir.LoadOf(ir.ReceiverOf(&call.Call)) == ir.LoadOf(recv)
 	}
 	return slices.ContainsFunc(conditions, asksReceiver) ||
 		slices.ContainsFunc(x.Trace(at.Parent(), conditions, false).Private, func(v types.Object) bool { return slices.Contains(names, v.Name()) })
