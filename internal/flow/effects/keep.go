@@ -85,11 +85,11 @@ func describesOnly(s *state.State, c *state.Call, holder summary.Place, v *term.
 	return len(holder.Path) > 0 && ir.IsError(c.Signature().Results().At(holder.Index).Type()) && !s.Reaches(v)
 }
 
-// splitByNil returns b once for each way in which the results that can hold v are nil.
+// splitByNil appends b once for each way in which the results that can hold v are nil.
 // Putting v in one would otherwise make it an object on every path.
-func (a *Applier) splitByNil(b state.Branch, c *state.Call, e summary.Effect, v *term.Term) []state.Branch {
-	branches := []state.Branch{b}
-	if b.S.Reaches(v) || !a.worthKeeping(b.S, v) {
+func (a *Applier) splitByNil(branches []state.Branch, b state.Branch, c *state.Call, e summary.Effect, v *term.Term) []state.Branch {
+	branches = append(branches, b)
+	if len(e.Holders) == 0 || b.S.Reaches(v) || !a.worthKeeping(b.S, v) {
 		return branches
 	}
 	for _, holder := range e.Holders {

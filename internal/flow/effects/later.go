@@ -116,6 +116,7 @@ func (a *Applier) try(s *state.State, c *state.Call) forecast {
 	}
 	a.Steps++
 	trial := s.Clone()
+	defer trial.Discard()
 	trial.Ob.Count, trial.Ob.Vague, trial.Ob.Escaped, trial.Ob.Loans = 1, true, false, nil
 	a.Client.Try(func() { a.MayPerform(trial, c) })
 	does.releases = trial.Ob.Count < 1 && !trial.Ob.Escaped

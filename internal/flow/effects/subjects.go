@@ -16,7 +16,8 @@ import (
 // applySubjects applies what a callee's summary says of the values that it is given.
 func (a *Applier) applySubjects(b state.Branch, c *state.Call, sum *summary.Function) []state.Branch {
 	// The summary names the values as they were at the call.
-	values := make([]*term.Term, len(sum.Subjects))
+	var room [48]*term.Term // most lists stay on the stack
+	values := append(room[:0], make([]*term.Term, len(sum.Subjects))...)
 	var root *term.Term
 	relevant := false
 	for i := range sum.Subjects {
@@ -40,6 +41,7 @@ func (a *Applier) applySubjects(b state.Branch, c *state.Call, sum *summary.Func
 		}
 	}
 	branches := []state.Branch{b}
+	var spare []state.Branch
 	for i, v := range values {
 		if v == nil || isForwarded(sum.Subjects, values, i) {
 			continue
@@ -52,11 +54,11 @@ func (a *Applier) applySubjects(b state.Branch, c *state.Call, sum *summary.Func
 		if canSplit && isLent && branches[0].S.Reaches(v) {
 			branches = a.splitByStatus(branches[0], c)
 		}
-		var next []state.Branch
+		next := spare[:0]
 		for _, b := range branches {
-			next = append(next, a.applySubject(b, c, subject, v, keeps)...)
+			next = a.applySubject(next, b, c, subject, v, keeps)
 		}
-		branches = next
+		branches, spare = next, branches
 	}
 	for _, b := range branches {
 		if !sum.Pure {
@@ -143,15 +145,14 @@ func (a *Applier) noteUnknownRules(s *state.State, c *state.Call) {
 }
 
 // applySubject applies the cases of one subject, whose value is v. Each that fits gets a branch if v concerns the handle.
-// Otherwise they are united, so that other values do not multiply the states.
-func (a *Applier) applySubject(b state.Branch, c *state.Call, subject *summary.Subject, v *term.Term, keeps bool) []state.Branch {
+// Otherwise they are united, so that other values do not multiply the states. It appends the branches to those that it is given.
+func (a *Applier) applySubject(branches []state.Branch, b state.Branch, c *state.Call, subject *summary.Subject, v *term.Term, keeps bool) []state.Branch {
 	v.IsDescriptor = v.IsDescriptor || subject.IsDescriptor
 	if subject.Asserts {
 		a.Client.Asserted(b.S, v)
 	}
 	concerns := b.S.Ob.Handle != nil && (a.Heap.Designates(b.S, v, subject.Release) != memory.NotIt || b.S.Reaches(v))
-	var cases []summary.Case
-	var branches []state.Branch
+	cases := make([]summary.Case, 0, 2)
 	for _, candidate := range subject.Cases {
 		switch {
 		case candidate.Way != b.Way() && c.Role != state.Goroutine:
@@ -180,10 +181,10 @@ func (a *Applier) applySubject(b state.Branch, c *state.Call, subject *summary.S
 		if len(cases) == 0 {
 			cases = subject.Cases
 		}
-		e := summary.Unite(cases)
-		for _, b := range a.splitByNil(b, c, e, v) {
+		e, first := summary.Unite(cases), len(branches)
+		branches = a.splitByNil(branches, b, c, e, v)
+		for _, b := range branches[first:] {
 			a.applyEffect(b, c, subject, v, e, keeps)
-			branches = append(branches, b)
 		}
 		return branches
 	}

@@ -51,6 +51,7 @@ type Engine struct {
 	Tracer func(*ssa.Function) func(line string)
 
 	maxLevel rules.Level
+	states   state.Pool
 }
 
 // NewEngine returns one for a package in which panics count up to maxLevel at most.

@@ -40,7 +40,7 @@ type Machine struct {
 // The parameters and captured variables get symbols that know their places. It is called once.
 func (m *Machine) Begin(client Client, block *ssa.BasicBlock, next int) {
 	m.Client, m.Effects.Client, m.Observer = client, client, client
-	s := &state.State{Frames: []state.Frame{{Body: m.IR.Body(m.Fn), Block: block, Next: next}}, Searches: new(uint32)}
+	s := m.engine.states.Start(state.Frame{Body: m.IR.Body(m.Fn), Block: block, Next: next})
 	input := func(v ssa.Value, root summary.Root, i int) *term.Term {
 		t := m.Fresh(s, v)
 		t.Place = &summary.Place{Root: root, Index: i}
@@ -66,6 +66,7 @@ func (m *Machine) Begin(client Client, block *ssa.BasicBlock, next int) {
 // It stops early if the budget runs out, which sets Over, or if another round will do better.
 func (m *Machine) Drain() {
 	defer func() { m.engine.Steps += m.Steps }()
+	defer m.Work.Clear()
 	for doubts := 0; doubts < m.Work.QueueCount(); doubts++ {
 		if doubts > 0 && !m.Work.Merged {
 			return // every path was followed
@@ -75,10 +76,14 @@ func (m *Machine) Drain() {
 		}
 		for s := m.Work.Dequeue(doubts); s != nil; s = m.Work.Dequeue(doubts) {
 			if s.Pending && !m.meet(s) {
+				s.Discard()
 				continue
 			}
 			for m.step(s) && !m.Over {
 				m.Steps++
+			}
+			if !s.Queued {
+				s.Discard() // its path has ended
 			}
 			if m.Steps++; m.Over || m.Steps > m.Budget {
 				m.Over = true

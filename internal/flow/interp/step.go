@@ -173,9 +173,11 @@ func (m *Machine) leave(s *state.State, at ssa.Instruction, results []*term.Term
 		n := len(results)
 		endsInStatus := n > 0 && (results[n-1].IsTest() || results[n-1].Correlation != nil)
 		if endsInStatus && m.Work.Tracked.Seeded && s.Admits(results[n-1], summary.NonZero()) {
-			if other := s.Clone(); other.Constrain(results[n-1], summary.False) {
+			other := s.Clone()
+			if other.Constrain(results[n-1], summary.False) {
 				m.Client.Finish(other, at, summary.Returns, results)
 			}
+			other.Discard()
 			s.Constrain(results[n-1], summary.NonZero())
 		}
 		m.Client.Finish(s, at, summary.Returns, results)

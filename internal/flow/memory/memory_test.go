@@ -57,7 +57,7 @@ func newWorld(t *testing.T, goal state.Goal) *world {
 	w := &world{T: t, pkg: p}
 	run := &state.Run{IR: p.IR, Model: p.Model, Terms: term.NewTable(), Observer: client{w: w}, Fn: fn, Goal: goal, Budget: 1000}
 	w.Heap = &memory.Heap{Run: run, Relevance: client{w: w}}
-	w.s = &state.State{Frames: []state.Frame{{Body: p.IR.Body(fn), Block: fn.Blocks[0]}}, Searches: new(uint32)}
+	w.s = new(state.Pool).Start(state.Frame{Body: p.IR.Body(fn), Block: fn.Blocks[0]})
 	return w
 }
 

@@ -44,7 +44,7 @@ func (w *Worklist) Enqueue(s *state.State) {
 	for len(w.queues) <= len(s.Doubts) {
 		w.queues = append(w.queues, nil)
 	}
-	w.queues[len(s.Doubts)] = append(w.queues[len(s.Doubts)], s)
+	s.Queued, w.queues[len(s.Doubts)] = true, append(w.queues[len(s.Doubts)], s)
 }
 
 // Merge queues s at a point where paths can meet. Whoever dequeues it must collect it, and ask whether it is admitted.
@@ -63,8 +63,17 @@ func (w *Worklist) Dequeue(doubts int) *state.State {
 		return nil
 	}
 	s := queue[0]
-	queue[0], w.queues[doubts] = nil, queue[1:]
+	s.Queued, queue[0], w.queues[doubts] = false, nil, queue[1:]
 	return s
+}
+
+// Clear discards the states that are still queued.
+func (w *Worklist) Clear() {
+	for doubts := range w.queues {
+		for s := w.Dequeue(doubts); s != nil; s = w.Dequeue(doubts) {
+			s.Discard()
+		}
+	}
 }
 
 // Admit reports whether s, which has just been collected, differs in a way

@@ -33,15 +33,15 @@ func (s *State) Reaches(t *term.Term) bool {
 	if s.Ob.Handle == nil {
 		return false
 	}
-	*s.Searches++
+	*s.searches++
 	return s.search(t)
 }
 
 func (s *State) search(t *term.Term) bool {
-	if t.Kind == term.Constant || t.Searched == *s.Searches {
+	if t.Kind == term.Constant || t.Searched == *s.searches {
 		return false
 	}
-	t.Searched = *s.Searches // memory can have cycles
+	t.Searched = *s.searches // memory can have cycles
 	if s.IsHandle(t) {
 		return true
 	}

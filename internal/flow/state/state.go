@@ -21,11 +21,11 @@ type State struct {
 	PureResults []PureResult
 	Ob          Obligation
 
-	Searches   *uint32 // counts the searches for the handle; all the states of a run share one
 	Panicked   *Unwind // the first panic or Goexit on the path; one before the acquire gives way to a later one
 	FailedTest bool    // it has made a call that fails a test, such as t.Fatal
 	Unresolved bool    // it has made a call that cannot be resolved
 	Forked     bool    // a call has split the path since the last merge
+	Queued     bool    // it waits in a work list
 	Pending    bool    // it has yet to be compared with the other states at its point
 	Collected  int     // its size after the last collection
 	Length     int     // of the path, in instructions
@@ -37,25 +37,9 @@ type State struct {
 	// Doubts lists the conditions that the path contradicts. They were let
 	// through because a state that was merged away may have satisfied them.
 	Doubts []ssa.Value
-}
 
-// Clone returns a state that can go on from the same point by another path.
-// The copies have some room to spare, since most grow at once.
-func (s *State) Clone() *State {
-	c := *s
-	c.Frames = slices.Clone(s.Frames)
-	for i := range c.Frames {
-		f := &c.Frames[i]
-		f.Registers = append(make([]Register, 0, len(f.Registers)+4), f.Registers...)
-		f.Defers = slices.Clip(f.Defers)
-	}
-	c.Memory = slices.Clone(s.Memory)
-	c.Constraints = append(make([]Constraint, 0, len(s.Constraints)+2), s.Constraints...)
-	c.Balances = slices.Clone(s.Balances)
-	c.Shared = slices.Clip(s.Shared)
-	c.Volatile = slices.Clip(s.Volatile)
-	c.Doubts = slices.Clip(s.Doubts)
-	return &c
+	searches *uint32 // counts the searches for the handle; all the states of a run share one
+	pool     *Pool
 }
 
 // Size counts what makes s costly to copy and compare: its constraints, its cells and the top frame's registers.

@@ -28,12 +28,12 @@ func field(name string) *summary.Step { return &summary.Step{Kind: summary.Field
 func deref(t *term.Term) *term.Term { return t.Derive(term.Deref, term.DerefStep, nil, 0) }
 
 func newState() (*state.State, *term.Table) {
-	return &state.State{Searches: new(uint32)}, term.NewTable()
+	return new(state.Pool).Start(), term.NewTable()
 }
 
 // atEntry returns a state that is about to run fn.
 func atEntry(p *flowtest.Package, fn *ssa.Function) *state.State {
-	return &state.State{Frames: []state.Frame{{Body: p.IR.Body(fn), Block: fn.Blocks[0]}}, Searches: new(uint32)}
+	return new(state.Pool).Start(state.Frame{Body: p.IR.Body(fn), Block: fn.Blocks[0]})
 }
 
 func TestCloneIsIndependent(t *testing.T) {
