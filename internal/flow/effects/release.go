@@ -23,14 +23,14 @@ func (a *Applier) ReleaseValue(s *state.State, c *state.Call, v *term.Term, key 
 	if a.invokeHolder(s, c, v, key) {
 		return true
 	}
-	a.Client.Released(s, c, v, key)
+	if c.Role == state.Goroutine && guess == 0 {
+		guess = assumption.RunsLater
+	}
+	a.Client.Released(s, c, v, key, guess)
 	how := a.Heap.Designates(s, v, key)
 	if key == summary.Take && how == memory.NotIt && !v.Rooted() {
 		a.Escape(s, v, false) // the new owner gets all that it holds
 		return false
-	}
-	if c.Role == state.Goroutine && guess == 0 {
-		guess = assumption.RunsLater
 	}
 	return a.Client.Release(s, Release{c, v, key, op, how, guess})
 }

@@ -182,6 +182,10 @@ func (a *Applier) applySubject(branches []state.Branch, b state.Branch, c *state
 			cases = subject.Cases
 		}
 		e, first := summary.Unite(cases), len(branches)
+		if a.Goal.Everything {
+			// The question is whether any path releases it for certain.
+			e.Vague = !slices.ContainsFunc(cases, func(c summary.Case) bool { return c.Delta < 0 && !c.Vague })
+		}
 		branches = a.splitByNil(branches, b, c, e, v)
 		for _, b := range branches[first:] {
 			a.applyEffect(b, c, subject, v, e, keeps)

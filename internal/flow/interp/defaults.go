@@ -46,7 +46,7 @@ func (Defaults) Asserted(*state.State, *term.Term) {}
 func (Defaults) MayDestroy(*state.State, *state.Call, *term.Term) {}
 
 // Released does nothing.
-func (Defaults) Released(*state.State, *state.Call, *term.Term, summary.Release) {}
+func (Defaults) Released(*state.State, *state.Call, *term.Term, summary.Release, assumption.Set) {}
 
 // Retained does nothing.
 func (Defaults) Retained(*state.State, *state.Call, *term.Term, summary.Release) {}

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/effects"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/model"
@@ -64,7 +65,7 @@ func (sc *Scanner) lock(t *term.Term) *model.LockUse {
 }
 
 // Released notes a release of t: for the field that it is in, for the lock that it may be, and for callers if they can name it.
-func (sc *Scanner) Released(s *state.State, c *state.Call, t *term.Term, key summary.Release) {
+func (sc *Scanner) Released(s *state.State, c *state.Call, t *term.Term, key summary.Release, guess assumption.Set) {
 	if stored := s.Stored(t); key.Kind == summary.ByMethod && term.IsVariable(t) && stored != nil {
 		t = stored.Identity() // a method of a parameter that is passed by value
 	}
@@ -93,6 +94,9 @@ func (sc *Scanner) Released(s *state.State, c *state.Call, t *term.Term, key sum
 		use.ReleasedAt = ir.AppendNew(ir.AppendNew(use.ReleasedAt, c.Instr), s.Outermost(c.Instr))
 		if !slices.Contains(use.Releases, key) {
 			use.Releases = append(use.Releases, key)
+		}
+		if guess == 0 {
+			use.Surely = ir.AppendNew(use.Surely, key)
 		}
 		if len(use.Retains) == 0 || s.BalanceOf(t, "") <= 0 {
 			use.Uneven = true

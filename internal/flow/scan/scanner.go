@@ -40,6 +40,7 @@ type InputUse struct {
 	Place        summary.Place
 	Type         types.Type // nil if it is not known
 	Releases     []summary.Release
+	Surely       []summary.Release // those of them that some path makes with no guess
 	Retains      []summary.Release // each by the key of the release that undoes it
 	ReleasedAt   []ssa.Instruction // the calls that release it, and those of the function itself that lead to them
 	IsDescriptor bool              // it is a number that is lent as a descriptor is

@@ -31,8 +31,8 @@ type Observer interface {
 	Asserted(s *State, t *term.Term)
 	// MayDestroy says that t is given to a C function that has no rule, and is named like a release.
 	MayDestroy(s *State, c *Call, t *term.Term)
-	// Released says that a call takes a count from t, by the release that key names.
-	Released(s *State, c *Call, t *term.Term, key summary.Release)
+	// Released says that a call takes a count from t, by the release that key names. With a guess it only may.
+	Released(s *State, c *Call, t *term.Term, key summary.Release, guess assumption.Set)
 	// Retained says that a call adds a count to t, which the release that key names takes away.
 	Retained(s *State, c *Call, t *term.Term, key summary.Release)
 }

@@ -15,9 +15,6 @@ const (
 	// maxSubjects bounds the inputs of which a summary says what becomes of them, since each is applied at every call.
 	// The rest are unseen, so a handle that is in one is undecided.
 	maxSubjects = 40
-	// modestFunction is the size, in instructions, up to which a release deep inside an argument gets a run of its own.
-	// A larger function has many, and does each on some paths only. Callers then assume that it happens on theirs.
-	modestFunction = 150
 )
 
 // An input is a value that the caller of fn can reach, with what the scan has seen done to it.
@@ -70,15 +67,15 @@ func (z *Summarizer) undoes(release, retain summary.Release) bool {
 
 // isWorthARun reports whether it can help a caller to know on which ways out the effects on an input happen.
 func (z *Summarizer) isWorthARun(in *input, key summary.Release, retained bool) bool {
-	size, isReal := z.IR.Family(in.fn).Size, z.Model.IsRealRelease(key)
-	isReleased := isReal && (key != summary.Call || in.Place.Depth() == 0) // a function in a field is a hook
+	isReleased := z.Model.IsRealRelease(key) && (key != summary.Call || in.Place.Depth() == 0) // a function in a field is a hook
 	switch {
-	case !isReleased && !in.mayBeKeptOnSuccess():
-		return false
-	case !retained && in.isDeep() && size > modestFunction:
-		return false
+	case !isReleased:
+		return in.mayBeKeptOnSuccess() && (z.Model.IsRealRelease(key) || z.IR.Family(in.fn).Size <= ir.SmallFunction || z.Model.LooksLikeHandle(in.Type))
+	case retained, slices.Contains(in.Surely, key):
+		return true
 	}
-	return isReal || size <= ir.SmallFunction || z.Model.LooksLikeHandle(in.Type)
+	// A release that is a guess on every path stays one.
+	return in.Place.Depth() == 0 && in.Place.Root != summary.Global && !in.isInReceiver()
 }
 
 // mayBeKeptOnSuccess reports whether an argument is kept by a function that can fail, and so may leave it to the caller:
@@ -90,14 +87,8 @@ func (in *input) mayBeKeptOnSuccess() bool {
 	return isKept && !isData && ir.ReportsFailure(in.fn)
 }
 
-// isDeep reports whether the input is a value in a field of the receiver, or two fields down in anything else.
-func (in *input) isDeep() bool {
-	if in.Place.Address {
-		return false
-	}
-	ofReceiver := in.fn.Signature.Recv() != nil && in.Place.Index == 0
-	return in.Place.Depth() > 1 || in.Place.Depth() == 1 && ofReceiver
-}
+// isInReceiver reports whether the input is the receiver, or a part of it.
+func (in *input) isInReceiver() bool { return in.Place.Root == summary.Param && !in.isInArgument() }
 
 // isInField reports whether the input is inside an argument. A lock in the argument itself, as &s.mu is, does not count.
 func (in *input) isInField() bool {
