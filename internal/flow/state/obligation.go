@@ -106,7 +106,9 @@ func (o *Obligation) Hash() uint64 {
 	if o.At != nil {
 		h = hash.Mix(h, uint64(o.At.Pos()))
 	}
-	if n := len(o.Loans); n > 0 && o.Count > 0 {
+	if n := len(o.Loans); n > 0 && o.Count > 0 && o.At == nil {
+		h = hash.Mix(h, 1) // a summary says only that an input is lent
+	} else if n > 0 && o.Count > 0 {
 		h = hash.Mix(h, uint64(o.Loans[n-1].Call.Pos())<<1|hash.Bit(o.Loans[n-1].Failed))
 	}
 	if o.Handle.Depth <= summary.MaxDepth { // a walk down a structure would make ever more shapes
