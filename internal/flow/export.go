@@ -10,36 +10,46 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
-// export summarizes the functions that another package can call.
+// export summarizes the functions that another package can call, as far as that can ask.
 func (a *analysis) export() {
+	var objects []types.Object
+	var summaries []*summary.Function
 	for _, fn := range a.in.Funcs {
-		obj, ok := fn.Object().(*types.Func)
-		switch {
-		case !ok || !a.in.Callable(obj):
-		case len(fn.Blocks) == 0:
-			a.out.Summaries[obj] = model.WithoutBody(fn.Signature)
-		default:
-			if sum := a.exported(fn); !sum.IsZero() {
-				a.out.Summaries[obj] = sum
-			}
+		if obj, ok := fn.Object().(*types.Func); ok && a.in.Callable(obj) {
+			objects, summaries = append(objects, obj), append(summaries, a.exported(fn))
 		}
 	}
-	if a.IR.IsStandard(a.IR.SSA.Pkg) {
-		return // the packs name those of its interfaces that acquire
-	}
-	for _, through := range a.IR.Indirections() {
-		behind := new(summary.Function)
-		if method, ok := through.(*types.Func); ok {
-			behind = a.Model.Behind(method)
+	if !a.IR.IsStandard(a.IR.SSA.Pkg) { // the packs name those of its interfaces that acquire
+		for _, through := range a.IR.Indirections() {
+			objects, summaries = append(objects, through), append(summaries, a.behind(through))
 		}
-		if behind.Acquires = a.Model.AcquiresBehind(through); !behind.IsZero() {
-			a.out.Summaries[through] = behind.Export(a.Owners.Sealed)
+	}
+	reach := a.Owners.ReachOf(summaries)
+	for i, sum := range summaries {
+		if a.in.Examine == nil { // a fix reads them in the package itself
+			sum.Subjects = slices.DeleteFunc(slices.Clone(sum.Subjects), func(s summary.Subject) bool { return !reach.Concerns(s) })
+		}
+		if !sum.IsZero() {
+			a.out.Summaries[objects[i]] = sum.Export(a.Owners.Sealed)
 		}
 	}
 }
 
-// exported returns the summary of fn as importers need it.
+// behind returns what importers are told of a call through an interface's method, a field or a global.
+func (a *analysis) behind(through types.Object) *summary.Function {
+	sum := new(summary.Function)
+	if method, ok := through.(*types.Func); ok {
+		sum = a.Model.Behind(method)
+	}
+	sum.Acquires = a.Model.AcquiresBehind(through)
+	return sum
+}
+
+// exported returns the summary of fn with the obligations that it passes to importers.
 func (a *analysis) exported(fn *ssa.Function) *summary.Function {
+	if len(fn.Blocks) == 0 {
+		return model.WithoutBody(fn.Signature)
+	}
 	sum := *a.Local(fn).Summary
 	sum.Acquires = slices.DeleteFunc(slices.Clone(a.Acquires(fn)), func(acquire summary.Acquire) bool {
 		guess := a.Judge.HiddenFromImporters(acquire)
@@ -50,5 +60,5 @@ func (a *analysis) exported(fn *ssa.Function) *summary.Function {
 		}
 		return guess != 0
 	})
-	return sum.Export(a.Owners.Sealed)
+	return &sum
 }
