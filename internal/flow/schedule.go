@@ -68,9 +68,11 @@ func (a *analysis) compute(f *function) {
 	a.reader, f.Pending, f.stale = f, true, unchanged
 	f.passes++
 	a.contain(f.fn, func() {
-		var scanned *scan.Scanner
-		f.Summary, scanned = a.Summarizer.Summarize(f.fn)
-		f.Writes, f.Locks, f.Partial = scanned.Writes, scanned.Locks, scanned.Over
+		a.Engine.Transient(func() {
+			var scanned *scan.Scanner
+			f.Summary, scanned = a.Summarizer.Summarize(f.fn)
+			f.Writes, f.Locks, f.Partial = scanned.Writes, scanned.Locks, scanned.Over
+		})
 	})
 	a.reader, f.Pending = outer, false
 	if len(f.readers) == 0 || f.Summary.Equal(old) {

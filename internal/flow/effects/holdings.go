@@ -29,13 +29,14 @@ func (a *Applier) Holdings(s *state.State, results []*term.Term, wanted func(*te
 	if a.Goal.Everything {
 		w.limit = summary.MaxDepth
 	}
+	room := make([]summary.Step, 0, 8)
 	for i, result := range results {
-		w.walk(result, summary.Place{Root: summary.Result, Index: i}, false)
+		w.walk(result, summary.Place{Root: summary.Result, Index: i, Path: room[:0]}, false)
 	}
 	for _, c := range s.Memory {
 		if c.Object.Rooted() && c.Object.Root.Place.Root != summary.Global {
-			at, _ := c.Object.ToPlace()
-			at = at.Then(*term.DerefStep)
+			at := c.Object.PlaceIn(room)
+			at = then(at, *term.DerefStep)
 			for i := range at.Path {
 				at.Path[i].Preset = at.Path[i].Kind == summary.Field
 			}
@@ -54,6 +55,17 @@ type walker struct {
 	found  []Holding
 	path   []*term.Term // the way to the term that is being walked, which ends cycles
 	deep   []*term.Term // those that have been walked past the limit
+}
+
+// then returns a place one step further. The places of a walk share their steps, each until the walk comes back from it.
+func then(at summary.Place, step summary.Step) summary.Place {
+	at.Path = append(at.Path, step)
+	return at
+}
+
+func (w *walker) add(h Holding) {
+	h.At.Path = append([]summary.Step(nil), h.At.Path...)
+	w.found = append(w.found, h)
 }
 
 func (w *walker) walk(t *term.Term, at summary.Place, opaque bool) {
@@ -75,7 +87,7 @@ func (w *walker) walk(t *term.Term, at summary.Place, opaque bool) {
 	case term.Box:
 		w.walkBox(t, at, opaque)
 	case term.Wrap:
-		w.walk(t.Base, at.Then(*t.Step), opaque)
+		w.walk(t.Base, then(at, *t.Step), opaque)
 	case term.Closure:
 		w.walkClosure(t, at, opaque)
 	case term.Union:
@@ -86,20 +98,20 @@ func (w *walker) walk(t *term.Term, at summary.Place, opaque bool) {
 		w.walk(t.Base, at, opaque)
 		for _, e := range t.Entries {
 			if e.Value.Kind != term.Constant {
-				w.walk(e.Value, at.Then(*e.Step), opaque)
+				w.walk(e.Value, then(at, *e.Step), opaque)
 			}
 		}
 	default:
 		if w.wanted(t) {
-			if home, ok := t.ToPlace(); !ok || !home.Equal(at) {
+			if !t.Rooted() || t.Root.Place.Root != at.Root || t.Root.Place.Index != at.Index || !t.PlaceIn(nil).Equal(at) {
 				isDeep := at.Depth() > w.limit
-				w.found = append(w.found, Holding{Value: t, At: at, Opaque: opaque || isDeep, TooDeep: !opaque && isDeep})
+				w.add(Holding{Value: t, At: at, Opaque: opaque || isDeep, TooDeep: !opaque && isDeep})
 			}
 		}
 		// The caller's memory is walked from its own roots, and again only where a result points into it: "return s.inner".
 		isNewWay := !t.Rooted() || at.Root == summary.Result && t.Depth > 0
 		if content := w.s.Stored(t); content != nil && isNewWay {
-			w.walk(content, at.Then(*term.DerefStep), opaque || t.IsAddress())
+			w.walk(content, then(at, *term.DerefStep), opaque || t.IsAddress())
 		}
 	}
 }
@@ -108,10 +120,9 @@ func (w *walker) walk(t *term.Term, at summary.Place, opaque bool) {
 // be released only by its methods.
 func (w *walker) walkBox(t *term.Term, at summary.Place, opaque bool) {
 	first := len(w.found)
-	w.walk(t.Base, at.Then(summary.Step{Kind: summary.Wrap}), opaque)
+	w.walk(t.Base, then(at, summary.Step{Kind: summary.Wrap}), opaque)
 	for i := first; i < len(w.found); i++ {
 		h := &w.found[i]
-		h.At.Path = slices.Clone(h.At.Path)
 		if len(h.At.Path) == len(at.Path)+1 {
 			h.At.Path = h.At.Path[:len(at.Path)]
 			continue
@@ -142,20 +153,20 @@ func (w *walker) walkClosure(t *term.Term, at summary.Place, opaque bool) {
 	r, s := w.r, w.s
 	c := &state.Call{Instr: s.Current(), Role: state.Goroutine}
 	r.Heap.Bind(c, t)
-	releasing := at.Then(summary.Step{Kind: summary.Wrap, Methods: []summary.Release{summary.Call}})
+	releasing := then(at, summary.Step{Kind: summary.Wrap, Methods: []summary.Release{summary.Call}})
 	if r.Goal.IsOwed() {
 		switch does := r.try(s, c); {
 		case does.releases:
-			w.found = append(w.found, Holding{Value: s.Ob.Handle, At: releasing, Opaque: opaque})
+			w.add(Holding{Value: s.Ob.Handle, At: releasing, Opaque: opaque})
 		case does.keeps && !r.Goal.IsLock():
-			w.found = append(w.found, Holding{Value: s.Ob.Handle, At: releasing, Opaque: true})
+			w.add(Holding{Value: s.Ob.Handle, At: releasing, Opaque: true})
 		}
 		return
 	}
 	switch {
 	case !r.mayReleaseReceiver(c) && !releasesLock(c):
 	case c.Args[0].Kind == term.FieldAddr && c.Args[0].Rooted() && r.Goal.Everything:
-		w.found = append(w.found, Holding{Value: c.Args[0], At: releasing, Opaque: opaque, IsLock: true})
+		w.add(Holding{Value: c.Args[0], At: releasing, Opaque: opaque, IsLock: true})
 	default:
 		w.walk(c.Args[0], releasing, opaque)
 	}

@@ -45,7 +45,7 @@ func (a *Applier) Keep(b state.Branch, c *state.Call, holder summary.Place, v *t
 	if len(holder.Path) == 0 && !s.Reaches(v) && result != v {
 		// The result is v only sometimes, or the summary would have said so.
 		if a.Goal.Everything {
-			b.Results[holder.Index] = term.OneOf([]*term.Term{result, v})
+			b.Results[holder.Index] = a.Terms.OneOf([]*term.Term{result, v})
 		}
 		return
 	}
@@ -190,7 +190,7 @@ func (a *Applier) StoreAt(s *state.State, t *term.Term, path []summary.Step, val
 	step, rest := &path[0], path[1:]
 	switch step.Kind {
 	case summary.Wrap:
-		inner := term.NewSymbol(hash.Mix(t.Shape, 3))
+		inner := a.Terms.Symbol(hash.Mix(t.Shape, 3))
 		if t.Kind == term.Wrap {
 			// Each holder in it lists the methods that release its own part.
 			both := *step
@@ -202,11 +202,11 @@ func (a *Applier) StoreAt(s *state.State, t *term.Term, path []summary.Step, val
 			if len(rest) == 0 && s.Reaches(t.Base) && !s.Reaches(value) {
 				value = t.Base
 			} else if len(rest) == 0 && a.Goal.Everything && canUnite(t.Base, value) {
-				value = term.OneOf([]*term.Term{t.Base, value})
+				value = a.Terms.OneOf([]*term.Term{t.Base, value})
 			}
 		}
 		inner = a.StoreAt(s, inner, rest, value, true)
-		return &term.Term{Kind: term.Wrap, Base: inner, Step: step, Shape: t.Shape, TypeName: t.TypeName}
+		return a.Terms.New(term.Term{Kind: term.Wrap, Base: inner, Step: step, Shape: t.Shape, TypeName: t.TypeName})
 	case summary.Deref:
 		// A slice that was nil is taken to have been made by the callee that fills it.
 		object := t.Object()
@@ -227,8 +227,8 @@ func (a *Applier) StoreAt(s *state.State, t *term.Term, path []summary.Step, val
 		inner := a.StoreAt(s, a.Heap.Project(s, t, step, nil), rest, value, fresh)
 		return s.With(t, term.Entry{Step: step, Value: inner})
 	}
-	index := term.AnyIndex()
-	element := a.StoreAt(s, term.NewSymbol(hash.Mix(t.Shape, 5)), rest, value, true)
+	index := a.Terms.AnyIndex()
+	element := a.StoreAt(s, a.Terms.Symbol(hash.Mix(t.Shape, 5)), rest, value, true)
 	return s.With(t, term.Entry{Step: step, Index: index, Value: element})
 }
 

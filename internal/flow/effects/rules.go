@@ -296,7 +296,7 @@ func (a *Applier) noteLocking(s *state.State, c *state.Call) {
 // fillOutParameter puts a new handle, which is not the one that is followed, where an acquire leaves it.
 func (a *Applier) fillOutParameter(b state.Branch, c *state.Call, op *rules.Op) {
 	root, place := a.Heap.SelectorPlace(b, c, op.Value)
-	handle := term.NewSymbol(hash.Mix(c.ID, 14))
+	handle := a.Terms.Symbol(hash.Mix(c.ID, 14))
 	b.S.Constrain(handle, summary.NonZero())
 	a.StoreAt(b.S, root, place.Path, handle, false)
 }

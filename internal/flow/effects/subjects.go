@@ -240,7 +240,7 @@ func (a *Applier) applyEffect(b state.Branch, c *state.Call, subject *summary.Su
 			a.Heap.Write(s, a.Heap.Resolve(s, c, home), a.Terms.Constant(0))
 		case home.Root == summary.Param && len(home.Path) == 1 && home.Depth() == 0:
 			// As for renew(&conn): the variable has nil in it, or another handle.
-			a.Heap.Write(s, a.Heap.Resolve(s, c, home), term.NewSymbol(c.ID))
+			a.Heap.Write(s, a.Heap.Resolve(s, c, home), a.Terms.Symbol(c.ID))
 		}
 	}
 	if !keeps || a.retainsWhatItKeeps(c, subject) {

@@ -83,7 +83,7 @@ func (a *Applier) mayHold(b state.Branch, c *state.Call, arg *term.Term) {
 		methods := a.Model.ReleasingMethods(c.Signature().Results().At(i).Type())
 		if len(methods) > 0 && result.Kind == term.Symbol {
 			step := &summary.Step{Kind: summary.Wrap, Methods: methods}
-			b.Results[i] = &term.Term{Kind: term.Wrap, Base: arg.Unbox(), Step: step, Shape: result.Shape}
+			b.Results[i] = a.Terms.New(term.Term{Kind: term.Wrap, Base: arg.Unbox(), Step: step, Shape: result.Shape})
 			b.S.Ob.Vague = true
 			b.S.Ob.Unknown = "it may be inside the result of a call that cannot be resolved"
 		}

@@ -19,7 +19,7 @@ func (r *Returner) UnknownResults(c *state.Call) []*term.Term {
 	declared := c.Signature().Results()
 	results := make([]*term.Term, declared.Len())
 	for i := range results {
-		results[i] = term.NewSymbol(c.ID + uint64(i))
+		results[i] = r.Terms.Symbol(c.ID + uint64(i))
 		results[i].Type = declared.At(i).Type()
 		results[i].Origin, _ = c.Instr.(ssa.Value)
 	}

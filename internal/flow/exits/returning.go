@@ -25,7 +25,7 @@ type Returner struct {
 // Returning returns the branches on which a call returns, one of which may have s itself. The exits of a summary
 // are kept apart only if they say something of the arguments, or fail a test. Others are joined, and their results correlated.
 func (r *Returner) Returning(s *state.State, c *state.Call, sum *summary.Function) []state.Branch {
-	var cases []summary.Exit
+	cases := make([]summary.Exit, 0, summary.MaxCases+1)
 	apart, doubts := false, len(s.Doubts)
 	for _, exit := range sum.Exits {
 		if exit.Way == summary.Returns {
@@ -36,7 +36,7 @@ func (r *Returner) Returning(s *state.State, c *state.Call, sum *summary.Functio
 	var together []summary.Guard
 	switch {
 	case len(sum.Exits) == 0:
-		cases = []summary.Exit{{}}
+		cases = append(cases, summary.Exit{})
 	case !apart && len(cases) > 1:
 		together = append(together, cases[0].Guard)
 		for _, other := range cases[1:] {

@@ -34,7 +34,7 @@ func (m *Machine) binary(s *state.State, v *ssa.BinOp) *term.Term {
 	case ir.IsComparison(v.Op):
 		return m.Terms.Compare(v.Op, x, y)
 	case v.Op == token.ADD && ir.IsKind(v.Type(), types.Uintptr) && term.IsAddressValue(x):
-		return term.AddressOf(x.Object(), term.ElementStep, term.AnyIndex())
+		return term.AddressOf(x.Object(), term.ElementStep, m.Terms.AnyIndex())
 	case v.Op == token.ADD && areConstant && x.N == -1:
 		return m.Terms.Constant(y.N - 1) // the first turn of a range loop
 	case v.Op == token.ADD && areConstant && isInShortLoop(v, x.N):

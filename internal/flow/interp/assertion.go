@@ -43,7 +43,7 @@ func (m *Machine) assert(s *state.State, v *ssa.TypeAssert) *term.Term {
 		t = m.Fresh(s, v)
 	}
 	if v.CommaOk {
-		return term.Pack([]*term.Term{t, ok})
+		return m.Terms.Pack([]*term.Term{t, ok})
 	}
 	return t
 }

@@ -26,7 +26,7 @@ func (m *Machine) builtin(s *state.State, c *state.Call, name string) *term.Term
 		m.readsView(s, c.Instr, c.Args[1])
 		m.Heap.HavocElements(s, c.Args[0])
 		for _, value := range m.elements(s, c.Args[1], c.Source(1).Type()) {
-			m.Effects.Store(s, term.AddressOf(c.Args[0], term.ElementStep, term.AnyIndex()), value)
+			m.Effects.Store(s, term.AddressOf(c.Args[0], term.ElementStep, m.Terms.AnyIndex()), value)
 		}
 	case "recover":
 		return m.recover(s, c)
@@ -34,17 +34,17 @@ func (m *Machine) builtin(s *state.State, c *state.Call, name string) *term.Term
 		return c.Args[0]
 	case "Slice":
 		if c.Args[0].Kind != term.Constant {
-			return &term.Term{Kind: term.View, Base: c.Args[0].Identity(), Size: c.Args[1], Shape: c.Args[0].Shape}
+			return m.Terms.New(term.Term{Kind: term.View, Base: c.Args[0].Identity(), Size: c.Args[1], Shape: c.Args[0].Shape})
 		}
 	case "Add":
-		return term.AddressOf(c.Args[0].Object(), term.ElementStep, term.AnyIndex())
+		return term.AddressOf(c.Args[0].Object(), term.ElementStep, m.Terms.AnyIndex())
 	case "String":
 		m.Effects.Lend(s, c.Args[0], state.Loan{Call: c.Instr}) // callers cannot release a string
 		if c.Args[0].Kind != term.Constant {
-			return &term.Term{Kind: term.View, Base: c.Args[0].Identity(), Size: c.Args[1], Shape: c.Args[0].Shape}
+			return m.Terms.New(term.Term{Kind: term.View, Base: c.Args[0].Identity(), Size: c.Args[1], Shape: c.Args[0].Shape})
 		}
 	}
-	return term.NewSymbol(c.ID)
+	return m.Terms.Symbol(c.ID)
 }
 
 // readsView notes that an instruction reads or writes what t views, if t is a slice or string over some memory.
@@ -81,20 +81,20 @@ func (m *Machine) appendTo(s *state.State, c *state.Call) *term.Term {
 		if old.Unbox().Local {
 			// It may grow in place, so the result can still be the handle.
 			m.Heap.HavocElements(s, old)
-			return &term.Term{Kind: term.View, Base: old.Unbox(), Shape: old.Shape}
+			return m.Terms.New(term.Term{Kind: term.View, Base: old.Unbox(), Shape: old.Shape})
 		}
-		return term.NewSymbol(c.ID)
+		return m.Terms.Symbol(c.ID)
 	}
 	content := m.Heap.Load(s, old)
 	for _, value := range m.elements(s, more, c.Source(1).Type()) {
-		content = s.With(content, term.Entry{Step: term.ElementStep, Index: term.AnyIndex(), Value: value})
+		content = s.With(content, term.Entry{Step: term.ElementStep, Index: m.Terms.AnyIndex(), Value: value})
 	}
 	if content.IsZero() {
-		return term.NewSymbol(c.ID)
+		return m.Terms.Symbol(c.ID)
 	}
 	t := s.NewObject(c.ID, content)
 	if isShifted(old) {
-		t = &term.Term{Kind: term.View, Base: t, N: 1, Shape: t.Shape} // its indices are not those of the content
+		t = m.Terms.New(term.Term{Kind: term.View, Base: t, N: 1, Shape: t.Shape}) // its indices are not those of the content
 	}
 	if !s.Admits(m.Terms.LengthOf(more), summary.False) {
 		s.Constrain(m.Terms.LengthOf(t), summary.AtLeast(1))

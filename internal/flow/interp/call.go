@@ -117,7 +117,7 @@ func (m *Machine) resume(s *state.State, c *state.Call, branches []state.Branch)
 			continue
 		}
 		if v, ok := c.Instr.(*ssa.Call); ok && len(b.Results) > 0 {
-			b.S.Top().Set(v, term.Pack(b.Results))
+			b.S.Top().Set(v, m.Terms.Pack(b.Results))
 		}
 		isDoubtfulCopy := b.S != s && len(b.S.Doubts) > 0
 		b.S.Forked = b.S.Forked || sure != 1 || isDoubtfulCopy
@@ -155,7 +155,7 @@ func (m *Machine) enter(s *state.State, c *state.Call, fn *ssa.Function, free, a
 		if i < len(args) {
 			f.Set(v, args[i])
 		} else {
-			f.Set(v, term.NewSymbol(f.Body.Info(v).ID))
+			f.Set(v, m.Terms.Symbol(f.Body.Info(v).ID))
 		}
 	}
 	s.Frames = append(s.Frames, f)

@@ -84,9 +84,9 @@ func (m *Machine) selectCase(s *state.State, instr *ssa.Select) {
 		next := s.Clone()
 		parts := []*term.Term{m.Terms.Constant(int64(i))}
 		for j := 1; j < instr.Type().(*types.Tuple).Len(); j++ {
-			parts = append(parts, term.NewSymbol(next.Top().Body.Info(instr).ID+uint64(j)))
+			parts = append(parts, m.Terms.Symbol(next.Top().Body.Info(instr).ID+uint64(j)))
 		}
-		next.Top().Set(instr, term.Pack(parts))
+		next.Top().Set(instr, m.Terms.Pack(parts))
 		if i >= 0 {
 			clause := instr.States[i]
 			next.Note(verdict.Event{Kind: verdict.Selects, Instr: instr, Pos: clause.Pos})

@@ -20,7 +20,7 @@ func (m *Machine) recover(s *state.State, c *state.Call) *term.Term {
 		}
 		// Whether this function was deferred is the caller's knowledge.
 		if m.Recovered == nil {
-			m.Recovered = term.NewSymbol(c.ID)
+			m.Recovered = m.Terms.Symbol(c.ID)
 		}
 		return m.Recovered
 	}
@@ -29,7 +29,7 @@ func (m *Machine) recover(s *state.State, c *state.Call) *term.Term {
 		return m.Terms.Constant(0)
 	}
 	below.Recovered = true
-	value := term.NewSymbol(c.ID)
+	value := m.Terms.Symbol(c.ID)
 	s.Constrain(value, summary.NonZero())
 	return value
 }

@@ -42,6 +42,7 @@ const (
 
 // An Engine makes the machines for one package.
 type Engine struct {
+	term.Store
 	IR      *ir.Program
 	Model   *model.Model
 	Owners  *owner.Owners
@@ -61,7 +62,7 @@ func NewEngine(owners *owner.Owners, maxLevel rules.Level) *Engine {
 
 // NewMachine returns one for a single run over fn, which follows the panics up to a level. [Machine.Begin] gives it its client.
 func (e *Engine) NewMachine(fn *ssa.Function, goal state.Goal, level rules.Level, tracked *merge.Tracking) *Machine {
-	run := &state.Run{IR: e.IR, Model: e.Model, Terms: term.NewTable(), Fn: fn, Goal: goal, Level: level, Budget: e.budgetFor(fn, goal)}
+	run := &state.Run{IR: e.IR, Model: e.Model, Terms: e.NewTable(), Fn: fn, Goal: goal, Level: level, Budget: e.budgetFor(fn, goal)}
 	m := &Machine{Run: run, Owners: e.Owners, engine: e, byKey: map[uint64]*Outcome{}}
 	m.Heap = &memory.Heap{Run: run}
 	m.Exits = &exits.Returner{Run: run, Heap: m.Heap}

@@ -22,7 +22,7 @@ func (m *Machine) value(s *state.State, v ssa.Value) *term.Term {
 	case *ssa.Global:
 		return m.Terms.Global(ir.GlobalName(v))
 	case *ssa.Function:
-		return &term.Term{Kind: term.Closure, Fn: v, Shape: hash.String(v.Name())}
+		return m.Terms.New(term.Term{Kind: term.Closure, Fn: v, Shape: hash.String(v.Name())})
 	}
 	if t := s.Top().Lookup(v); t != nil {
 		return t
@@ -56,7 +56,7 @@ func (m *Machine) Evaluate(s *state.State, v ssa.Value) *term.Term {
 		return t
 	case *ssa.MakeClosure:
 		fn := v.Fn.(*ssa.Function)
-		return &term.Term{Kind: term.Closure, Fn: fn, Parts: m.Values(s, v.Bindings), Shape: hash.String(fn.Name())}
+		return m.Terms.New(term.Term{Kind: term.Closure, Fn: fn, Parts: m.Values(s, v.Bindings), Shape: hash.String(fn.Name())})
 	case *ssa.MakeInterface:
 		x := m.value(s, v.X)
 		if ir.IsTypeParam(v.X.Type()) {
@@ -66,7 +66,7 @@ func (m *Machine) Evaluate(s *state.State, v ssa.Value) *term.Term {
 		if isOwedClosure && m.Model.OnlyBorrows(v.Type()) && m.Effects.MayRelease(s, x) {
 			s.Ob.Unknown = "a function that releases it is used as an interface value"
 		}
-		return &term.Term{Kind: term.Box, Base: x, Dynamic: v.X.Type(), Shape: s.Top().Body.Info(v).ID}
+		return m.Terms.New(term.Term{Kind: term.Box, Base: x, Dynamic: v.X.Type(), Shape: s.Top().Body.Info(v).ID})
 	case *ssa.ChangeInterface, *ssa.ChangeType, *ssa.MultiConvert, *ssa.SliceToArrayPointer, *ssa.Range:
 		var operands [1]*ssa.Value
 		return m.value(s, *v.(ssa.Instruction).Operands(operands[:0])[0])
@@ -134,12 +134,12 @@ func (m *Machine) selection(s *state.State, v ssa.Value) *term.Term {
 			return t
 		case s.Reaches(t):
 			m.Assume(s, assumption.LookupSucceeds)
-			return term.Pack([]*term.Term{t, m.Terms.Boolean(true)})
+			return m.Terms.Pack([]*term.Term{t, m.Terms.Boolean(true)})
 		}
-		return term.Pack([]*term.Term{t, m.Fresh(s, v)})
+		return m.Terms.Pack([]*term.Term{t, m.Fresh(s, v)})
 	case *ssa.Next:
 		if table := m.value(s, v.Iter); !v.IsString && table.Kind != term.Constant {
-			index := term.AnyIndex()
+			index := m.Terms.AnyIndex()
 			load := func(step *summary.Step) *term.Term { return m.Heap.Load(s, term.AddressOf(table, step, index)) }
 			parts := []*term.Term{m.Fresh(s, v), load(term.KeyStep), load(term.ElementStep)}
 			for i, part := range parts {
@@ -147,7 +147,7 @@ func (m *Machine) selection(s *state.State, v ssa.Value) *term.Term {
 					parts[i] = m.Fresh(s, v)
 				}
 			}
-			return term.Pack(parts)
+			return m.Terms.Pack(parts)
 		}
 	}
 	return m.Fresh(s, v)
@@ -174,7 +174,7 @@ func (m *Machine) slice(s *state.State, v *ssa.Slice) *term.Term {
 	if x.Kind == term.Constant || ir.BasicInfo(v.Type())&types.IsString != 0 {
 		return m.Fresh(s, v)
 	}
-	t := &term.Term{Kind: term.View, Base: x.Unbox(), Shape: x.Shape}
+	t := m.Terms.New(term.Term{Kind: term.View, Base: x.Unbox(), Shape: x.Shape})
 	if v.Low != nil && !m.value(s, v.Low).IsZero() || isShifted(x) {
 		t.N = 1
 	}
@@ -199,7 +199,7 @@ func (m *Machine) unary(s *state.State, v *ssa.UnOp) *term.Term {
 	case token.ARROW:
 		m.receive(s, v, v.X)
 		if sent := m.takeSent(s, v.X); sent != nil && v.CommaOk {
-			return term.Pack([]*term.Term{sent, m.Terms.Boolean(true)})
+			return m.Terms.Pack([]*term.Term{sent, m.Terms.Boolean(true)})
 		} else if sent != nil {
 			return sent
 		}

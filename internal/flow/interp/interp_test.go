@@ -29,7 +29,7 @@ type walker struct {
 
 // Start gives the path a handle that nothing holds, since only a path with a handle keeps its events.
 func (w *walker) Start(s *state.State) []*state.State {
-	s.Ob.Handle = term.NewSymbol(1)
+	s.Ob.Handle = w.Terms.Symbol(1)
 	return []*state.State{s}
 }
 

@@ -40,7 +40,7 @@ type Machine struct {
 // The parameters and captured variables get symbols that know their places. It is called once.
 func (m *Machine) Begin(client Client, block *ssa.BasicBlock, next int) {
 	m.Client, m.Effects.Client, m.Observer = client, client, client
-	s := m.engine.states.Start(state.Frame{Body: m.IR.Body(m.Fn), Block: block, Next: next})
+	s := m.engine.states.Start(m.Terms, state.Frame{Body: m.IR.Body(m.Fn), Block: block, Next: next})
 	input := func(v ssa.Value, root summary.Root, i int) *term.Term {
 		t := m.Fresh(s, v)
 		t.Place = &summary.Place{Root: root, Index: i}

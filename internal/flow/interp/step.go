@@ -191,7 +191,7 @@ func (m *Machine) leave(s *state.State, at ssa.Instruction, results []*term.Term
 			s.Top().Next--
 		}
 	case state.Called:
-		s.Top().Set(done.Caller.(ssa.Value), term.Pack(results))
+		s.Top().Set(done.Caller.(ssa.Value), m.Terms.Pack(results))
 	}
 	if !m.Client.Left(s, at, &done, results) {
 		return false

@@ -76,6 +76,9 @@ func (b *Body) LiveAt(info *ValueInfo, block *ssa.BasicBlock, next int) bool {
 	if info.Always {
 		return true
 	}
+	if next <= len(block.Instrs) && info.LiveIn.Has(block) && (next == 0 || isPhi(block.Instrs[next-1])) {
+		return true // paths meet at the start of a block
+	}
 	for _, succ := range block.Succs {
 		if info.LiveIn.Has(succ) {
 			return true
@@ -140,4 +143,9 @@ func (p *Program) Precedes(a, b ssa.Instruction) bool {
 		return body.Position(a) < body.Position(b)
 	}
 	return a.Block().Dominates(b.Block())
+}
+
+func isPhi(instr ssa.Instruction) bool {
+	_, is := instr.(*ssa.Phi)
+	return is
 }

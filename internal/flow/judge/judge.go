@@ -50,16 +50,20 @@ func (jd *Judge) Rule(fn *ssa.Function) *Ruling {
 	sites := jd.model.Sites(fn)
 	for _, st := range sites {
 		st.Horizon = max(nearestHorizon, sharedHorizon/len(sites))
-		j := jd.decide(follow.Question{Fn: fn, Site: st})
-		if !slices.ContainsFunc(ruling.judgements, func(other *judgement) bool { return other.speaksFor(j) && other.isPassedOn }) {
-			before := slices.Clone(ruling.Acquires)
-			ruling.Acquires = j.addYields(ruling.Acquires)
-			j.isPassedOn = !slices.EqualFunc(before, ruling.Acquires, func(a, b summary.Acquire) bool { return len(a.Cases) == len(b.Cases) })
-		}
-		j.Outcomes = nil // the terms can go
-		ruling.judgements = append(ruling.judgements, j)
+		jd.explorer.Transient(func() { ruling.add(jd.decide(follow.Question{Fn: fn, Site: st})) })
 	}
 	return ruling
+}
+
+// add takes in the judgement of one site, and drops its terms.
+func (r *Ruling) add(j *judgement) {
+	if !slices.ContainsFunc(r.judgements, func(other *judgement) bool { return other.speaksFor(j) && other.isPassedOn }) {
+		before := slices.Clone(r.Acquires)
+		r.Acquires = j.addYields(r.Acquires)
+		j.isPassedOn = !slices.EqualFunc(before, r.Acquires, func(a, b summary.Acquire) bool { return len(a.Cases) == len(b.Cases) })
+	}
+	j.Outcomes, j.yields = nil, nil
+	r.judgements = append(r.judgements, j)
 }
 
 // Verdicts returns those of a ruling that are about the user's code. It leaves out a call that only looks like an
@@ -78,7 +82,7 @@ func (jd *Judge) Verdicts(ruling *Ruling) []verdict.Verdict {
 			continue
 		}
 		if ir.IsWritten(j.Fn) || ir.IsInitializer(j.Fn) {
-			jd.listExits(j)
+			jd.explorer.Transient(func() { jd.listExits(j) })
 			verdicts = append(verdicts, j.verdict)
 		}
 	}

@@ -19,7 +19,7 @@ func (h *Heap) havocked(s *state.State, t *term.Term, name string, writes *summa
 	}
 	if t.Kind != term.Aggregate {
 		if canAssign(writes, name, t) && !t.IsPath() && isChangeable(s, t, writes) {
-			unknown := term.NewSymbol(hash.Mix(t.Shape, 6))
+			unknown := h.Terms.Symbol(hash.Mix(t.Shape, 6))
 			unknown.WasZero = t.IsZero() || t.WasZero
 			return unknown
 		}
@@ -37,7 +37,7 @@ func (h *Heap) havocked(s *state.State, t *term.Term, name string, writes *summa
 	if base == t.Base && !changed {
 		return t
 	}
-	return &term.Term{Kind: term.Aggregate, Base: base, Entries: entries, Shape: t.Shape}
+	return h.Terms.New(term.Term{Kind: term.Aggregate, Base: base, Entries: entries, Shape: t.Shape})
 }
 
 func assignsNothing(writes *summary.Writes) bool { return !writes.All && len(writes.Names) == 0 }

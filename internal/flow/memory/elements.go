@@ -37,7 +37,7 @@ func (h *Heap) someElement(s *state.State, whole *term.Term, candidates []*term.
 		if whole.Base.Kind != term.Constant {
 			candidates = append(candidates, h.Project(s, whole.Base, term.ElementStep, index))
 		}
-		return term.OneOf(candidates)
+		return h.Terms.OneOf(candidates)
 	}
 	var chosen *term.Term
 	for _, c := range candidates {

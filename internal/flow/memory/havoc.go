@@ -167,7 +167,7 @@ func (h *Heap) havocConstrained(s *state.State, writes *summary.Writes, chosen c
 			continue
 		}
 		if isChangeable(s, c.Of, writes) && h.Load(s, address) == c.Of {
-			h.Write(s, address, term.NewSymbol(c.Of.Shape))
+			h.Write(s, address, h.Terms.Symbol(c.Of.Shape))
 		}
 	}
 }

@@ -39,7 +39,7 @@ func TestUnseenCalleeChangesWhatItIsGiven(t *testing.T) {
 
 func TestHavocKeepsIdentities(t *testing.T) {
 	w := newWorld(t, owing())
-	server, handle := param(0), term.NewSymbol(1)
+	server, handle := param(0), newTable().Symbol(1)
 	w.s.Ob = state.Obligation{Handle: handle, Count: 1}
 	w.Write(w.s, at(server, "file"), handle)
 	conn := w.Load(w.s, at(server, "conn"))

@@ -12,7 +12,7 @@ import (
 )
 
 func param(i int) *term.Term {
-	t := term.NewSymbol(uint64(100 + i))
+	t := newTable().Symbol(uint64(100 + i))
 	t.Place = &summary.Place{Root: summary.Param, Index: i}
 	return t
 }
@@ -55,9 +55,9 @@ func newWorld(t *testing.T, goal state.Goal) *world {
 	p := flowtest.New(t, source)
 	fn := p.Func("use")
 	w := &world{T: t, pkg: p}
-	run := &state.Run{IR: p.IR, Model: p.Model, Terms: term.NewTable(), Observer: client{w: w}, Fn: fn, Goal: goal, Budget: 1000}
+	run := &state.Run{IR: p.IR, Model: p.Model, Terms: newTable(), Observer: client{w: w}, Fn: fn, Goal: goal, Budget: 1000}
 	w.Heap = &memory.Heap{Run: run, Relevance: client{w: w}}
-	w.s = new(state.Pool).Start(state.Frame{Body: p.IR.Body(fn), Block: fn.Blocks[0]})
+	w.s = new(state.Pool).Start(run.Terms, state.Frame{Body: p.IR.Body(fn), Block: fn.Blocks[0]})
 	return w
 }
 
@@ -108,7 +108,7 @@ func (w *world) wantKnown(want bool, addresses ...*term.Term) {
 
 func TestLoadGivesWhatWasWritten(t *testing.T) {
 	w := newWorld(t, owing())
-	p, value := param(0), term.NewSymbol(1)
+	p, value := param(0), newTable().Symbol(1)
 	other, aliased := w.Load(w.s, at(at(p, "in"), "name")), w.Load(w.s, at(at(param(1), "in"), "file"))
 	if got, want := other.String(), "arg0.in.name"; got != want || len(w.s.Memory) > 0 {
 		t.Errorf("a first load gives %s and leaves %v, want %s and no cell", got, w.s, want)
@@ -131,7 +131,7 @@ func TestWriteThroughNilIsLost(t *testing.T) {
 
 func TestUnknownIndexPicksTheHandle(t *testing.T) {
 	w := newWorld(t, owing())
-	files, handle, other := w.object(), term.NewSymbol(1), term.NewSymbol(2)
+	files, handle, other := w.object(), newTable().Symbol(1), newTable().Symbol(2)
 	w.s.Ob = state.Obligation{Handle: handle, Count: 1, At: w.Fn.Blocks[0].Instrs[0]}
 	w.Write(w.s, element(files, w.Terms.Constant(0)), other)
 	w.Write(w.s, element(files, w.Terms.Constant(1)), handle)
@@ -140,7 +140,7 @@ func TestUnknownIndexPicksTheHandle(t *testing.T) {
 	if w.s.Ob.Vague {
 		t.Error("a constant index made the obligation vague")
 	}
-	w.wantLoad(element(files, term.AnyIndex()), handle)
+	w.wantLoad(element(files, w.Terms.AnyIndex()), handle)
 	if ob := w.s.Ob; !ob.Vague || ob.Element != (state.Element{Picked: true, Later: true}) {
 		t.Errorf("the obligation is %v, want it vague and picked after another element", ob)
 	}
@@ -148,10 +148,10 @@ func TestUnknownIndexPicksTheHandle(t *testing.T) {
 
 func TestStoreAtUnknownIndexMayReplaceAnElement(t *testing.T) {
 	w := newWorld(t, owing())
-	files, handle := w.object(), term.NewSymbol(1)
+	files, handle := w.object(), newTable().Symbol(1)
 	w.s.Ob = state.Obligation{Handle: handle, Count: 1}
-	w.Write(w.s, element(files, w.Terms.Constant(0)), term.NewSymbol(2))
-	w.Write(w.s, element(files, term.AnyIndex()), handle)
+	w.Write(w.s, element(files, w.Terms.Constant(0)), newTable().Symbol(2))
+	w.Write(w.s, element(files, w.Terms.AnyIndex()), handle)
 	w.wantLoad(element(files, w.Terms.Constant(0)), handle)
 }
 
@@ -161,14 +161,14 @@ func TestUnknownIndexIsEveryInput(t *testing.T) {
 	for i := range 2 {
 		w.Write(w.s, element(files, w.Terms.Constant(int64(i))), param(i))
 	}
-	if got, want := w.Load(w.s, element(files, term.AnyIndex())).String(), "oneof(arg0, arg1)"; got != want {
+	if got, want := w.Load(w.s, element(files, w.Terms.AnyIndex())).String(), "oneof(arg0, arg1)"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
 func TestResolve(t *testing.T) {
 	w := newWorld(t, owing())
-	conn, file := w.object(), term.NewSymbol(1)
+	conn, file := w.object(), newTable().Symbol(1)
 	w.Write(w.s, at(conn, "file"), file)
 	call := &state.Call{Args: []*term.Term{conn}}
 	place := summary.Place{Root: summary.Param}.Then(*term.DerefStep, *field("file"))
@@ -186,13 +186,13 @@ func TestResolve(t *testing.T) {
 func TestDesignates(t *testing.T) {
 	w := newWorld(t, owing())
 	locks, closing, free := param(0), summary.Method("Close"), summary.Release{Kind: summary.ByFunction, Name: "free"}
-	handle := w.Load(w.s, element(locks, term.AnyIndex()))
+	handle := w.Load(w.s, element(locks, w.Terms.AnyIndex()))
 	if got := w.Designates(w.s, handle, closing); got != memory.NotIt {
 		t.Errorf("before the acquire: got %d, want NotIt", got)
 	}
 	w.s.Ob = state.Obligation{Handle: handle, Count: 1}
 	variable := w.s.NewObject(1, handle)
-	own := w.Load(w.s, element(locks, term.AnyIndex()))
+	own := w.Load(w.s, element(locks, w.Terms.AnyIndex()))
 	w.s.Adjust(own, w.Goal.Pair.Name, 1)
 	embedded := w.Project(w.s, w.Load(w.s, handle), &summary.Step{Kind: summary.Field, Name: "Conn", Embedded: true}, nil)
 	for _, test := range []struct {
@@ -208,8 +208,8 @@ func TestDesignates(t *testing.T) {
 		{"a function of its variable", variable, free, memory.NotIt},
 		{"a promoted method", embedded, closing, memory.Surely},
 		{"a method of a named field", w.Load(w.s, at(handle, "peer")), closing, memory.NotIt},
-		{"an address inside it", element(handle, term.AnyIndex()), free, memory.Perhaps},
-		{"another index", w.Load(w.s, element(locks, term.AnyIndex())), closing, memory.Perhaps},
+		{"an address inside it", element(handle, w.Terms.AnyIndex()), free, memory.Perhaps},
+		{"another index", w.Load(w.s, element(locks, w.Terms.AnyIndex())), closing, memory.Perhaps},
 		{"an index that was itself acquired", own, closing, memory.NotIt},
 	} {
 		if got := w.Designates(w.s, test.value, test.key); got != test.want {
@@ -217,3 +217,5 @@ func TestDesignates(t *testing.T) {
 		}
 	}
 }
+
+func newTable() *term.Table { return new(term.Store).NewTable() }

@@ -96,7 +96,7 @@ func (h *Heap) SelectorPlace(b state.Branch, c *state.Call, selector rules.Selec
 	case selector.Root == rules.Arg && arg < len(c.Args):
 		root, t = c.Args[arg], sig.Params().At(selector.Index).Type()
 	default:
-		return term.NewSymbol(11), summary.Place{}
+		return h.Terms.Symbol(11), summary.Place{}
 	}
 	var place summary.Place
 	if selector.Deref {

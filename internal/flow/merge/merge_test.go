@@ -54,10 +54,10 @@ type world struct {
 func newWorld(t *testing.T) *world {
 	p := flowtest.New(t, source)
 	fn := p.Func("use")
-	run := &state.Run{IR: p.IR, Model: p.Model, Terms: term.NewTable(), Fn: fn, Budget: 1 << 30}
+	run := &state.Run{IR: p.IR, Model: p.Model, Terms: new(term.Store).NewTable(), Fn: fn, Budget: 1 << 30}
 	run.Goal.Pair = &rules.Pair{Name: "file"}
 	w := &world{Worklist: merge.New(run, merge.NewTracking(p.Model, fn, false), releases{1, 2}), pkg: p}
-	w.entry = new(state.Pool).Start(state.Frame{Body: p.IR.Body(fn), Block: fn.Blocks[0]})
+	w.entry = new(state.Pool).Start(run.Terms, state.Frame{Body: p.IR.Body(fn), Block: fn.Blocks[0]})
 	for _, v := range fn.Params {
 		value := run.Fresh(w.entry, v)
 		w.entry.Top().Set(v, value)

@@ -36,6 +36,8 @@ type Tracking struct {
 	names   map[string]bool          // fields, globals and pure functions; "" for elements
 	indices map[int64]bool           // the elements that are tracked one by one
 	defers  map[ssa.Instruction]bool // those that come before the acquire and bear on the handle
+	parts   map[types.Type]bool      // what isPartOf has said
+	partsAt int                      // since there have been that many names and indices
 	// Seeded says that the results and the guards are tracked, so that each
 	// outcome can say on which it depends.
 	Seeded      bool
@@ -176,7 +178,19 @@ func (t *Tracking) selects(step *summary.Step, index *term.Term) bool {
 
 // isPartOf reports whether a field or element of the variable or slice that v makes is tracked.
 func (t *Tracking) isPartOf(v ssa.Value) bool {
-	return len(t.names)+len(t.indices) > 0 && t.hasPart(ir.Pointee(v.Type()), 0)
+	tracked := len(t.names) + len(t.indices)
+	if tracked == 0 {
+		return false
+	}
+	if tracked != t.partsAt {
+		t.parts, t.partsAt = map[types.Type]bool{}, tracked
+	}
+	has, known := t.parts[v.Type()]
+	if !known {
+		has = t.hasPart(ir.Pointee(v.Type()), 0)
+		t.parts[v.Type()] = has
+	}
+	return has
 }
 
 func (t *Tracking) hasPart(whole types.Type, depth int) bool {

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/hash"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
@@ -27,9 +28,28 @@ func (f FieldUse) equal(o FieldUse) bool {
 
 // A FieldIndex records what the package does with the values in its unexported fields.
 type FieldIndex struct {
-	pkg  *types.Package
-	uses map[*types.Var][]FieldUse
-	path []summary.Step // scratch
+	pkg   *types.Package
+	uses  map[*types.Var][]FieldUse
+	noted map[noted]bool
+	path  []summary.Step // scratch
+}
+
+// noted is a use at the end of a whole path. Each caller of a function comes by the same again.
+type noted struct {
+	path              uint64
+	release           summary.Release
+	asserted, cleared bool
+}
+
+// pathKey hashes the steps from t's root to t.
+func pathKey(t *term.Term) (key uint64) {
+	for ; t.IsPath(); t = t.Base.Unbox() {
+		if key = hash.Mix(key, uint64(t.Kind)); t.Step.Var() != nil {
+			key = hash.Mix(key, uint64(t.Step.Var().Pos()))
+		}
+		key += hash.String(t.Step.Name)
+	}
+	return key
 }
 
 // Owns reports whether step selects a field of the package, all of whose uses are in sight. An exported one counts
@@ -48,7 +68,11 @@ func (x *FieldIndex) Note(t *term.Term, f FieldUse) {
 	if t = t.Unbox(); t.Depth == 0 || t.Depth > summary.MaxHandleDepth {
 		return
 	}
-	x.path = t.AppendSteps(x.path[:0])
+	key := noted{pathKey(t), f.Release, f.Asserted, f.Cleared}
+	if x.noted[key] {
+		return
+	}
+	x.noted[key], x.path = true, t.AppendSteps(x.path[:0])
 	path := x.path
 	for i, step := range path {
 		// An assertion is noted for exported fields too: it shows that the package may release what it was only lent.

@@ -25,7 +25,7 @@ type Owners struct {
 // New returns an Owners that knows nothing yet. It has the functions that bear on a question summarized when that is asked.
 func New(m *model.Model) *Owners {
 	return &Owners{
-		IR: m.IR, Model: m, Fields: FieldIndex{pkg: m.IR.SSA.Pkg, uses: map[*types.Var][]FieldUse{}},
+		IR: m.IR, Model: m, Fields: FieldIndex{pkg: m.IR.SSA.Pkg, uses: map[*types.Var][]FieldUse{}, noted: map[noted]bool{}},
 		users: map[*types.Var][]*ssa.Function{},
 	}
 }

@@ -28,7 +28,7 @@ type stopper struct {
 
 func (st *stopper) Intercept(s *state.State, c *state.Call) ([]state.Branch, bool) {
 	if c.Instr == st.at && st.s == nil {
-		st.s, st.c = s, c
+		st.s, st.c = s.Clone(), c
 	}
 	return nil, c.Instr != st.at
 }

@@ -33,10 +33,10 @@ func (sc *Scanner) useWithin(t *term.Term, depth int) (use *InputUse, exact bool
 		use.Type = cmp.Or(use.Type, t.Type)
 		return use, true
 	}
-	place, ok := t.ToPlace()
-	if !ok {
+	if !t.Rooted() {
 		return nil, false
 	}
+	place := t.PlaceIn(sc.room[:])
 	exact = place.Depth() <= depth
 	if !exact {
 		for place.Depth() > standInDepth {
@@ -46,6 +46,7 @@ func (sc *Scanner) useWithin(t *term.Term, depth int) (use *InputUse, exact bool
 	}
 	name := place.String()
 	if use = sc.byPlace[name]; use == nil {
+		place.Path = append([]summary.Step(nil), place.Path...)
 		use = &InputUse{Place: place}
 		sc.byPlace[name] = use
 		sc.Inputs = append(sc.Inputs, use)

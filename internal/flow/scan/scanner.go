@@ -30,6 +30,7 @@ type Scanner struct {
 	// Taken has the exclusive locks that it takes whatever its caller asks for, unless it unlocks them first.
 	Taken []summary.Place
 
+	room    [16]summary.Step
 	byPlace map[string]*InputUse
 	byTerm  map[*term.Term]*InputUse
 	noted   map[*term.Term]bool // the index of fields knows that it is handed on

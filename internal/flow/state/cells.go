@@ -12,7 +12,7 @@ type Cell struct{ Object, Content *term.Term }
 
 // Content returns what object refers to, if this path wrote it. Otherwise it returns nil.
 func (s *State) Content(object *term.Term) *term.Term {
-	for i := len(s.Memory) - 1; i >= 0; i-- {
+	for i := len(s.Memory) - 1; i >= 0 && object.HasCell; i-- {
 		if s.Memory[i].Object == object {
 			return s.Memory[i].Content
 		}
@@ -22,13 +22,13 @@ func (s *State) Content(object *term.Term) *term.Term {
 
 // SetContent replaces all that object refers to.
 func (s *State) SetContent(object, content *term.Term) {
-	for i := len(s.Memory) - 1; i >= 0; i-- {
+	for i := len(s.Memory) - 1; i >= 0 && object.HasCell; i-- {
 		if s.Memory[i].Object == object {
 			s.Memory[i].Content = content
 			return
 		}
 	}
-	s.Memory = append(s.Memory, Cell{object, content})
+	s.Memory, object.HasCell = append(s.Memory, Cell{object, content}), true
 }
 
 // Stored returns what this path wrote at an address, or nil. For an element, or a field
@@ -54,11 +54,11 @@ func (s *State) Stored(address *term.Term) *term.Term {
 
 // NewObject returns a pointer to a new local object. A nil content is unknown.
 func (s *State) NewObject(shape uint64, content *term.Term) *term.Term {
-	t := term.NewSymbol(shape)
+	t := s.terms.Symbol(shape)
 	t.Local = true
-	s.Constraints = append(s.Constraints, Constraint{t, summary.AtLeast(1), s.Length})
+	s.setConstraint(t, summary.AtLeast(1))
 	if content != nil {
-		s.Memory = append(s.Memory, Cell{t, content})
+		s.SetContent(t, content)
 	}
 	return t
 }
@@ -101,10 +101,10 @@ func (s *State) With(whole *term.Term, e term.Entry) *term.Term {
 	if len(kept) >= maxEntries {
 		kept = s.thinOut(kept)
 		if base.Kind == term.Constant {
-			base = term.NewSymbol(whole.Shape) // what was dropped is not zero
+			base = s.terms.Symbol(whole.Shape) // what was dropped is not zero
 		}
 	}
-	return &term.Term{Kind: term.Aggregate, Base: base, Entries: append(kept, e), Shape: base.Shape}
+	return s.terms.New(term.Term{Kind: term.Aggregate, Base: base, Entries: append(kept, e), Shape: base.Shape})
 }
 
 // thinOut drops the entries that are no input and do not hold the handle.

@@ -32,7 +32,7 @@ func (s *State) RangeOf(t *term.Term) summary.Range {
 		}
 	}
 	known := summary.Any()
-	for i := len(s.Constraints) - 1; i >= 0; i-- {
+	for i := len(s.Constraints) - 1; i >= 0 && t.IsBound; i-- {
 		if s.Constraints[i].Of == t {
 			known = s.Constraints[i].In
 			break
@@ -156,13 +156,13 @@ func (s *State) correlate(call *term.Correlation) {
 }
 
 func (s *State) setConstraint(t *term.Term, in summary.Range) {
-	for i := range s.Constraints {
+	for i := 0; i < len(s.Constraints) && t.IsBound; i++ {
 		if s.Constraints[i].Of == t {
 			s.Constraints[i].In = in
 			return
 		}
 	}
-	s.Constraints = append(s.Constraints, Constraint{t, in, s.Length})
+	s.Constraints, t.IsBound = append(s.Constraints, Constraint{t, in, s.Length}), true
 }
 
 // maxTestedBefore bounds the constraints that [State.MarkTestedBefore] protects, since collection

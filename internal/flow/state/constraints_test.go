@@ -70,7 +70,7 @@ func TestLength(t *testing.T) {
 
 func TestResultsOfOneCallAreCorrelated(t *testing.T) {
 	s, _ := newState()
-	value, err := term.NewSymbol(1), term.NewSymbol(2)
+	value, err := newTable().Symbol(1), newTable().Symbol(2)
 	results := func(value, err summary.Range) summary.Guard {
 		return summary.Guard{{Root: summary.Result, Index: 0, Range: value}, {Root: summary.Result, Index: 1, Range: err}}
 	}

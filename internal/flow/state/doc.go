@@ -17,6 +17,7 @@
 //   - After [State.Clone], no method of one state changes the other. They still share terms,
 //     deferred calls, and the arrays behind most lists. So append to a list, or copy it first:
 //     only frames, registers, memory, constraints and balances may be changed in place.
+//   - Whoever runs a path owns its state, and may [State.Discard] it when the path ends. Others keep no pointer to one.
 //   - Whether a value holds the handle is not stored. [State.Reaches] searches for it.
 //
 // # Example

@@ -10,7 +10,7 @@ import (
 
 func TestReaches(t *testing.T) {
 	s, terms := newState()
-	handle := term.NewSymbol(1)
+	handle := newTable().Symbol(1)
 	holding := func(name string, value *term.Term) *term.Term {
 		return s.With(terms.Constant(0), term.Entry{Step: field(name), Value: value})
 	}
@@ -62,8 +62,8 @@ func TestCopyAndWholeAreTheHandleOnlyIfTheObligationSaysSo(t *testing.T) {
 
 func TestCarrierIsNoHolder(t *testing.T) {
 	s, _ := newState()
-	s.Ob.Handle = term.NewSymbol(1)
-	ctx := term.NewSymbol(2)
+	s.Ob.Handle = newTable().Symbol(1)
+	ctx := newTable().Symbol(2)
 	ctx.Carried = s.Ob.Handle
 	if !s.Carries(ctx) || s.Reaches(ctx) {
 		t.Errorf("Carries is %t and Reaches %t, want true and false", s.Carries(ctx), s.Reaches(ctx))
@@ -72,7 +72,7 @@ func TestCarrierIsNoHolder(t *testing.T) {
 
 func TestLargeAggregateKeepsTheHandle(t *testing.T) {
 	s, terms := newState()
-	s.Ob = state.Obligation{Handle: term.NewSymbol(1), Count: 1}
+	s.Ob = state.Obligation{Handle: newTable().Symbol(1), Count: 1}
 	array := s.With(terms.Constant(0), term.Entry{Step: term.ElementStep, Index: terms.Constant(0), Value: s.Ob.Handle})
 	for i := range int64(200) {
 		array = s.With(array, term.Entry{Step: term.ElementStep, Index: terms.Constant(i + 1), Value: terms.Constant(7)})
@@ -88,7 +88,7 @@ func TestLargeAggregateKeepsTheHandle(t *testing.T) {
 
 func TestIsInVariable(t *testing.T) {
 	s, _ := newState()
-	s.Ob.Handle = term.NewSymbol(1)
+	s.Ob.Handle = newTable().Symbol(1)
 	holder := s.NewObject(2, s.Ob.Handle)
 	if s.IsInVariable() {
 		t.Error("code can come by an object that no register holds")

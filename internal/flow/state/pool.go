@@ -1,6 +1,10 @@
 package state
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/pairlint/pairlint/internal/flow/term"
+)
 
 // A Pool makes states, and uses the memory of those that are done with for the next. Most copies of a state are
 // merged away after a few steps, and would otherwise be the largest part of all garbage. The zero Pool is empty.
@@ -10,8 +14,8 @@ type Pool struct{ spare []*State }
 const maxSpare = 1024
 
 // Start returns the first state of a run.
-func (p *Pool) Start(frames ...Frame) *State {
-	return (&State{Frames: frames, searches: new(uint32), pool: p}).Clone()
+func (p *Pool) Start(terms *term.Table, frames ...Frame) *State {
+	return (&State{Frames: frames, searches: new(uint32), terms: terms, pool: p}).Clone()
 }
 
 // Clone returns a state that can go on from the same point by another path.

@@ -54,7 +54,7 @@ func (r *Run) Assume(s *State, guesses assumption.Set) {
 
 // Fresh returns a new unknown value for v, which belongs to the top frame. Each one for the same v has the same shape.
 func (r *Run) Fresh(s *State, v ssa.Value) *term.Term {
-	t := term.NewSymbol(s.Top().Body.Info(v).ID)
+	t := r.Terms.Symbol(s.Top().Body.Info(v).ID)
 	t.Origin = v
 	return t
 }

@@ -39,6 +39,7 @@ type State struct {
 	Doubts []ssa.Value
 
 	searches *uint32 // counts the searches for the handle; all the states of a run share one
+	terms    *term.Table
 	pool     *Pool
 }
 

@@ -18,7 +18,7 @@ import (
 )
 
 func param(i int) *term.Term {
-	t := term.NewSymbol(uint64(100 + i))
+	t := newTable().Symbol(uint64(100 + i))
 	t.Place = &summary.Place{Root: summary.Param, Index: i}
 	return t
 }
@@ -28,17 +28,17 @@ func field(name string) *summary.Step { return &summary.Step{Kind: summary.Field
 func deref(t *term.Term) *term.Term { return t.Derive(term.Deref, term.DerefStep, nil, 0) }
 
 func newState() (*state.State, *term.Table) {
-	return new(state.Pool).Start(), term.NewTable()
+	return new(state.Pool).Start(newTable()), newTable()
 }
 
 // atEntry returns a state that is about to run fn.
 func atEntry(p *flowtest.Package, fn *ssa.Function) *state.State {
-	return new(state.Pool).Start(state.Frame{Body: p.IR.Body(fn), Block: fn.Blocks[0]})
+	return new(state.Pool).Start(newTable(), state.Frame{Body: p.IR.Body(fn), Block: fn.Blocks[0]})
 }
 
 func TestCloneIsIndependent(t *testing.T) {
 	p := flowtest.New(t, `func use(f *File) { f.Read() }`)
-	fn, terms := p.Func("use"), term.NewTable()
+	fn, terms := p.Func("use"), newTable()
 	s, n := atEntry(p, fn), param(0)
 	s.Ob = state.Obligation{Handle: param(1), Count: 1}
 	// grow adds something to each part of a state, and changes what it can in place.
@@ -81,7 +81,7 @@ func TestCloneIsIndependent(t *testing.T) {
 
 func TestString(t *testing.T) {
 	p := flowtest.New(t, `func use(f *File) { defer f.Close() }`)
-	s, terms, f := atEntry(p, p.Func("use")), term.NewTable(), param(0)
+	s, terms, f := atEntry(p, p.Func("use")), newTable(), param(0)
 	if got, want := s.String(), "use b0.0 | no handle"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -158,9 +158,9 @@ func TestPureResultLastsUntilWhatItReadsChanges(t *testing.T) {
 		{"unseen callee gets the object", func(s *state.State) { s.DropPureResultsAfterCall(call.Args, nil) }, false},
 	} {
 		s, _ := newState()
-		first := s.PureResultOf(call, sum, term.NewSymbol(1))
+		first := s.PureResultOf(call, sum, newTable().Symbol(1))
 		test.between(s)
-		if lasts := s.PureResultOf(call, sum, term.NewSymbol(1)) == first; lasts != test.lasts {
+		if lasts := s.PureResultOf(call, sum, newTable().Symbol(1)) == first; lasts != test.lasts {
 			t.Errorf("%s: the result lasts is %t, want %t", test.name, lasts, test.lasts)
 		}
 	}
@@ -174,5 +174,19 @@ func TestSpendEndsTheRun(t *testing.T) {
 	}
 	if !run.Over || visits <= run.Budget || run.Spend() {
 		t.Errorf("after %d visits the run has taken %d of %d steps, and Over is %t", visits, run.Steps, run.Budget, run.Over)
+	}
+}
+
+func newTable() *term.Table { return new(term.Store).NewTable() }
+
+func TestCloneKeepsNothingOfADiscardedState(t *testing.T) {
+	p := flowtest.New(t, `func use(n int) {}`)
+	s := atEntry(p, p.Func("use"))
+	done := s.Clone()
+	done.NewObject(1, param(0))
+	done.FailedTest = true
+	done.Discard()
+	if next := s.Clone(); next != done || next.Size() != 0 || next.FailedTest {
+		t.Errorf("the next clone is %v at %p, want an empty one at %p", next, next, done)
 	}
 }

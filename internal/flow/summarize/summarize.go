@@ -38,7 +38,7 @@ func (z *Summarizer) Summarize(fn *ssa.Function) (*summary.Function, *scan.Scann
 	slices.SortStableFunc(sc.Inputs, func(a, b *scan.InputUse) int { return cmp.Compare(a.Place.Depth(), b.Place.Depth()) })
 	for _, use := range sc.Inputs {
 		in := &input{InputUse: use, fn: fn}
-		sum.Subjects = append(sum.Subjects, z.subjectsOf(in, &allowance)...)
+		z.Transient(func() { sum.Subjects = append(sum.Subjects, z.subjectsOf(in, &allowance)...) })
 		if lock := sc.Locks[z.Model.LockAt(in.Place)]; lock != nil && in.releasesFirst {
 			lock.ReleasesFirst = true
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -102,20 +103,23 @@ func (p Place) Depth() int {
 // It differs for places that are not equal. It also marks a sealed field with "!", which [Place.Equal] ignores.
 func (p Place) String() string {
 	var b strings.Builder
+	b.Grow(64)
 	if p.Address {
 		b.WriteByte('&')
 	}
 	if p.Root == Global {
 		b.WriteString(p.Global)
 	} else {
-		fmt.Fprint(&b, rootNames[p.Root], p.Index)
+		b.WriteString(rootNames[p.Root])
+		b.WriteString(strconv.Itoa(p.Index))
 	}
 	for _, s := range p.Path {
 		switch s.Kind {
 		case Deref:
 			b.WriteByte('^')
 		case Field:
-			b.WriteString("." + s.Name)
+			b.WriteByte('.')
+			b.WriteString(s.Name)
 			if s.Sealed {
 				b.WriteByte('!')
 			}

@@ -1,7 +1,6 @@
 package term
 
 import (
-	"cmp"
 	"go/token"
 
 	"github.com/pairlint/pairlint/internal/flow/hash"
@@ -33,7 +32,7 @@ func (t *Term) Derive(kind Kind, step *summary.Step, index *Term, op token.Token
 	}
 	for _, d := range t.Derived {
 		isSameForm := d.Kind == kind && d.Op == op
-		if !isSameForm || d.Index != index || d.Name() != name {
+		if !isSameForm || d.Index != index || d.Step != step && d.Name() != name {
 			continue
 		}
 		if step != nil && d.Step.Var() == nil && step.Var() != nil {
@@ -43,11 +42,14 @@ func (t *Term) Derive(kind Kind, step *summary.Step, index *Term, op token.Token
 	}
 	if (kind == Deref || kind == Operation) && t.isRecursive() {
 		// A walk along a list or tree starts afresh, so that loops converge.
-		t.cut = cmp.Or(t.cut, NewSymbol(hash.Mix(13, hash.String(t.Name()))))
-		t.cut.CutFrom = t
+		if t.cut == nil {
+			t.cut = t.table.Symbol(hash.Mix(13, hash.String(t.Name())))
+			t.cut.CutFrom = t
+		}
 		return t.cut.Derive(kind, step, index, op)
 	}
-	d := &Term{Kind: kind, Base: t, Step: step, Index: index, Op: op, Root: t.Root, Depth: t.Depth}
+	d := t.table.blank()
+	d.Kind, d.Base, d.Step, d.Index, d.Op, d.Root, d.Depth = kind, t, step, index, op, t.Root, t.Depth
 	d.Shape = hash.Mix(hash.Mix(t.Shape, uint64(kind)), hash.String(name))
 	switch kind {
 	case Field, Element, FieldAddr, ElemAddr:

@@ -9,7 +9,7 @@
 //
 // # Invariants
 //
-//   - A term belongs to one run, and so to one goroutine.
+//   - A term belongs to one run, and so to one goroutine. Only a [Table] makes one, and [Store.Transient] ends its life.
 //   - What a term stands for never changes. Its maker may describe a new symbol further, and
 //     the last group of fields are caches and marks, which later users write.
 //   - Constants and globals exist once in a table, and [Term.Derive] makes each path and

@@ -23,12 +23,17 @@ func (t *Term) ToPlace() (summary.Place, bool) {
 	if !t.Rooted() {
 		return summary.Place{}, false
 	}
+	return t.PlaceIn(nil), true
+}
+
+// PlaceIn is [Term.ToPlace] for a term that is rooted. The path goes into room if that is large enough.
+func (t *Term) PlaceIn(room []summary.Step) summary.Place {
 	t = t.Unbox()
 	place := *t.Root.Place
-	if t.IsPath() {
-		place.Path, place.Address = t.AppendSteps(make([]summary.Step, 0, 2*t.Depth+1)), t.IsAddress()
+	if place.Path = room[:0]; t.IsPath() {
+		place.Path, place.Address = t.AppendSteps(slices.Grow(place.Path, 2*t.Depth)), t.IsAddress()
 	}
-	return place, true
+	return place
 }
 
 // InputPlace names t if it is a parameter or captured variable, or an element of one. Otherwise it returns nil.

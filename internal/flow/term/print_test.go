@@ -14,7 +14,7 @@ import (
 func TestString(t *testing.T) {
 	w, a, b := newWorld(), param(0), param(1)
 	fn := flowtest.New(t, `func use() { NewRef().Release() }`).Func("use")
-	made := term.NewSymbol(1)
+	made := newTable().Symbol(1)
 	made.Origin = flowtest.Instrs[*ssa.Call](fn)[0]
 	entries := []term.Entry{{Step: w.field("f"), Value: a}, {Step: term.ElementStep, Index: w.Constant(2), Value: b}}
 	for _, test := range []struct {
@@ -31,9 +31,9 @@ func TestString(t *testing.T) {
 		{w.address(w.Global("x"), "f"), "&x.f"},
 		{w.LengthOf(b), "len(arg1)"},
 		{w.Not(made), "t0 == 0"},
-		{term.NewSymbol(0xabc), "?abc"},
+		{newTable().Symbol(0xabc), "?abc"},
 		{box(&term.Term{Kind: term.View, Base: a}), "any(arg0[:])"},
-		{term.Pack([]*term.Term{a, b}), "(arg0, arg1)"},
+		{w.Pack([]*term.Term{a, b}), "(arg0, arg1)"},
 		{&term.Term{Kind: term.Closure, Fn: fn, Parts: []*term.Term{a}}, "use{arg0}"},
 		{&term.Term{Kind: term.Aggregate, Base: w.Constant(0), Entries: entries}, "{.f: arg0, [2]: arg1}"},
 		{a.Derive(term.HasType, &summary.Step{Name: "io.Closer"}, nil, 0), "arg0.(io.Closer)"},
@@ -53,7 +53,7 @@ func TestStringIsBounded(t *testing.T) {
 	address.Base = address
 	tree := param(0)
 	for range 60 {
-		tree = term.Pack([]*term.Term{tree, tree})
+		tree = w.Pack([]*term.Term{tree, tree})
 	}
 	wide := &term.Term{Kind: term.Aggregate, Base: w.Constant(0)}
 	for i := range int64(1000) {

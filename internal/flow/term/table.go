@@ -11,25 +11,57 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/summary"
 )
 
-// A Table makes the terms of one run that have no base, so that each exists once.
+// A Table makes the terms of one run. Each that has no base and a name or a number exists once.
 type Table struct {
+	store *Store
+	free  []Term // the rest of its last block
+
+	truths    [2]*Term // the constants 0 and 1
 	constants map[int64]*Term
 	indices   map[int64]*Term
 	globals   map[string]*Term
 	opaque    map[string]*Term
 }
 
-// NewTable returns an empty table.
-func NewTable() *Table {
-	return &Table{constants: map[int64]*Term{}, indices: map[int64]*Term{}, globals: map[string]*Term{}}
+// Symbol returns a new value of which nothing is known. It differs from every other term,
+// but states merge as if symbols of one shape were the same.
+func (tb *Table) Symbol(shape uint64) *Term {
+	t := tb.blank()
+	t.Kind, t.Shape, t.Root = Symbol, shape, t
+	return t
+}
+
+// AnyIndex returns a new index that may equal any other.
+func (tb *Table) AnyIndex() *Term { return tb.Symbol(2) }
+
+// Pack returns the value of a call with these results: the only one, or else a tuple.
+func (tb *Table) Pack(results []*Term) *Term {
+	if len(results) == 1 {
+		return results[0]
+	}
+	return tb.New(Term{Kind: Tuple, Parts: results})
 }
 
 // Constant returns the term for n.
 func (tb *Table) Constant(n int64) *Term {
-	t := tb.constants[n]
+	made := func() *Term { return tb.New(Term{Kind: Constant, N: n, Shape: hash.Mix(1, uint64(n))}) }
+	if n != 0 && n != 1 {
+		return once(&tb.constants, n, made)
+	}
+	if tb.truths[n] == nil {
+		tb.truths[n] = made()
+	}
+	return tb.truths[n]
+}
+
+// once returns the term under a key, and makes it if there is none. Most runs need few of the maps.
+func once[K comparable](terms *map[K]*Term, key K, made func() *Term) *Term {
+	t := (*terms)[key]
 	if t == nil {
-		t = &Term{Kind: Constant, N: n, Shape: hash.Mix(1, uint64(n))}
-		tb.constants[n] = t
+		if t = made(); *terms == nil {
+			*terms = map[K]*Term{}
+		}
+		(*terms)[key] = t
 	}
 	return t
 }
@@ -64,41 +96,33 @@ func (tb *Table) Literal(c *ssa.Const) *Term {
 			return tb.Constant(n)
 		}
 	}
-	return NewSymbol(9)
+	return tb.Symbol(9)
 }
 
 // Opaque returns the one symbol that stands for a constant whose value is not
 // followed, such as a float, so that x > 0.5 has the same answer when it is asked again.
 func (tb *Table) Opaque(c *ssa.Const) *Term {
 	text := c.String()
-	if tb.opaque[text] == nil {
-		if tb.opaque == nil { // few runs have any
-			tb.opaque = map[string]*Term{}
-		}
-		tb.opaque[text] = NewSymbol(hash.String(text))
-		tb.opaque[text].Lasting = true
-	}
-	return tb.opaque[text]
+	return once(&tb.opaque, text, func() *Term {
+		t := tb.Symbol(hash.String(text))
+		t.Lasting = true
+		return t
+	})
 }
 
 // Global returns the address of the package-level variable with that full name.
 func (tb *Table) Global(name string) *Term {
-	t := tb.globals[name]
-	if t == nil {
-		t = NewSymbol(hash.String(name))
+	return once(&tb.globals, name, func() *Term {
+		t := tb.Symbol(hash.String(name))
 		t.Place = &summary.Place{Root: summary.Global, Global: name}
-		tb.globals[name] = t
-	}
-	return t
+		return t
+	})
 }
 
 // LooseIndex returns the index that a variable stands for while it is known to be n. It may equal
 // any other, because the first turn of a loop stands for them all. By convention -1 is "some element".
 func (tb *Table) LooseIndex(n int64) *Term {
-	if tb.indices[n] == nil {
-		tb.indices[n] = AnyIndex()
-	}
-	return tb.indices[n]
+	return once(&tb.indices, n, tb.AnyIndex)
 }
 
 // LengthOf returns the term for len(t).
@@ -132,7 +156,7 @@ func (tb *Table) Compare(op token.Token, x, y *Term) *Term {
 		if x.Kind == Constant {
 			return tb.Boolean(summary.Satisfying(op, y.N).Has(x.N))
 		}
-		return &Term{Kind: Operation, Op: op, Base: x, Index: y, Shape: hash.Mix(x.Shape, y.Shape+uint64(op))}
+		return tb.New(Term{Kind: Operation, Op: op, Base: x, Index: y, Shape: hash.Mix(x.Shape, y.Shape+uint64(op))})
 	}
 	if x.Kind == Box && y.Kind == Box {
 		if ir.AreOtherTypes(x.Dynamic, y.Dynamic) {

@@ -73,6 +73,9 @@ type Term struct {
 	Type         types.Type // of its field, or of the first SSA value that had it, or nil
 	Derived      []*Term    // what [Term.Derive] has made of it
 	cut          *Term      // stands for it as a base, if its path is recursive
+	table        *Table     // that made it
+	HasCell      bool       // some path has written what it refers to
+	IsBound      bool       // some path has had a constraint on it
 	IsDescriptor bool       // it is a number that is passed on as a descriptor is
 	TestedBefore bool       // a branch tested it just before the acquire
 	Live         uint32     // the last collection that reached it
@@ -95,25 +98,6 @@ func (e Entry) IsAtUnknownIndex() bool { return e.Index != nil && e.Index.Kind !
 type Correlation struct {
 	Results []*Term
 	Guards  []summary.Guard // one of them holds; each condition is on the result at its index
-}
-
-// NewSymbol returns a value of which nothing is known. It differs from every other term,
-// but states merge as if symbols of one shape were the same.
-func NewSymbol(shape uint64) *Term {
-	t := &Term{Kind: Symbol, Shape: shape}
-	t.Root = t
-	return t
-}
-
-// AnyIndex returns a new index that may equal any other.
-func AnyIndex() *Term { return NewSymbol(2) }
-
-// Pack returns the value of a call with these results: the only one, or else a tuple.
-func Pack(results []*Term) *Term {
-	if len(results) == 1 {
-		return results[0]
-	}
-	return &Term{Kind: Tuple, Parts: results}
 }
 
 // Name returns the name of t's last step, which is "" for an element, an indirection or no step.

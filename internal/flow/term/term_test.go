@@ -19,7 +19,7 @@ type world struct {
 	steps map[string]*summary.Step
 }
 
-func newWorld() *world { return &world{term.NewTable(), map[string]*summary.Step{}} }
+func newWorld() *world { return &world{newTable(), map[string]*summary.Step{}} }
 
 // field returns the step to a field, which is embedded if its name is exported.
 func (w *world) field(name string) *summary.Step {
@@ -41,13 +41,13 @@ func (w *world) address(pointer *term.Term, name string) *term.Term {
 }
 
 func param(i int) *term.Term {
-	t := term.NewSymbol(uint64(100 + i))
+	t := newTable().Symbol(uint64(100 + i))
 	t.Place = &summary.Place{Root: summary.Param, Index: i}
 	return t
 }
 
 func local(shape uint64) *term.Term {
-	t := term.NewSymbol(shape)
+	t := newTable().Symbol(shape)
 	t.Local = true
 	return t
 }
@@ -88,7 +88,7 @@ func TestStepFromFactIsTheSameField(t *testing.T) {
 
 func TestShapeIgnoresIndices(t *testing.T) {
 	w, xs := newWorld(), param(0)
-	a, b := element(xs, w.Constant(1)), element(xs, term.AnyIndex())
+	a, b := element(xs, w.Constant(1)), element(xs, w.AnyIndex())
 	if a == b || a.Shape != b.Shape || !term.Alike(a, b) {
 		t.Errorf("%v and %v should be different terms that are alike", a, b)
 	}
@@ -176,7 +176,7 @@ func TestAreOtherParts(t *testing.T) {
 	for _, pair := range [][2]*term.Term{
 		{in, in},
 		{in, lock(w.load(p, "out"))},
-		{lock(element(p, term.AnyIndex())), lock(element(p, term.AnyIndex()))},
+		{lock(element(p, w.AnyIndex())), lock(element(p, w.AnyIndex()))},
 	} {
 		if term.AreOtherParts(pair[0], pair[1]) {
 			t.Errorf("%v cannot be %v", pair[0], pair[1])
@@ -203,7 +203,7 @@ func TestCompare(t *testing.T) {
 		{box(a), token.EQL, box(b), "arg0 == arg1"},
 		{local(1), token.EQL, a, "0"},
 		{local(1), token.NEQ, local(1), "1"},
-		{local(1), token.EQL, term.NewSymbol(2), "?1 == ?2"},
+		{local(1), token.EQL, newTable().Symbol(2), "?1 == ?2"},
 	} {
 		if got := w.Compare(test.op, test.x, test.y).String(); got != test.want {
 			t.Errorf("%v %v %v is %s, want %s", test.x, test.op, test.y, got, test.want)
@@ -233,7 +233,7 @@ func TestLiteral(t *testing.T) {
 
 func TestOneOf(t *testing.T) {
 	w, a, b, c := newWorld(), param(0), param(1), param(2)
-	both := term.OneOf([]*term.Term{a, b})
+	both := w.OneOf([]*term.Term{a, b})
 	for _, test := range []struct {
 		candidates []*term.Term
 		want       string
@@ -241,13 +241,13 @@ func TestOneOf(t *testing.T) {
 		{[]*term.Term{a}, "arg0"},
 		{[]*term.Term{a, b, a}, "oneof(arg0, arg1)"},
 		{[]*term.Term{both, c}, "oneof(arg0, arg1, arg2)"},
-		{[]*term.Term{w.Constant(0), a, w.LengthOf(b), term.NewSymbol(1)}, "oneof(arg0)"},
+		{[]*term.Term{w.Constant(0), a, w.LengthOf(b), newTable().Symbol(1)}, "oneof(arg0)"},
 	} {
-		if got := term.OneOf(test.candidates).String(); got != test.want {
+		if got := w.OneOf(test.candidates).String(); got != test.want {
 			t.Errorf("one of %v is %s, want %s", test.candidates, got, test.want)
 		}
 	}
-	if none := term.OneOf([]*term.Term{w.Constant(1)}); none.Kind != term.Symbol {
+	if none := w.OneOf([]*term.Term{w.Constant(1)}); none.Kind != term.Symbol {
 		t.Errorf("a union without parts is %v, want a symbol", none)
 	}
 	if got, want := w.address(both, "mu").String(), "oneof(&arg0.mu, &arg1.mu)"; got != want {
@@ -257,7 +257,27 @@ func TestOneOf(t *testing.T) {
 	for i := range term.MaxParts + 3 {
 		many = append(many, param(i))
 	}
-	if got := term.OneOf(many).Parts; !slices.Equal(got, many) {
+	if got := w.OneOf(many).Parts; !slices.Equal(got, many) {
 		t.Errorf("a large union has the parts %v, want every input", got)
+	}
+}
+
+func newTable() *term.Table { return new(term.Store).NewTable() }
+
+func TestTransientTermsAreMadeAnew(t *testing.T) {
+	var store term.Store
+	kept := store.NewTable().Symbol(1)
+	var first *term.Term
+	store.Transient(func() {
+		first = store.NewTable().Symbol(2)
+		first.Local = true
+		first.Derive(term.Length, nil, nil, 0)
+	})
+	second := store.NewTable().Symbol(3)
+	if second != first || second.Local || len(second.Derived) > 0 {
+		t.Errorf("the next run has %p, %+v; want a new term at %p", second, *second, first)
+	}
+	if kept.Shape != 1 || kept.Root != kept {
+		t.Errorf("a term of the run around it has become %+v", *kept)
 	}
 }

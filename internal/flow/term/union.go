@@ -15,7 +15,7 @@ const MaxParts = 8
 // It is for finding what happens to inputs, so it leaves out the candidates that can lead to none,
 // and keeps one of those that look the same. If none is left, it returns a new symbol.
 // It returns a candidate itself only if no other was given: a union of one says "perhaps".
-func OneOf(candidates []*Term) *Term {
+func (tb *Table) OneOf(candidates []*Term) *Term {
 	var parts []*Term
 	for _, c := range candidates {
 		if c.Kind == Union {
@@ -33,7 +33,7 @@ func OneOf(candidates []*Term) *Term {
 	})
 	switch len(parts) {
 	case 0:
-		return NewSymbol(10)
+		return tb.Symbol(10)
 	case 1:
 		if len(candidates) == 1 && candidates[0].Kind != Union {
 			return parts[0]
@@ -43,7 +43,7 @@ func OneOf(candidates []*Term) *Term {
 		inputs := slices.DeleteFunc(slices.Clone(parts[MaxParts:]), func(t *Term) bool { return !t.Rooted() })
 		parts = append(parts[:MaxParts], inputs...)
 	}
-	return &Term{Kind: Union, Parts: parts, Shape: parts[0].Shape}
+	return tb.New(Term{Kind: Union, Parts: parts, Shape: parts[0].Shape})
 }
 
 // look hashes the shapes of t and of its entries.
@@ -74,5 +74,5 @@ func (t *Term) Each(f func(*Term) *Term) *Term {
 	for i, part := range t.Parts {
 		parts[i] = f(part)
 	}
-	return OneOf(parts)
+	return t.table.OneOf(parts)
 }

@@ -46,7 +46,7 @@ func (in *reader) deedsOf(fn *ssa.Function) []deed {
 	// A lock that is taken and given up under one condition is left in both directions.
 	deeds = slices.DeleteFunc(deeds, func(d deed) bool { return d.verb <= lowers && left[effect{d.verb.opposite(), d.place}] })
 	slices.SortStableFunc(deeds, func(a, b deed) int { return a.depth - b.depth })
-	in.net[fn] = deeds[:min(len(deeds), maxDeeds)]
+	in.net[fn] = slices.Clone(deeds[:min(len(deeds), maxDeeds)])
 	return in.net[fn]
 }
 
