@@ -71,6 +71,11 @@ linters:
           files: ["**/flow/origin/*.go", "!$test"]
           deny: *layers
           allow: [*ir, *summary, &model github.com/pairlint/pairlint/internal/flow/model$]
+        firstpass:
+          list-mode: lax
+          files: ["**/flow/firstpass/*.go", "!$test"]
+          deny: *layers
+          allow: [*ir, *model, *summary]
         term:
           list-mode: lax
           files: ["**/flow/term/*.go", "!$test"]
@@ -81,13 +86,15 @@ linters:
           files: ["**/flow/owner/*.go", "!$test"]
           deny: *layers
           allow:
-            [*ir, *model, *summary, &verdict github.com/pairlint/pairlint/internal/flow/verdict$,
+            [*hash, *ir, *model, *summary, &verdict github.com/pairlint/pairlint/internal/flow/verdict$,
              &term github.com/pairlint/pairlint/internal/flow/term$]
         state:
           list-mode: lax
           files: ["**/flow/state/*.go", "!$test"]
           deny: *layers
-          allow: [*assumption, *hash, *ir, *model, *summary, *term, *verdict]
+          allow:
+            [*assumption, *hash, *ir, *model, *summary, *term, *verdict,
+             &firstpass github.com/pairlint/pairlint/internal/flow/firstpass$]
         memory:
           list-mode: lax
           files: ["**/flow/memory/*.go", "!$test"]
@@ -124,7 +131,7 @@ linters:
           files: ["**/flow/interp/*.go", "!$test"]
           deny: *layers
           allow:
-            [*assumption, *exits, *hash, *ir, *memory, *merge, *model, *origin, *owner, *state, *summary, *term, *verdict,
+            [*assumption, *exits, *firstpass, *hash, *ir, *memory, *merge, *model, *origin, *owner, *state, *summary, *term, *verdict,
              &effects github.com/pairlint/pairlint/internal/flow/effects$,
              github.com/pairlint/pairlint/internal/flow/panics$]
         scan:
@@ -144,7 +151,7 @@ linters:
           files: ["**/flow/summarize/*.go", "!$test"]
           deny: *layers
           allow:
-            [*assumption, *effects, *interp, *ir, *model, *summary,
+            [*assumption, *effects, *firstpass, *interp, *ir, *model, *summary,
              &follow github.com/pairlint/pairlint/internal/flow/follow$,
              &scan github.com/pairlint/pairlint/internal/flow/scan$]
         judge:

@@ -10,6 +10,7 @@
 //	verdict     what has become of an obligation
 //	ir          what SSA and types say, with no rules
 //	model       what the rules make of a call or a type
+//	firstpass   what each function assigns and does with its parameters, on any path
 //	origin      where values come from, and from where functions are reached
 //	term        symbolic values
 //	owner       what the fields and methods of a type do with handles

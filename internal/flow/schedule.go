@@ -7,8 +7,7 @@ import (
 
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/model"
-	"github.com/pairlint/pairlint/internal/flow/scan"
-	"github.com/pairlint/pairlint/internal/flow/summary"
+	"github.com/pairlint/pairlint/internal/flow/summarize"
 )
 
 // A function in a cycle of calls is summarized again while a summary that it has read changes.
@@ -39,10 +38,20 @@ type function struct {
 	low     int    // the first of the unsettled functions that it leads to
 	passes  int
 	readers []*function
+	memo    summarize.Memo
 }
 
 // Local returns what is known of fn, and summarizes it if nothing has asked before.
 func (a *analysis) Local(fn *ssa.Function) *model.Local {
+	f := a.visit(fn)
+	if n := len(f.readers); a.reader != nil && !f.settled && (n == 0 || f.readers[n-1] != a.reader) {
+		f.readers = append(f.readers, a.reader)
+	}
+	return &f.Local
+}
+
+// visit summarizes fn if nothing has asked before. If that is not settled, it is in a cycle with the function that asks.
+func (a *analysis) visit(fn *ssa.Function) *function {
 	f := a.functions[fn]
 	if f == nil {
 		f = &function{Local: model.Local{Summary: &model.Nothing}, fn: fn, low: len(a.unsettled)}
@@ -53,26 +62,28 @@ func (a *analysis) Local(fn *ssa.Function) *model.Local {
 			a.settle(index)
 		}
 	}
-	if reader := a.reader; reader != nil && !f.settled {
-		reader.low = min(reader.low, f.low)
-		if n := len(f.readers); n == 0 || f.readers[n-1] != reader {
-			f.readers = append(f.readers, reader)
-		}
+	if a.reader != nil && !f.settled {
+		a.reader.low = min(a.reader.low, f.low)
 	}
-	return &f.Local
+	return f
 }
 
 // compute summarizes f once, and marks as stale those that have read its last summary, if this one differs.
 func (a *analysis) compute(f *function) {
 	outer, old := a.reader, f.Summary
 	a.reader, f.Pending, f.stale = f, true, unchanged
+	if a.canNarrow(f) {
+		f.memo = summarize.Memo{}
+	}
 	f.passes++
 	a.contain(f.fn, func() {
-		a.Engine.Transient(func() {
-			var scanned *scan.Scanner
-			f.Summary, scanned = a.Summarizer.Summarize(f.fn)
-			f.Writes, f.Locks, f.Partial = scanned.Writes, scanned.Locks, scanned.Over
-		})
+		if f.passes == 1 {
+			// A run that waits for a callee's would hold its memory, and a long chain of them all of theirs.
+			for _, callee := range a.Engine.First.Of(f.fn).Callees {
+				a.visit(callee)
+			}
+		}
+		a.Engine.Transient(func() { a.Summarizer.Summarize(f.fn, &f.Local, &f.memo) })
 	})
 	a.reader, f.Pending = outer, false
 	if len(f.readers) == 0 || f.Summary.Equal(old) {
@@ -94,9 +105,14 @@ func (a *analysis) isDue(f *function) bool {
 	case inEffects:
 		return f.passes < maxPasses
 	case inExits:
-		return f.passes < passesForExits-1 || f.passes < passesForExits && a.IR.Family(f.fn).Size <= ir.LargeFunction
+		return a.canNarrow(f)
 	}
 	return false
+}
+
+// canNarrow reports whether the next pass over f is one of those that are spent on its exits and cases too.
+func (a *analysis) canNarrow(f *function) bool {
+	return f.passes < passesForExits-1 || f.passes < passesForExits && a.IR.Family(f.fn).Size <= ir.LargeFunction
 }
 
 // settle finishes the cycle of calls that starts at an index of the unsettled
@@ -119,9 +135,8 @@ func (a *analysis) settle(index int) {
 	}
 	cycle := slices.Clone(a.unsettled[index:])
 	a.unsettled = a.unsettled[:index]
-	shareWrites(cycle)
 	for _, f := range cycle {
-		f.settled, f.readers = true, nil
+		f.settled, f.readers, f.memo = true, nil, summarize.Memo{}
 	}
 	for _, f := range cycle {
 		if f.stale == inEffects {
@@ -130,21 +145,5 @@ func (a *analysis) settle(index int) {
 		if f.fn.Parent() == nil && ir.IsWritten(f.fn) {
 			a.IR.DropBody(f.fn) // most functions have no acquire, and are not run again
 		}
-	}
-}
-
-// shareWrites gives each function of a cycle the writes of all, since each can call every other.
-func shareWrites(cycle []*function) {
-	if len(cycle) == 1 {
-		return
-	}
-	var all summary.Writes
-	for _, f := range cycle {
-		all.AddAll(&f.Writes)
-	}
-	for _, f := range cycle {
-		f.Writes.AddAll(&all)
-		sum := *f.Summary
-		sum.Sets, f.Summary = all.Globals, &sum
 	}
 }

@@ -44,7 +44,7 @@ func (a *Applier) ApplyCall(b state.Branch, c *state.Call) []state.Branch {
 	for _, ruled := range a.applyRules(b, c) {
 		switch {
 		case ruled.handled, c.Callee.CName != "", a.isFullyRuled(c) && !a.holdsInside(ruled.S, c):
-			a.Heap.Havoc(ruled.S, c.Args, a.Model.WritesOf(c.Callee))
+			a.Heap.HavocBy(ruled.S, c)
 			done = append(done, ruled.Branch)
 		case c.Callee.Abstract:
 			done = append(done, a.applyUnresolved(ruled.Branch, c)...)

@@ -30,11 +30,6 @@ func (a *Applier) applySubjects(b state.Branch, c *state.Call, sum *summary.Func
 		}
 	}
 	a.noteUnknownRules(b.S, c)
-	writes := a.Model.WritesOf(c.Callee)
-	a.Client.Inherits(writes)
-	if writes == nil && len(sum.Sets) > 0 {
-		a.Client.Inherits(&summary.Writes{Globals: sum.Sets})
-	}
 	for _, arg := range c.Args {
 		if arg = arg.Unbox(); arg.Kind == term.Closure {
 			a.Heap.HavocAssigned(b.S, arg.Fn, arg.Parts)
@@ -62,7 +57,7 @@ func (a *Applier) applySubjects(b state.Branch, c *state.Call, sum *summary.Func
 	}
 	for _, b := range branches {
 		if !sum.Pure {
-			a.Heap.Havoc(b.S, c.Args, writes)
+			a.Heap.HavocBy(b.S, c)
 		}
 		a.Heap.HavocGlobals(b.S, sum.Sets)
 		if len(c.Free) > 0 {

@@ -173,7 +173,7 @@ func (a *acquirer) bySummary(s *state.State, c *state.Call, variant int) (state.
 			b.Results[cond.Index].FromAcquire = true
 		}
 	}
-	a.Heap.Havoc(s, c.Args, a.Model.WritesOf(c.Callee))
+	a.Heap.HavocBy(s, c)
 	var handle *term.Term
 	if a.site.Keyed {
 		handle = a.keyedHandle(b, c)
@@ -275,7 +275,7 @@ func (a *acquirer) inCallback(s *state.State, c *state.Call, variant int) (state
 		s.Constrain(b.Results[i], status)
 		b.Results[i].FromAcquire = true
 	}
-	a.Heap.Havoc(s, c.Args, a.Model.WritesOf(c.Callee))
+	a.Heap.HavocBy(s, c)
 	if !a.begin(s, c, newHandle(s, c)) {
 		return b, false
 	}

@@ -41,7 +41,7 @@ func (f *follower) passStatus(b state.Branch, c *state.Call) {
 	}
 	recv := c.Callee.Sig.Recv().Type()
 	for _, step := range f.IR.ErrorFields(recv) {
-		if ir.Pointee(recv) != recv && f.Model.WritesOf(c.Callee).Has(step.Name) {
+		if ir.Pointee(recv) != recv && f.First.WritesOf(c.Callee).Has(step.Name) {
 			f.Assume(b.S, assumption.StatusIsSuccess)
 			f.Heap.Write(b.S, term.AddressOf(c.Args[0], step, nil), f.Terms.Constant(0))
 		}

@@ -22,6 +22,8 @@ type Client interface {
 	Jumps(s *state.State, to *ssa.BasicBlock) bool
 	Calls(s *state.State) bool
 	Admit(s *state.State) bool
+	// Accessed says that an instruction loads or stores through a pointer.
+	Accessed(s *state.State, instr ssa.Instruction, address *term.Term)
 	// Claims reports whether a call of a function literal must go to Intercept, and not be run in place.
 	Claims(s *state.State, c *state.Call) bool
 	// Intercept sees each call before it is applied. It returns branches of its own, and whether s goes on as well.

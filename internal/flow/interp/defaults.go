@@ -21,12 +21,6 @@ func (Defaults) Assume(*state.State, assumption.Set) {}
 // Wrote ignores the store.
 func (Defaults) Wrote(*state.State, *term.Term, *term.Term) {}
 
-// Inherits ignores the callee's writes.
-func (Defaults) Inherits(*summary.Writes) {}
-
-// PassedOn does nothing.
-func (Defaults) PassedOn(*term.Term) {}
-
 // Escaped does nothing.
 func (Defaults) Escaped(*term.Term, bool) {}
 

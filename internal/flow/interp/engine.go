@@ -5,6 +5,7 @@ import (
 
 	"github.com/pairlint/pairlint/internal/flow/effects"
 	"github.com/pairlint/pairlint/internal/flow/exits"
+	"github.com/pairlint/pairlint/internal/flow/firstpass"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/memory"
 	"github.com/pairlint/pairlint/internal/flow/merge"
@@ -45,6 +46,7 @@ type Engine struct {
 	term.Store
 	IR      *ir.Program
 	Model   *model.Model
+	First   *firstpass.Pass
 	Owners  *owner.Owners
 	Origins *origin.Index
 	Steps   int // that all of them have taken
@@ -57,12 +59,16 @@ type Engine struct {
 
 // NewEngine returns one for a package in which panics count up to maxLevel at most.
 func NewEngine(owners *owner.Owners, maxLevel rules.Level) *Engine {
-	return &Engine{IR: owners.IR, Model: owners.Model, Owners: owners, Origins: origin.New(owners.Model), maxLevel: maxLevel}
+	m := owners.Model
+	return &Engine{IR: m.IR, Model: m, First: firstpass.New(m), Owners: owners, Origins: origin.New(m), maxLevel: maxLevel}
 }
 
 // NewMachine returns one for a single run over fn, which follows the panics up to a level. [Machine.Begin] gives it its client.
 func (e *Engine) NewMachine(fn *ssa.Function, goal state.Goal, level rules.Level, tracked *merge.Tracking) *Machine {
-	run := &state.Run{IR: e.IR, Model: e.Model, Terms: e.NewTable(), Fn: fn, Goal: goal, Level: level, Budget: e.budgetFor(fn, goal)}
+	run := &state.Run{
+		IR: e.IR, Model: e.Model, First: e.First, Terms: e.NewTable(),
+		Fn: fn, Goal: goal, Level: level, Budget: e.budgetFor(fn, goal),
+	}
 	m := &Machine{Run: run, Owners: e.Owners, engine: e, byKey: map[uint64]*Outcome{}}
 	m.Heap = &memory.Heap{Run: run}
 	m.Exits = &exits.Returner{Run: run, Heap: m.Heap}

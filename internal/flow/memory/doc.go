@@ -6,7 +6,7 @@
 //
 // The package imports state and the packages below it. Its methods change the memory of the state
 // that they are given, and spend the run's budget. A havoc also changes the volatile variables and
-// pure results, tells the observer what is passed out of sight, and can have a literal summarized.
+// pure results.
 // [Heap.Bind] completes a call. No method changes the count or adds a constraint.
 //
 // # Invariants

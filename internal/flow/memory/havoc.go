@@ -16,7 +16,23 @@ import (
 // A variable that is further off keeps its value.
 const maxHops = 2
 
-// Havoc drops what a call can have changed. A nil writes is that of a callee
+// HavocBy drops what a call can have changed, as the first pass has found it in the callee's own package.
+func (h *Heap) HavocBy(s *state.State, c *state.Call) {
+	args, writes := c.Args, h.First.WritesOf(c.Callee)
+	if writes == nil {
+		if spares := h.Model.SummaryOf(c.Callee).Spares; spares != 0 {
+			args = make([]*term.Term, 0, 8)
+			for i, arg := range c.Args {
+				if spares>>i&1 == 0 {
+					args = append(args, arg)
+				}
+			}
+		}
+	}
+	h.Havoc(s, args, writes)
+}
+
+// Havoc drops what a callee with these writes can have changed. A nil writes is that of a callee
 // whose body is out of sight, which is taken to change only what its arguments
 // point to. Pointers that are not nil keep their values, so that a lock has
 // the same access path before and after.
@@ -66,9 +82,6 @@ func (h *Heap) havocThrough(s *state.State, t *term.Term, writes *summary.Writes
 		}
 		return
 	}
-	if writes == nil {
-		h.Observer.PassedOn(t)
-	}
 	if s.Content(t.Object()) == nil || hops < maxHops && !t.Object().Local {
 		return
 	}
@@ -115,7 +128,7 @@ func (h *Heap) HavocAssigned(s *state.State, fn *ssa.Function, free []*term.Term
 
 // HavocCaptured havocs the fields and elements that a literal can assign through its captured variables.
 func (h *Heap) HavocCaptured(s *state.State, literal *ssa.Function, free []*term.Term) {
-	writes := &h.Model.Summaries.Local(literal).Writes
+	writes := &h.First.Of(literal).Writes
 	if assignsNothing(writes) {
 		return
 	}

@@ -1,7 +1,6 @@
 package memory_test
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/pairlint/pairlint/internal/flow/state"
@@ -32,9 +31,6 @@ func TestUnseenCalleeChangesWhatItIsGiven(t *testing.T) {
 	w.Havoc(w.s, []*term.Term{given}, nil)
 	w.wantKnown(false, at(given, "busy"), at(given, "tested"))
 	w.wantKnown(true, at(other, "busy"), at(other, "tested"))
-	if !slices.Equal(w.passed, []*term.Term{given}) {
-		t.Errorf("the observer was told of %v, want %v", w.passed, given)
-	}
 }
 
 func TestHavocKeepsIdentities(t *testing.T) {

@@ -36,27 +36,21 @@ func outer() (done bool, n int) {
 type world struct {
 	*memory.Heap
 	*testing.T
-	pkg    *flowtest.Package
-	s      *state.State
-	passed []*term.Term // what the observer has been told is passed out of sight
+	pkg *flowtest.Package
+	s   *state.State
 }
 
-// A client implements the only calls up that a heap may make. Any other one panics.
-type client struct {
-	state.Observer
-	state.Relevance
-	w *world
-}
+// A client implements the only call up that a heap may make. Any other one panics.
+type client struct{ state.Relevance }
 
-func (c client) PassedOn(t *term.Term)                  { c.w.passed = append(c.w.passed, t) }
 func (client) MayRelease(*state.State, *term.Term) bool { return false }
 
 func newWorld(t *testing.T, goal state.Goal) *world {
 	p := flowtest.New(t, source)
 	fn := p.Func("use")
 	w := &world{T: t, pkg: p}
-	run := &state.Run{IR: p.IR, Model: p.Model, Terms: newTable(), Observer: client{w: w}, Fn: fn, Goal: goal, Budget: 1000}
-	w.Heap = &memory.Heap{Run: run, Relevance: client{w: w}}
+	run := &state.Run{IR: p.IR, Model: p.Model, First: p.Engine.First, Terms: newTable(), Fn: fn, Goal: goal, Budget: 1000}
+	w.Heap = &memory.Heap{Run: run, Relevance: client{}}
 	w.s = new(state.Pool).Start(run.Terms, state.Frame{Body: p.IR.Body(fn), Block: fn.Blocks[0]})
 	return w
 }

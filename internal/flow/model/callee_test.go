@@ -1,7 +1,6 @@
 package model_test
 
 import (
-	"go/types"
 	"slices"
 	"testing"
 
@@ -48,23 +47,17 @@ func TestAFunctionValueHasNoCallee(t *testing.T) {
 	if c != nil {
 		t.Fatalf("got %s", c.Name)
 	}
-	if c.Rule() == nil || !p.Model.SummaryOf(c).IsZero() || p.Model.WritesOf(c) != nil {
+	if c.Rule() == nil || !p.Model.SummaryOf(c).IsZero() {
 		t.Error("a nil callee must have an empty rule, an empty summary and unknown writes")
 	}
 }
 
 func TestSummaryOfAFunctionOfThePackage(t *testing.T) {
 	p := flowtest.New(t, `
-type T struct{ done bool }
-func finish(f *File, keep bool) { if !keep { f.Close() } }
-func (t *T) mark() { t.done = true }`)
+func finish(f *File, keep bool) { if !keep { f.Close() } }`)
 	sum := p.Model.SummaryOf(p.Model.CalleeOf(p.Func("finish")))
 	if len(sum.Subjects) != 1 || sum.Subjects[0].Release != summary.Method("Close") {
 		t.Errorf("finish has the summary\n%v", sum)
-	}
-	mark := p.Model.MethodNamed(types.NewPointer(p.IR.SSA.Type("T").Type()), "mark")
-	if writes := p.Model.WritesOf(mark); !writes.Has("done") || writes.Has("fd") {
-		t.Errorf("mark writes %v", writes.Names)
 	}
 }
 

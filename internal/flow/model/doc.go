@@ -9,7 +9,7 @@
 //
 // It follows no path and has no state of one. Of the project it imports ir, summary, code/cgo and rules.
 // It learns of other functions only through [Summaries] and [Imports]. A call of the first can start an analysis,
-// so the order of [Model.Sites], [Model.CallSites], [Model.SummaryOf] and [Model.WritesOf] calls can matter.
+// so the order of [Model.Sites], [Model.CallSites] and [Model.SummaryOf] calls can matter.
 //
 // It changes only its own caches, and in [Model.Locate] the site that it is given, so a [Model] is not safe for
 // concurrent use. Callees and summaries are shared and must not be changed; a call always gives the same *Callee.

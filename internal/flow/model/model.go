@@ -21,10 +21,9 @@ type Summaries interface {
 // A Local is what is known so far of a function whose body is at hand.
 type Local struct {
 	Summary *summary.Function // less its acquires
-	Writes  summary.Writes
 	Locks   map[LockID]*LockUse
 	Pending bool // it is being summarized
-	Partial bool // its budget ran out, so its writes and locks may not be all
+	Partial bool // its budget ran out, so its locks may not be all
 }
 
 // Imports says what is known of other packages.

@@ -90,22 +90,22 @@ func TestReleasesThatNameNoFunction(t *testing.T) {
 
 func TestWhatATypeOffers(t *testing.T) {
 	for text, want := range map[string]string{
-		"*File":                      "[.Close] handle looks offers",
-		"struct{ *File }":            "[.Close] handle looks offers",
-		"*Mutex":                     "[.Lock .Unlock] looks",
-		"interface{ Close() error }": "[.Close] looks offers",
+		"*File":                      "[.Close] handle offers",
+		"struct{ *File }":            "[.Close] handle offers",
+		"*Mutex":                     "[.Lock .Unlock]",
+		"interface{ Close() error }": "[.Close] offers",
 		"interface{ Read() int }":    "[] borrows",
 		"interface{ Tidy() }":        "[.Tidy]",
 		"any":                        "[]",
-		"func(int)":                  "[()] looks",
-		"uintptr":                    "[] looks",
+		"func(int)":                  "[()]",
+		"uintptr":                    "[]",
 		"string":                     "[]",
 	} {
 		p := flowtest.New(t, "func f(v "+text+") {}")
 		m, typ := p.Model, p.Func("f").Params[0].Type()
 		var words []string
 		for word, applies := range map[string]bool{
-			"handle": m.IsHandleType(typ), "looks": m.LooksLikeHandle(typ), "borrows": m.OnlyBorrows(typ),
+			"handle": m.IsHandleType(typ), "borrows": m.OnlyBorrows(typ),
 			"offers": m.OffersRelease(typ, m.Rules.Pair("file")), fmt.Sprint(m.ReleasingMethods(typ)): true,
 		} {
 			if applies {

@@ -110,14 +110,6 @@ func worksOnString(sig *types.Signature) bool {
 	return true
 }
 
-// WritesOf returns what a callee can assign, or nil if its body is out of sight.
-func (m *Model) WritesOf(c *Callee) *summary.Writes {
-	if c == nil || c.Fn == nil {
-		return nil
-	}
-	return &m.Summaries.Local(c.Fn).Writes
-}
-
 // takesOneWord reports whether a function is given nothing but a uintptr, which is how the runtime is given a descriptor.
 func takesOneWord(sig *types.Signature) bool {
 	return sig.Params().Len() == 1 && ir.IsKind(sig.Params().At(0).Type(), types.Uintptr)

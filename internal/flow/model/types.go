@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pairlint/pairlint/internal/code/cgo"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/rules"
@@ -75,16 +74,6 @@ func (m *Model) HasRelease(t types.Type) bool {
 		m.releasable[t] = has
 	}
 	return has
-}
-
-// LooksLikeHandle reports whether values of type t are commonly released: by a method, by a call, or in C.
-// A type that is unknown (nil) may be.
-func (m *Model) LooksLikeHandle(t types.Type) bool {
-	if t == nil {
-		return true
-	}
-	isForeign := ir.IsInteger(t) || ir.IsKind(t, types.UnsafePointer) || cgo.IsType(ir.Pointee(t))
-	return isForeign || ir.IsFunc(t) || m.HasRelease(t)
 }
 
 // OnlyBorrows reports whether t is an interface that has methods and no

@@ -142,7 +142,7 @@ func TestTriggers(t *testing.T) {
 		"take":     {Trigger: summary.Exhaustion},
 		"opens":    {Trigger: summary.Failure},
 	} {
-		sum, _ := p.Summarizer.Summarize(p.Func(name))
+		sum := p.Model.Summaries.Local(p.Func(name)).Summary
 		i := slices.IndexFunc(sum.Exits, func(e summary.Exit) bool { return e.Way == summary.Panics })
 		if i < 0 {
 			t.Errorf("%s has no panic: %v", name, sum)
@@ -155,7 +155,7 @@ func TestTriggers(t *testing.T) {
 func TestTrustIsAGuess(t *testing.T) {
 	p := build(t, "", rules.Visible)
 	for name, want := range map[string]assumption.Set{"state": assumption.CheckHolds, "enum": assumption.CheckHolds, "input": 0} {
-		if sum, _ := p.Summarizer.Summarize(p.Func(name)); sum.Assumed != want {
+		if sum := p.Model.Summaries.Local(p.Func(name)).Summary; sum.Assumed != want {
 			t.Errorf("the summary of %s rests on %q, want %q", name, sum.Assumed, want)
 		}
 	}

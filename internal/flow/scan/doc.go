@@ -8,7 +8,7 @@
 //
 // What holds of a [Scanner]:
 //
-//   - Inputs, Uses, Writes and Locks say what some path may do, and not which. Only the Outcomes have guards.
+//   - Inputs and Locks say what some path may do, and not which. Only the Outcomes have guards.
 //   - There is at most one [InputUse] for a place. A value that is only read has none, nor has one that the function made.
 //   - A release that is too deep to be named is Unseen at a place on the way to it.
 //   - If Over is set the budget ran out, and all of it may be incomplete.
@@ -23,5 +23,5 @@
 //	}
 //
 // it finds three inputs: &s.mu, which is retained and released evenly; old, which is released; and next, which
-// s.file holds. Writes has "file", and Locks has the two calls under the field mu.
+// s.file holds. Locks has the two calls under the field mu.
 package scan

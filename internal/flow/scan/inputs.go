@@ -215,9 +215,9 @@ func (sc *Scanner) Asserted(_ *state.State, t *term.Term) {
 	}
 }
 
-// used notes that what t points into must be live. Uses has no bit for a parameter past the 64th, so its misuse is missed.
-func (sc *Scanner) used(t *term.Term) {
-	if place := t.Object().Place; place != nil && place.Root == summary.Param && place.Index < 64 {
-		sc.Uses |= 1 << place.Index
+// Wrote notes that the package clears a field.
+func (sc *Scanner) Wrote(_ *state.State, address, value *term.Term) {
+	if address = address.Unbox(); address.Kind == term.FieldAddr && value.IsZero() {
+		sc.Owners.Fields.Note(address, owner.FieldUse{Cleared: true})
 	}
 }

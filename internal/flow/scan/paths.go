@@ -41,21 +41,9 @@ func (sc *Scanner) Start(s *state.State) []*state.State {
 	return states
 }
 
-// Accessed notes that a parameter must be live.
-func (sc *Scanner) Accessed(_ *state.State, _ ssa.Instruction, address *term.Term) { sc.used(address) }
-
-// Intercept notes the parameters that a call needs to be live, and the locks that it takes.
+// Intercept notes the locks that a call takes.
 func (sc *Scanner) Intercept(s *state.State, c *state.Call) ([]state.Branch, bool) {
-	if c.Callee == nil {
-		return nil, true
-	}
 	sc.noteLocks(s, c)
-	uses := sc.Model.SummaryOf(c.Callee).Uses
-	for i, arg := range c.Args {
-		if c.NeedsLive(i, uses) {
-			sc.used(arg)
-		}
-	}
 	return nil, true
 }
 

@@ -74,38 +74,6 @@ func TestInputs(t *testing.T) {
 	}
 }
 
-func TestUses(t *testing.T) {
-	sc := run(t, `
-		func g(p *int) int { return *p }
-		func f(loaded, compared, passed *int, receiver *File) bool { return *loaded+g(passed)+receiver.Read() > 0 && compared != nil }`)
-	if sc.Uses != 0b1101 {
-		t.Errorf("Uses = %04b, want all but the parameter that is only compared", sc.Uses)
-	}
-}
-
-func TestWrites(t *testing.T) {
-	sc := run(t, `
-		type S struct{ own, inherited, read int }
-		var Exported, private int
-		func g(s *S) { s.inherited = 1 }
-		func f(s *S) { s.own = s.read; g(s); Exported, private = 1, 2 }`)
-	for name, want := range map[string]bool{"own": true, "inherited": true, "example.com/p.private": true, "read": false} {
-		if sc.Writes.Has(name) != want {
-			t.Errorf("Has(%q) = %t in %v", name, !want, sc.Writes)
-		}
-	}
-	if want := []string{"example.com/p.Exported"}; !slices.Equal(sc.Writes.Globals, want) {
-		t.Errorf("Globals = %q, want %q", sc.Writes.Globals, want)
-	}
-}
-
-func TestWritesOutOfSight(t *testing.T) {
-	sc := run(t, `type S struct{ n int }; func f(kept, passed *S, g func(*S)) { g(passed) }`)
-	if got := sc.Writes.Passed & 0b11; got != 0b10 {
-		t.Errorf("Passed = %02b, want only the second parameter", got)
-	}
-}
-
 func TestLocksAreToldApartByField(t *testing.T) {
 	sc := run(t, `
 		type A struct{ mu Mutex }

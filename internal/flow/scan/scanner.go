@@ -21,8 +21,6 @@ type Scanner struct {
 	*interp.Machine
 
 	Inputs  []*InputUse    // in the order in which they were met
-	Uses    uint64         // a bit for each parameter that must be live
-	Writes  summary.Writes // with those of its callees
 	Assumed assumption.Set // the guesses that the exits rest on
 	// Locks has the calls that retain or release a value, by the field or global that names it. The zero ID has the rest.
 	Locks map[model.LockID]*model.LockUse

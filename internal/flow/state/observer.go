@@ -1,8 +1,6 @@
 package state
 
 import (
-	"golang.org/x/tools/go/ssa"
-
 	"github.com/pairlint/pairlint/internal/flow/assumption"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
@@ -15,18 +13,12 @@ type Observer interface {
 	Assume(s *State, guesses assumption.Set)
 	// Wrote follows a store to memory that other code can read.
 	Wrote(s *State, address, value *term.Term)
-	// Inherits follows a call of a function that can assign those fields and globals.
-	Inherits(writes *summary.Writes)
-	// PassedOn says that code out of sight can assign what t points to.
-	PassedOn(t *term.Term)
 	// Escaped says that t goes to something out of sight, which may be a global.
 	Escaped(t *term.Term, global bool)
 	// Unseen says that t is given to a callee whose summary is cut short.
 	Unseen(t *term.Term)
 	// Lent says that t is given to a call that cannot be resolved.
 	Lent(t *term.Term)
-	// Accessed says that an instruction loads or stores through a pointer.
-	Accessed(s *State, instr ssa.Instruction, address *term.Term)
 	// Asserted says that t is converted to a type that has a release.
 	Asserted(s *State, t *term.Term)
 	// MayDestroy says that t is given to a C function that has no rule, and is named like a release.

@@ -4,6 +4,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/flow/assumption"
+	"github.com/pairlint/pairlint/internal/flow/firstpass"
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/summary"
@@ -15,6 +16,7 @@ import (
 type Run struct {
 	IR       *ir.Program
 	Model    *model.Model
+	First    *firstpass.Pass
 	Terms    *term.Table
 	Observer Observer
 

@@ -31,27 +31,30 @@ func (z *Summarizer) casesOf(in *input, key summary.Release, allowance *int) []s
 	case retained:
 		may.Delta = 1
 	}
-	anyWay := []summary.Case{{Effect: may}}
 	switch {
 	case in.Place.Has(summary.Element):
 		return z.casesOfElements(in, may)
 	case !z.isWorthARun(in, key, retained):
-		return anyWay
+		return []summary.Case{{Effect: may}}
 	case *allowance <= 0:
 		return cutShort(may)
 	}
+	r := in.memo.recall(in.InputUse, key, func() run { return z.follow(in, key, may, retained) })
+	*allowance -= r.spent
+	in.releasesFirst = in.releasesFirst || r.releasesFirst
+	return slices.Clone(r.cases)
+}
 
+// follow runs the function for one release of an input, to which the scan has seen that it may do something.
+func (z *Summarizer) follow(in *input, key summary.Release, may summary.Effect, retained bool) run {
 	deciders := z.decidersOf(in)
 	r := follow.FollowInput(z.Engine, in.fn, in.Place, key, deciders.inputs)
-	*allowance -= r.Spent
-	if r.Over {
-		return cutShort(may)
+	switch {
+	case r.Over:
+		return run{cases: cutShort(may), spent: r.Spent}
+	case len(r.Outcomes) == 0: // it ends the process or runs for good, which "go" does not wait for
+		return run{cases: []summary.Case{{Effect: may}}, releasesFirst: r.ReleasesFirst, spent: r.Spent}
 	}
-	in.releasesFirst = in.releasesFirst || r.ReleasesFirst
-	if len(r.Outcomes) == 0 {
-		return anyWay // it ends the process or runs for good, which "go" does not wait for
-	}
-
 	cases, sure := casesOfRun(r, z.Model.IsLockKey(key))
 	isIncidental := z.releasesIncidentally(in)
 	if in.isInField() && !retained && !isIncidental {
@@ -62,7 +65,7 @@ func (z *Summarizer) casesOf(in *input, key summary.Release, allowance *int) []s
 	if mustRelease && sure && !deciders.hidden {
 		settled = append(settled, dropping(cases)...)
 	}
-	return settled
+	return run{cases: settled, releasesFirst: r.ReleasesFirst, spent: r.Spent}
 }
 
 // releasesIncidentally reports whether the input is in an argument that has a release of its own, and the function is none.

@@ -21,6 +21,7 @@ const (
 type input struct {
 	*scan.InputUse
 	fn            *ssa.Function
+	memo          *Memo
 	releasesFirst bool // a run has shown a path that releases it before any acquire
 }
 
@@ -70,7 +71,7 @@ func (z *Summarizer) isWorthARun(in *input, key summary.Release, retained bool) 
 	isReleased := z.Model.IsRealRelease(key) && (key != summary.Call || in.Place.Depth() == 0) // a function in a field is a hook
 	switch {
 	case !isReleased:
-		return in.mayBeKeptOnSuccess() && (z.Model.IsRealRelease(key) || z.IR.Family(in.fn).Size <= ir.SmallFunction || z.Model.LooksLikeHandle(in.Type))
+		return in.mayBeKeptOnSuccess()
 	case retained, slices.Contains(in.Surely, key):
 		return true
 	}

@@ -14,8 +14,7 @@ import (
 func summaryOf(t *testing.T, source string) *summary.Function {
 	t.Helper()
 	p := flowtest.New(t, source)
-	sum, _ := p.Summarizer.Summarize(p.Func("f"))
-	return sum
+	return p.Model.Summaries.Local(p.Func("f")).Summary
 }
 
 // when describes a guard by which of its values are zero, as in " if !arg1 result0".
@@ -187,12 +186,37 @@ func TestEnteredHoldingALock(t *testing.T) {
 	p := flowtest.New(t, `
 		type S struct{ outer, inner Mutex }
 		func f(s *S) { s.outer.Unlock(); s.inner.Lock(); s.inner.Unlock(); s.outer.Lock() }`)
-	_, sc := p.Summarizer.Summarize(p.Func("f"))
 	got := map[string]bool{}
-	for id, use := range sc.Locks {
+	for id, use := range p.Model.Summaries.Local(p.Func("f")).Locks {
 		got[id.Name] = use.ReleasesFirst
 	}
 	if want := map[string]bool{"outer": true, "inner": false}; !maps.Equal(got, want) {
 		t.Errorf("ReleasesFirst is %v, want %v", got, want)
+	}
+}
+
+func TestIdleBodiesAreNotRun(t *testing.T) {
+	for source, isRun := range map[string]bool{
+		`func f(sum *[4]uint64, b []byte) { for i := range b { sum[i&3] ^= uint64(b[i]) << 3 } }`:     false,
+		`func half(x float64) float64 { return x / 2 }; func f(x float64) float64 { return half(x) }`: false,
+		`func f(n int) bool { return n > 0 }`:                                                         true,
+		`func f(n int) { if n > 0 { panic(n) } }`:                                                     true,
+		`func f() { for {} }`:                        true,
+		`func f(a *File) { a.Close() }`:              true,
+		`var a, b *File; func f() { a = b }`:         true,
+		`var mu Mutex; func f() { mu.Unlock() }`:     true,
+		`var last int; func f(fd int) { last = fd }`: true,
+	} {
+		p := flowtest.New(t, source)
+		if p.Model.Summaries.Local(p.Func("f")); (p.Engine.Steps > 0) != isRun {
+			t.Errorf("%s takes %d steps", source, p.Engine.Steps)
+		}
+	}
+}
+
+func TestSpares(t *testing.T) {
+	sum := summaryOf(t, `func f(read, written *File, n int) { written.fd = read.fd + n }`)
+	if sum.Spares != 0b001 {
+		t.Errorf("Spares = %03b, want only the pointer that is read", sum.Spares)
 	}
 }

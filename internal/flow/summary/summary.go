@@ -33,6 +33,8 @@ type Function struct {
 	Reads []string
 	// Uses has a bit for each parameter that must be live.
 	Uses uint64
+	// Spares has a bit for each parameter under which it changes nothing. An importer takes it to change all others.
+	Spares uint64
 	// Sets lists the exported variables that it can assign, as [Writes.Globals] does.
 	Sets []string
 	// Assumed has the guesses that the exits rest on.
@@ -53,7 +55,7 @@ func (*Function) AFact() {}
 // IsZero reports whether f says no more than the zero value.
 func (f *Function) IsZero() bool {
 	listsNothing := len(f.Exits)+len(f.Results)+len(f.Subjects)+len(f.Acquires)+len(f.Locks)+len(f.Sets) == 0
-	hasTrait := f.Recovers || f.IsImplemented || f.NeedsReceiver || f.Pure || f.Uses != 0
+	hasTrait := f.Recovers || f.IsImplemented || f.NeedsReceiver || f.Pure || f.Uses|f.Spares != 0
 	return listsNothing && !hasTrait && f.Assumed == 0
 }
 
@@ -86,7 +88,7 @@ func (f *Function) GivesOut(field *types.Var) bool {
 
 // String prints a line for each exit, result, subject and acquire, and one for the traits if there are any.
 //
-// It leaves out Locks, IsImplemented, NeedsReceiver, Sets and Assumed, a subject's Borrowed, all of a panic that is not in its [Panic.Class],
+// It leaves out Locks, IsImplemented, NeedsReceiver, Spares, Sets and Assumed, a subject's Borrowed, all of a panic that is not in its [Panic.Class],
 // and all of an acquire but its pair, On and yields.
 func (f *Function) String() string {
 	var lines []string

@@ -3,7 +3,7 @@ package summary
 import "slices"
 
 // maxWrites bounds the names in a [Writes]. One that would have more stands for all.
-const maxWrites = 64
+const maxWrites = 256
 
 // ForeignRead stands, among a [Function]'s Reads, for what a function of another package reads. No [Writes] lists it.
 const ForeignRead = "*"

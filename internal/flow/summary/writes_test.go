@@ -10,7 +10,7 @@ import (
 
 func TestWritesNeverLoseAName(t *testing.T) {
 	var callee, caller summary.Writes
-	for i := range 100 {
+	for i := range 300 {
 		callee.Add(fmt.Sprint("field", i))
 		caller.AddAll(&callee)
 		if !caller.Has("field0") || !caller.Has(fmt.Sprint("field", i)) {

@@ -1,4 +1,4 @@
-package summarize
+package firstpass
 
 import (
 	"go/token"
@@ -15,7 +15,7 @@ import (
 const maxReads = 4
 
 // purityOf reports whether fn only computes a flag, number or string, and names what it reads.
-func (z *Summarizer) purityOf(fn *ssa.Function) (pure bool, reads []string) {
+func (p *Pass) purityOf(fn *ssa.Function) (pure bool, reads []string) {
 	results := fn.Signature.Results()
 	isScalar := results.Len() == 1 && ir.BasicInfo(results.At(0).Type())&types.IsConstType != 0
 	if !isScalar || len(fn.FreeVars) > 0 {
@@ -23,7 +23,7 @@ func (z *Summarizer) purityOf(fn *ssa.Function) (pure bool, reads []string) {
 	}
 	for _, b := range fn.Blocks {
 		for _, instr := range b.Instrs {
-			names, ok := z.readBy(instr)
+			names, ok := p.readBy(instr)
 			for _, name := range names {
 				reads = ir.AppendNew(reads, name)
 			}
@@ -36,7 +36,7 @@ func (z *Summarizer) purityOf(fn *ssa.Function) (pure bool, reads []string) {
 }
 
 // readBy names the memory that an instruction reads, and reports whether it does nothing else.
-func (z *Summarizer) readBy(instr ssa.Instruction) ([]string, bool) {
+func (p *Pass) readBy(instr ssa.Instruction) ([]string, bool) {
 	switch instr := instr.(type) {
 	case *ssa.BinOp, *ssa.Convert, *ssa.ChangeType, *ssa.Field, *ssa.FieldAddr, *ssa.Index, *ssa.IndexAddr, *ssa.Slice,
 		*ssa.Phi, *ssa.If, *ssa.Jump, *ssa.Return, *ssa.Extract, *ssa.TypeAssert, *ssa.Alloc:
@@ -54,9 +54,15 @@ func (z *Summarizer) readBy(instr ssa.Instruction) ([]string, bool) {
 			t := instr.Call.Args[0].Type()
 			return nil, ir.BasicInfo(t) != 0 || ir.IsSlice(t)
 		}
-		c := z.Model.StaticCallee(&instr.Call)
-		sum := z.Model.SummaryOf(c)
-		if sum.Pure && c.Fn == nil && len(sum.Reads) > 0 {
+		if c := p.model.StaticCallee(&instr.Call); c != nil && c.Fn != nil {
+			if c.Fn.Parent() != nil {
+				return nil, false
+			}
+			callee := p.functions[c.Fn]
+			return callee.Reads, callee.Pure
+		}
+		sum := p.imported(&instr.Call)
+		if sum.Pure && len(sum.Reads) > 0 {
 			return []string{summary.ForeignRead}, true
 		}
 		return sum.Reads, sum.Pure
