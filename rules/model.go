@@ -173,7 +173,7 @@ type Func struct {
 	// Container says that the interface value it yields is one that the program
 	// stored, so that asserting its type is not a visible panic.
 	Container bool
-	// Waits says that it gives up a lock that its caller holds, and has it again when it returns.
+	// Waits says that it waits for other goroutines, and may give up its caller's lock meanwhile.
 	Waits bool
 }
 

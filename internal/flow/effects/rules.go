@@ -281,12 +281,14 @@ func (a *Applier) noteDestructor(s *state.State, c *state.Call) {
 func (a *Applier) noteLocking(s *state.State, c *state.Call) {
 	if c.Callee.Rule().Waits {
 		a.Heap.HavocShared(s)
+		a.Heap.HavocRetested(s, c.Instr)
 	}
 	for i := range c.Callee.Ops {
 		switch op := &c.Callee.Ops[i]; {
 		case op.Pair.Kind != rules.Lock || op.Pair.Owed != rules.Always:
 		case op.Role == rules.Acquire:
 			s.LockedAt = s.Length
+			a.Heap.HavocRetested(s, c.Instr)
 		case s.LockedAt > 0 && c.Role != state.Deferred:
 			a.Heap.HavocShared(s)
 		}

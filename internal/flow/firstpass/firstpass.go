@@ -33,11 +33,16 @@ type Pass struct {
 	functions map[*ssa.Function]*Function
 	open      []*Function // those whose cycle of calls is still being read
 	makers    map[result]bool
+	tests     map[*ssa.Function]map[string][]*ssa.BasicBlock
+	retested  map[ssa.Instruction][]string
 }
 
 // New returns a pass that has read nothing yet.
 func New(m *model.Model) *Pass {
-	return &Pass{model: m, functions: map[*ssa.Function]*Function{}, makers: map[result]bool{}}
+	return &Pass{
+		model: m, functions: map[*ssa.Function]*Function{}, makers: map[result]bool{},
+		tests: map[*ssa.Function]map[string][]*ssa.BasicBlock{}, retested: map[ssa.Instruction][]string{},
+	}
 }
 
 // Of returns what the text of fn shows. It must have a body. Callers only read the result.

@@ -29,6 +29,9 @@ type acquirer struct {
 // acquire returns a branch for each way in which c acquires, and leaves s as it is. If the call only wraps what
 // the function was lent, there is none.
 func (a *acquirer) acquire(s *state.State, c *state.Call) (branches []state.Branch, isLent bool) {
+	if a.Goal.IsLock() {
+		a.Heap.HavocRetested(s, c.Instr)
+	}
 	if a.site.Op != nil {
 		b := state.Branch{S: s.Clone(), Results: a.Exits.UnknownResults(c)}
 		if a.wrapsWhatIsLent(b, c) {

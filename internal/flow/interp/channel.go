@@ -60,6 +60,7 @@ func (m *Machine) takeSent(s *state.State, ch ssa.Value) *term.Term {
 
 func (m *Machine) receive(s *state.State, instr ssa.Instruction, ch ssa.Value) {
 	m.Heap.Havoc(s, nil, nil)
+	m.Heap.HavocRetested(s, instr)
 	if getter, ok := ch.(*ssa.Call); ok && getter.Call.IsInvoke() {
 		if source := m.peek(s, getter.Call.Value); source != nil {
 			s.Constrain(term.Signalled(source), summary.True)

@@ -158,13 +158,28 @@ func (h *Heap) HavocGlobals(s *state.State, names []string) {
 
 // HavocShared drops what a path has learnt, since it last took a lock, of the fields and variables that the
 // package assigns. It is for when the path gives a lock up: another goroutine can change them then.
+// Where the path has taken none, what has led to the acquire stays, since it often decides the release too.
 //
 //	if q.closed { ... }
 //	q.wake.Wait()
 //	if q.closed { ... } // it can be now
 func (h *Heap) HavocShared(s *state.State) {
+	h.havocAssignedElsewhere(s, func(c state.Constraint, _ string) bool {
+		return c.Since >= s.LockedAt && (s.LockedAt > 0 || !c.Of.TestedBefore)
+	})
+}
+
+// HavocRetested is for an instruction that waits for other goroutines: a lock, a wait or a receive. Of the fields and
+// variables that the package assigns, it drops what is known of those that the function tests both before and after.
+func (h *Heap) HavocRetested(s *state.State, at ssa.Instruction) {
+	if names := h.First.Retested(at); len(names) > 0 {
+		h.havocAssignedElsewhere(s, func(_ state.Constraint, name string) bool { return slices.Contains(names, name) })
+	}
+}
+
+func (h *Heap) havocAssignedElsewhere(s *state.State, chosen func(c state.Constraint, name string) bool) {
 	h.havocConstrained(s, nil, func(c state.Constraint, address *term.Term, name string) bool {
-		return c.Since >= s.LockedAt && s.IsVisible(address.Object()) && h.IR.IsAssigned(address.Step.Var(), name)
+		return chosen(c, name) && s.IsVisible(address.Object()) && h.IR.IsAssigned(address.Step.Var(), name)
 	})
 }
 
