@@ -90,9 +90,25 @@ func Input(pass *analysis.Pass, src *source.Package, config *rules.Config) (flow
 	if err != nil {
 		return flow.Input{}, nil, err
 	}
+	return known.input(pass, config), known, nil
+}
+
+// InputOfVersion is [Input] for an edited version of a package that [Run] has analysed. It is judged by the pairs of the original,
+// so nothing is inferred again. It exports nothing.
+func InputOfVersion(original, version *analysis.Pass, config *rules.Config) (flow.Input, error) {
+	set, err := config.For(version.Pkg, directive.Exported(original))
+	if err != nil {
+		return flow.Input{}, err
+	}
+	known := &Known{Rules: set}
+	known.SSA, known.Funcs = build(version)
+	return known.input(version, config), nil
+}
+
+func (k *Known) input(pass *analysis.Pass, config *rules.Config) flow.Input {
 	hash := sync.OnceValue(config.Hash)
 	return flow.Input{
-		SSA: known.SSA, Funcs: known.Funcs, Rules: known.Rules, MaxLevel: config.MaxLevel(),
+		SSA: k.SSA, Funcs: k.Funcs, Rules: k.Rules, MaxLevel: config.MaxLevel(),
 		Level: func(pos token.Pos) rules.Level { return config.LevelFor(pass.Fset.Position(pos).Filename) },
 		Imported: func(fn types.Object) *summary.Function {
 			if sum := new(summary.Function); fn.Pkg() != nil && pass.ImportObjectFact(fn, sum) {
@@ -110,7 +126,7 @@ func Input(pass *analysis.Pass, src *source.Package, config *rules.Config) (flow
 			var fact summary.Package
 			return pass.ImportPackageFact(other, &fact) && fact.Rules != hash()
 		},
-	}, known, nil
+	}
 }
 
 // isStandard reports whether pkg belongs to the Go distribution. A module's

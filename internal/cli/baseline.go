@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/pairlint/pairlint/internal/driver/job"
 	"github.com/pairlint/pairlint/internal/gocmd"
 	"github.com/pairlint/pairlint/internal/report"
 	"github.com/pairlint/pairlint/internal/report/baseline"
@@ -30,7 +31,7 @@ func (c *command) recordBaseline(ctx context.Context, target target) (int, error
 	}
 
 	t := c.newTally()
-	files, found := c.analyse(ctx, target, config, t)
+	files, found := c.analyse(ctx, job.Job{Kind: job.Lint}, target, config, t)
 	if ctx.Err() != nil {
 		return 0, ctx.Err()
 	}

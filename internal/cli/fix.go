@@ -44,9 +44,9 @@ func (o *options) checkFixFlags() error {
 	return nil
 }
 
-// job leaves out the search for fixes where none would be used.
-func (o *options) job() job.Job {
-	if o.fix != noFixes || o.diff || o.format == "json" || o.format == "sarif" {
+// job leaves out the search for fixes where none would be used: they are neither to be made, nor part of the report.
+func (o *options) job(mends bool) job.Job {
+	if mends || o.format == "json" || o.format == "sarif" {
 		return job.Job{Kind: job.Fix}
 	}
 	return job.Job{Kind: job.Lint}
@@ -54,16 +54,17 @@ func (o *options) job() job.Job {
 
 // gatherAndMend returns the findings that are left once the fixes that were asked for are written.
 func (c *command) gatherAndMend(ctx context.Context, targets []target) (*tally, error) {
+	mends := c.fix != noFixes || c.diff
 	t := c.newTally()
-	if err := c.gather(ctx, targets, t); err != nil {
+	if err := c.gather(ctx, c.job(mends), targets, t); err != nil {
 		return t, err
 	}
-	if c.fix != noFixes || c.diff {
+	if mends {
 		if changed, err := c.mend(ctx, targets, t); err != nil || !changed {
 			return t, err
 		}
 		t = c.newTally()
-		if err := c.gather(ctx, targets, t); err != nil {
+		if err := c.gather(ctx, c.job(false), targets, t); err != nil {
 			return t, err
 		}
 	}

@@ -86,7 +86,7 @@ func (c *command) newTally() *tally {
 }
 
 // gather analyses the targets, and leaves in t the findings that are to be shown.
-func (c *command) gather(ctx context.Context, targets []target, t *tally) error {
+func (c *command) gather(ctx context.Context, j job.Job, targets []target, t *tally) error {
 	var base *revision.Base
 	rev, revFlag := c.base()
 	if rev != "" {
@@ -106,7 +106,7 @@ func (c *command) gather(ctx context.Context, targets []target, t *tally) error 
 			continue
 		}
 		h := harvest{target: target, settings: s}
-		h.files, h.found = c.analyse(ctx, target, s.Rules, t)
+		h.files, h.found = c.analyse(ctx, j, target, s.Rules, t)
 		if err := errors.Join(c.countStale(ctx, h, t), c.sift(ctx, h, base, t)); err != nil {
 			return err
 		}
@@ -122,8 +122,8 @@ func (c *command) gather(ctx context.Context, targets []target, t *tally) error 
 }
 
 // analyse returns the files of target and their findings. It adds all else to t.
-func (c *command) analyse(ctx context.Context, target target, config *rules.Config, t *tally) (files []string, found []report.Finding) {
-	out := c.do(ctx, c.job(), target, config, &t.Report)
+func (c *command) analyse(ctx context.Context, j job.Job, target target, config *rules.Config, t *tally) (files []string, found []report.Finding) {
+	out := c.do(ctx, j, target, config, &t.Report)
 	t.packages += out.Packages
 	for _, record := range out.Records {
 		found = append(found, record.Findings...)

@@ -113,7 +113,7 @@ func (p *program) stubs(decls []string) (*ast.File, error) {
 	return parser.ParseFile(p.pass.Fset, "_cgo_stubs.go", text, parser.SkipObjectResolution)
 }
 
-// typeCheck returns a pass for the files that reads the facts of the original one and exports none.
+// typeCheck returns a pass for the files that reads the facts of the original one.
 func (p *program) typeCheck(files []*ast.File) (*analysis.Pass, []types.Error) {
 	var errs []types.Error
 	config := types.Config{
@@ -128,7 +128,6 @@ func (p *program) typeCheck(files []*ast.File) (*analysis.Pass, []types.Error) {
 	}
 	pass := *p.pass
 	pass.Files = files
-	pass.ExportPackageFact = func(analysis.Fact) {}
 	pass.TypesInfo = syntax.NewInfo()
 	pass.Pkg, _ = config.Check(p.pass.Pkg.Path(), p.pass.Fset, files, pass.TypesInfo)
 	return &pass, errs

@@ -9,8 +9,6 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/pairlint/pairlint/internal/check"
-	"github.com/pairlint/pairlint/internal/code/cgo"
-	"github.com/pairlint/pairlint/internal/code/source"
 	"github.com/pairlint/pairlint/internal/fix/site"
 	"github.com/pairlint/pairlint/internal/fix/syntax"
 	"github.com/pairlint/pairlint/internal/flow"
@@ -84,11 +82,7 @@ func (p *program) try(versions map[*function]*version) (exams map[*function]*exa
 	if len(errs) > 0 {
 		return nil, broken, errs[0]
 	}
-	src, err := source.Read(pass.Fset, files, p.src.ReadFile)
-	if err != nil {
-		return nil, nil, err
-	}
-	in, _, err := check.Input(pass, src, p.config)
+	in, err := check.InputOfVersion(p.pass, pass, p.config)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -101,16 +95,11 @@ func (p *program) try(versions map[*function]*version) (exams map[*function]*exa
 		return nil
 	}
 	in.Examine = func(fn *ssa.Function) bool { return examOf(fn) != nil }
-	used := map[*types.Func]bool{}
-	for _, exam := range exams {
-		addFunctionsUsed(used, exam.decl, pass.TypesInfo)
-	}
-	in.Callable = func(fn *types.Func) bool { return used[fn] }
 	out := flow.Analyze(in)
 	pkg := &syntax.Package{Types: pass.Pkg, Info: pass.TypesInfo, Files: files, Rules: in.Rules, Standard: in.Standard}
 	pkg.Summary = func(fn *types.Func) *summary.Function {
 		if fn.Pkg() == pass.Pkg {
-			return out.Summaries[fn]
+			return out.SummaryOf(fn)
 		}
 		return in.Imported(fn)
 	}
@@ -168,13 +157,4 @@ func (p *program) assemble(versions map[*function]*version) ([]*ast.File, map[*f
 	}
 	parsed, err := p.stubs(stubs)
 	return append(files, parsed), exams, err
-}
-
-// addFunctionsUsed notes the Go functions that decl names. A rewrite asks for their summaries.
-func addFunctionsUsed(used map[*types.Func]bool, decl ast.Node, info *types.Info) {
-	for id := range syntax.All[*ast.Ident](decl) {
-		if fn, ok := info.Uses[id].(*types.Func); ok && cgo.Name(fn.Name()) == "" {
-			used[fn.Origin()] = true
-		}
-	}
 }

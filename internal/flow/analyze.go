@@ -59,9 +59,12 @@ type Tracer func(*ssa.Function) func(line string)
 
 // An Output is the result for one package.
 type Output struct {
-	Verdicts       []verdict.Verdict                  // of the functions that were judged
-	Summaries      map[types.Object]*summary.Function // as importers need them
-	ErrorVariables []string                           // for the package's fact
+	Verdicts  []verdict.Verdict                  // of the functions that were judged
+	Summaries map[types.Object]*summary.Function // as importers need them
+	// SummaryOf, which is set only with [Input.Examine], returns that of any function of the package, less its acquires.
+	// It is nil if it says nothing. It can run the function, and so keeps the whole analysis in memory.
+	SummaryOf      func(*types.Func) *summary.Function
+	ErrorVariables []string // for the package's fact
 	Faults         []Fault
 	Steps          int // that all runs took together; the same for the same input
 }
@@ -155,8 +158,20 @@ func Analyze(in Input) Output {
 			a.out.Verdicts = append(a.out.Verdicts, blamed...)
 		})
 	}
+	if in.Examine != nil {
+		a.out.SummaryOf = a.summaryOf
+	}
 	a.out.ErrorVariables, a.out.Steps = a.Model.ErrorVariables(), a.Engine.Steps
 	return a.out
+}
+
+func (a *analysis) summaryOf(obj *types.Func) *summary.Function {
+	if fn := a.IR.SSA.Prog.FuncValue(obj.Origin()); fn != nil {
+		if sum := a.Model.SummaryOf(a.Model.CalleeOf(fn)); !sum.IsZero() {
+			return sum
+		}
+	}
+	return nil
 }
 
 // judgeOwners adds the verdicts on the methods of owners. What is left in a field whose ending is among those goes on to be

@@ -26,9 +26,7 @@ func (a *analysis) export() {
 	}
 	reach := a.Owners.ReachOf(summaries)
 	for i, sum := range summaries {
-		if a.in.Examine == nil { // a fix reads them in the package itself
-			sum.Subjects = slices.DeleteFunc(slices.Clone(sum.Subjects), func(s summary.Subject) bool { return !reach.Concerns(s) })
-		}
+		sum.Subjects = slices.DeleteFunc(slices.Clone(sum.Subjects), func(s summary.Subject) bool { return !reach.Concerns(s) })
 		if !sum.IsZero() {
 			a.out.Summaries[objects[i]] = sum.Export(a.Owners.Sealed)
 		}

@@ -47,6 +47,13 @@ func Export(pass *analysis.Pass, all []rules.Declaration) {
 	}
 }
 
+// Exported returns what [Export] was given for the package of pass.
+func Exported(pass *analysis.Pass) []rules.Declaration {
+	var fact declared
+	pass.ImportPackageFact(pass.Pkg, &fact)
+	return fact.List
+}
+
 // imported returns the declarations of the dependencies, once each, in an
 // order that does not depend on the driver.
 func imported(pass *analysis.Pass) []rules.Declaration {

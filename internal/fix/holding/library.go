@@ -51,7 +51,7 @@ var idlers = strings.Fields(`C.GoString C.GoStringN C.GoBytes C.CString C.CBytes
 	append cap copy len make max min new Add Sizeof Slice SliceData String StringData`)
 
 // snapshots are the interfaces of the standard library whose values outlive what they describe.
-var snapshots = []string{"io/fs.FileInfo", "os.FileInfo", "io/fs.DirEntry", "os.DirEntry", "net.Addr", "database/sql.Result", "image.Image"}
+var snapshots = []string{"io/fs.FileInfo", "io/fs.DirEntry", "net.Addr", "database/sql.Result", "image.Image"}
 
 func matches(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
@@ -100,7 +100,15 @@ func isActive(t types.Type) bool {
 }
 
 // isRawBytes reports whether t is a view of a database driver's buffer.
-func isRawBytes(t types.Type) bool { return types.TypeString(t, nil) == "database/sql.RawBytes" }
+func isRawBytes(t types.Type) bool { return declaredName(t) == "database/sql.RawBytes" }
+
+// declaredName returns the path and the name of a declared type, or "".
+func declaredName(t types.Type) string {
+	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil {
+		return named.Obj().Pkg().Path() + "." + named.Obj().Name()
+	}
+	return ""
+}
 
 // A reach says what the values of a type can refer to.
 type reach uint8
@@ -112,7 +120,7 @@ const (
 )
 
 func reachOf(t types.Type, seen map[types.Type]bool) reach {
-	if seen[t] || syntax.IsError(t) || slices.Contains(snapshots, types.TypeString(t, nil)) {
+	if seen[t] || syntax.IsError(t) || slices.Contains(snapshots, declaredName(t)) {
 		return nothing
 	}
 	if seen[t] = true; isRawBytes(t) {
@@ -138,7 +146,9 @@ func reachOf(t types.Type, seen map[types.Type]bool) reach {
 	case *types.Struct:
 		most := nothing
 		for field := range u.Fields() {
-			most = max(most, reachOf(field.Type(), seen))
+			if most = max(most, reachOf(field.Type(), seen)); most == anything {
+				break
+			}
 		}
 		return most
 	}
