@@ -67,6 +67,9 @@ func parseMisspelt(syntax *ast.Comment) *comment {
 	if strings.HasPrefix(syntax.Text, "//pairlint:") {
 		return nil // package directive names an unknown verb
 	}
+	if text := strings.ToLower(syntax.Text); !strings.Contains(text, "pair") && !strings.Contains(text, "lint") {
+		return nil // as most comments do not, and the expression is slow
+	}
 	for _, parts := range looseForm.FindAllStringSubmatch(syntax.Text, -1) {
 		tool, verb := letters(parts[1]), letters(parts[2])
 		if levenshtein.ComputeDistance(tool, "pairlint") <= 2 && meansIgnore(verb) {

@@ -6,6 +6,7 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/model"
 	"github.com/pairlint/pairlint/internal/flow/owner"
 	"github.com/pairlint/pairlint/internal/flow/state"
+	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/internal/flow/term"
 )
 
@@ -20,5 +21,6 @@ type Applier struct {
 	nesting []*model.Callee // the closures whose summaries are being applied
 	walking []*term.Term    // the way to the value that is being given away
 
+	room      []summary.Step          // for the places of a walk
 	releasers map[*term.Term]releaser // what [Applier.MayRelease] has said of each closure, if the handle is a lock
 }

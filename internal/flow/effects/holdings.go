@@ -29,7 +29,10 @@ func (a *Applier) Holdings(s *state.State, results []*term.Term, wanted func(*te
 	if a.Goal.Everything {
 		w.limit = summary.MaxDepth
 	}
-	room := make([]summary.Step, 0, 8)
+	// A trial during the walk can start another, which then makes its own room.
+	room := slices.Grow(a.room[:0], 8)
+	a.room = nil
+	defer func() { a.room = room }()
 	for i, result := range results {
 		w.walk(result, summary.Place{Root: summary.Result, Index: i, Path: room[:0]}, false)
 	}

@@ -209,7 +209,7 @@ func (a *Applier) mayReleaseReceiver(c *state.Call) bool {
 
 // mayBeRelease reports whether a method could release its receiver although no rule names it.
 func (a *Applier) mayBeRelease(c *state.Call) bool {
-	if a.Model.Rules.IsReleaseMethod(c.Callee.Method) && !ir.GivesChannel(c.Callee.Sig) {
+	if a.Model.Rules.IsReleaseMethod(c.Callee.Method) && !a.Model.OnlyTells(c.Callee.Sig) {
 		// A concrete Close may be that of a handle which is known by its interface.
 		followsResource := a.Goal.IsOwed() && !a.Goal.IsLock()
 		return c.Callee.Abstract || followsResource || ir.ErrorIndex(c.Callee.Sig) >= 0

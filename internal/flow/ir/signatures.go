@@ -36,12 +36,3 @@ func ClosesByShape(sig *types.Signature) bool {
 func IsStep(sig *types.Signature) bool {
 	return sig.Params().Len() == 0 && sig.Results().Len() == 1 && IsBool(sig.Results().At(0).Type())
 }
-
-// GivesChannel reports whether all that a function returns is a channel. Like a context's Done, it tells of an end and makes none.
-func GivesChannel(sig *types.Signature) bool {
-	if sig.Results().Len() != 1 {
-		return false
-	}
-	_, isChannel := sig.Results().At(0).Type().Underlying().(*types.Chan)
-	return isChannel
-}

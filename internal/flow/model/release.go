@@ -1,11 +1,13 @@
 package model
 
 import (
+	"go/types"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/summary"
 	"github.com/pairlint/pairlint/rules"
 )
@@ -99,4 +101,18 @@ func canChangeOwner(pair *rules.Pair) bool {
 func (m *Model) IsNamedLikeRelease(fn *ssa.Function) bool {
 	name := fn.Name()
 	return m.Rules.IsReleaseMethod(name) || m.Rules.IsReleaseMethod(strings.ToUpper(name[:1])+name[1:])
+}
+
+// OnlyTells reports whether a method gives a channel, or a plain value of a standard type such as a time or a position.
+// Whatever its name, it is no release: like a context's Done or a syntax tree's End, it tells of an end and makes none.
+func (m *Model) OnlyTells(sig *types.Signature) bool {
+	if sig.Results().Len() != 1 {
+		return false
+	}
+	t := sig.Results().At(0).Type()
+	if _, isChannel := t.Underlying().(*types.Chan); isChannel {
+		return true
+	}
+	named, ok := types.Unalias(t).(*types.Named)
+	return ok && !ir.IsNilable(t) && m.IR.IsStandard(named.Obj().Pkg()) && m.IR.SSA.Prog.MethodSets.MethodSet(t).Lookup(nil, "Error") == nil
 }

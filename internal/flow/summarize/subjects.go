@@ -1,7 +1,6 @@
 package summarize
 
 import (
-	"cmp"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -9,12 +8,6 @@ import (
 	"github.com/pairlint/pairlint/internal/flow/ir"
 	"github.com/pairlint/pairlint/internal/flow/scan"
 	"github.com/pairlint/pairlint/internal/flow/summary"
-)
-
-const (
-	// maxSubjects bounds the inputs of which a summary says what becomes of them, since each is applied at every call.
-	// The rest are unseen, so a handle that is in one is undecided.
-	maxSubjects = 40
 )
 
 // An input is a value that the caller of fn can reach, with what the scan has seen done to it.
@@ -108,33 +101,4 @@ func (in *input) isGivenOver() bool {
 // isInArgument reports whether the input's place starts at a parameter other than the receiver.
 func (in *input) isInArgument() bool {
 	return in.Place.Root == summary.Param && (in.Place.Index > 0 || in.fn.Signature.Recv() == nil)
-}
-
-// fewer bounds a list of subjects. Releases stay first; the rest are
-// unseen, with all under the first field on their way.
-func fewer(subjects []summary.Subject) []summary.Subject {
-	if len(subjects) <= maxSubjects {
-		return subjects
-	}
-	rank := func(s summary.Subject) int {
-		depth := s.Place.Depth()
-		if depth > 0 && summary.Unite(s.Cases).Delta == 0 {
-			return summary.MaxDepth + depth
-		}
-		return depth
-	}
-	slices.SortStableFunc(subjects, func(a, b summary.Subject) int { return cmp.Compare(rank(a), rank(b)) })
-	kept := slices.Clone(subjects[:maxSubjects])
-	for _, s := range subjects[maxSubjects:] {
-		place := s.Place
-		if i := slices.IndexFunc(place.Path, func(s summary.Step) bool { return s.Kind == summary.Field }); i >= 0 {
-			place.Path, place.Address = place.Path[:i+1], false
-		}
-		if i := slices.IndexFunc(kept, func(k summary.Subject) bool { return k.Place.Equal(place) }); i < 0 {
-			kept = append(kept, summary.Subject{Place: place, Cases: []summary.Case{{Effect: summary.Effect{Unseen: true}}}})
-		} else {
-			kept[i].Cases = []summary.Case{{Effect: summary.Unite(kept[i].Cases).Unite(summary.Effect{Unseen: true})}}
-		}
-	}
-	return kept
 }

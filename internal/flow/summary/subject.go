@@ -33,6 +33,15 @@ func (s Subject) String() string {
 	return text
 }
 
+// hides reports whether s is a field or element that is unseen, and has a place under it.
+func (s Subject) hides(place Place) bool {
+	if !s.Cases[0].Unseen || s.Place.Root != place.Root || s.Place.Index != place.Index || s.Place.Global != place.Global {
+		return false
+	}
+	prefix, _ := ComparePaths(s.Place.Path, place.Path)
+	return prefix && s.Place.Depth() > 0
+}
+
 // A Case is what has become of a [Subject] on one way out. If the place has an
 // element in it, a release that is not vague is of all the elements.
 type Case struct {

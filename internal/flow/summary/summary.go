@@ -64,10 +64,11 @@ func (f *Function) IsZero() bool {
 func (f *Function) Equal(o *Function) bool { return f.String() == o.String() }
 
 // SameEffects reports whether f and o release, keep and lend the same inputs, on whichever ways out.
+// They may differ under a field or element that is unseen, where callers count on nothing.
 func (f *Function) SameEffects(o *Function) bool {
 	covers := func(a, b *Function) bool {
 		return !slices.ContainsFunc(b.Subjects, func(s Subject) bool {
-			return !slices.ContainsFunc(a.Subjects, func(t Subject) bool { return s.Release == t.Release && s.Place.Equal(t.Place) })
+			return !slices.ContainsFunc(a.Subjects, func(t Subject) bool { return s.Release == t.Release && s.Place.Equal(t.Place) || t.hides(s.Place) })
 		})
 	}
 	return covers(f, o) && covers(o, f)

@@ -9,6 +9,9 @@ type Store struct {
 // A block has terms of one table.
 type block [32]Term
 
+// maxBlocks bounds those of one table. A longer run makes mostly terms that it drops at once, which the collector can then take.
+const maxBlocks = 256
+
 // NewTable returns an empty table for one run.
 func (st *Store) NewTable() *Table { return &Table{store: st} }
 
@@ -17,13 +20,15 @@ func (st *Store) NewTable() *Table { return &Table{store: st} }
 func (st *Store) Transient(work func()) {
 	first := len(st.used)
 	work()
-	st.spare, st.used = append(st.spare, st.used[first:]...), st.used[:first]
+	st.spare = append(st.spare, st.used[first:]...)
+	clear(st.used[first:])
+	st.used = st.used[:first]
 }
 
 func (st *Store) take() *block {
 	var b *block
 	if n := len(st.spare); n > 0 {
-		b, st.spare = st.spare[n-1], st.spare[:n-1]
+		b, st.spare[n-1], st.spare = st.spare[n-1], nil, st.spare[:n-1]
 	} else {
 		b = new(block)
 	}
@@ -42,7 +47,10 @@ func (tb *Table) New(t Term) *Term {
 // blank returns a term of tb that is the constant 0.
 func (tb *Table) blank() *Term {
 	if len(tb.free) == 0 {
-		tb.free = tb.store.take()[:]
+		if tb.blocks == maxBlocks {
+			return &Term{table: tb}
+		}
+		tb.free, tb.blocks = tb.store.take()[:], tb.blocks+1
 	}
 	t := &tb.free[0]
 	derived := t.Derived[:0]
