@@ -65,8 +65,7 @@ func (m *Machine) Begin(client Client, block *ssa.BasicBlock, next int) {
 // fewer doubts first, so that a doubtful state never displaces a sure one.
 // It stops early if the budget runs out, which sets Over, or if another round will do better.
 func (m *Machine) Drain() {
-	defer func() { m.engine.Steps += m.Steps }()
-	defer m.Work.Clear()
+	defer m.close()
 	for doubts := 0; doubts < m.Work.QueueCount(); doubts++ {
 		if doubts > 0 && !m.Work.Merged {
 			return // every path was followed
@@ -90,6 +89,13 @@ func (m *Machine) Drain() {
 				return
 			}
 		}
+	}
+}
+
+func (m *Machine) close() {
+	m.engine.Steps += m.Steps
+	if m.Work.Clear(); m.Terms.IsLong() {
+		m.engine.states = state.Pool{} // its states would keep all those terms
 	}
 }
 

@@ -4,6 +4,7 @@ package term
 // so the terms of most runs are no garbage, and are near each other. The zero Store is empty.
 type Store struct {
 	used, spare []*block
+	isStale bool // some of them refer to the terms of a long run
 }
 
 // A block has terms of one table.
@@ -21,6 +22,9 @@ func (st *Store) Transient(work func()) {
 	first := len(st.used)
 	work()
 	st.spare = append(st.spare, st.used[first:]...)
+	if st.isStale {
+		st.spare, st.isStale = nil, false
+	}
 	clear(st.used[first:])
 	st.used = st.used[:first]
 }
@@ -48,6 +52,7 @@ func (tb *Table) New(t Term) *Term {
 func (tb *Table) blank() *Term {
 	if len(tb.free) == 0 {
 		if tb.blocks == maxBlocks {
+			tb.store.isStale = true
 			return &Term{table: tb}
 		}
 		tb.free, tb.blocks = tb.store.take()[:], tb.blocks+1
@@ -58,3 +63,6 @@ func (tb *Table) blank() *Term {
 	t.table, t.Derived, tb.free = tb, derived, tb.free[1:]
 	return t
 }
+
+// IsLong reports whether tb has made more terms than its store keeps.
+func (tb *Table) IsLong() bool { return tb.blocks == maxBlocks }
