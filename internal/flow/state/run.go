@@ -36,6 +36,10 @@ type Run struct {
 // Without a price, a few steps over huge terms could take any time.
 const visitsPerStep = 16
 
+// maxInputTerms bounds the terms of a run that follows every input, and so its memory. One that has more is deriving each
+// path of its callees' subjects from each of many values, of which its own summary could list few.
+const maxInputTerms = 50_000
+
 // Spend charges for visiting one term, and reports whether the budget allows it.
 // If not, the run is over and what it computes from then on is not used.
 func (r *Run) Spend() bool {
@@ -43,7 +47,7 @@ func (r *Run) Spend() bool {
 	if r.visits%visitsPerStep == 0 {
 		r.Steps++
 	}
-	r.Over = r.Over || r.Steps > r.Budget
+	r.Over = r.Over || r.Steps > r.Budget || r.Goal.Everything && r.Terms.Count > maxInputTerms
 	return !r.Over
 }
 

@@ -4,7 +4,7 @@ package term
 // so the terms of most runs are no garbage, and are near each other. The zero Store is empty.
 type Store struct {
 	used, spare []*block
-	isStale bool // some of them refer to the terms of a long run
+	isStale     bool // some of them refer to the terms of a long run
 }
 
 // A block has terms of one table.
@@ -50,12 +50,12 @@ func (tb *Table) New(t Term) *Term {
 
 // blank returns a term of tb that is the constant 0.
 func (tb *Table) blank() *Term {
-	if len(tb.free) == 0 {
-		if tb.blocks == maxBlocks {
+	if tb.Count++; len(tb.free) == 0 {
+		if tb.IsLong() {
 			tb.store.isStale = true
 			return &Term{table: tb}
 		}
-		tb.free, tb.blocks = tb.store.take()[:], tb.blocks+1
+		tb.free = tb.store.take()[:]
 	}
 	t := &tb.free[0]
 	derived := t.Derived[:0]
@@ -65,4 +65,4 @@ func (tb *Table) blank() *Term {
 }
 
 // IsLong reports whether tb has made more terms than its store keeps.
-func (tb *Table) IsLong() bool { return tb.blocks == maxBlocks }
+func (tb *Table) IsLong() bool { return tb.Count > maxBlocks*len(block{}) }

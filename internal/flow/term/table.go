@@ -13,9 +13,10 @@ import (
 
 // A Table makes the terms of one run. Each that has no base and a name or a number exists once.
 type Table struct {
-	store  *Store
-	blocks int    // that it has taken
-	free   []Term // the rest of its last block
+	Count int // of the terms that it has made
+
+	store *Store
+	free  []Term // the rest of its last block
 
 	truths    [2]*Term // the constants 0 and 1
 	constants map[int64]*Term
