@@ -18,8 +18,10 @@ func build(pass *analysis.Pass) (*ssa.Package, []*ssa.Function) {
 	for _, imported := range pass.Pkg.Imports() {
 		prog.CreatePackage(imported, nil, nil, true)
 	}
-	pkg := prog.CreatePackage(pass.Pkg, pass.Files, withoutTables(pass.TypesInfo), false)
+	info := withoutTables(pass.TypesInfo)
+	pkg := prog.CreatePackage(pass.Pkg, pass.Files, info, false)
 	pkg.Build()
+	*info = types.Info{} // a generic function keeps it for instances with bodies of their own, which this mode does not build
 
 	var funcs []*ssa.Function
 	for _, file := range pass.Files {
@@ -74,7 +76,7 @@ func isShallow(path string) bool {
 	})
 }
 
-// Needless returns a test for the functions of a standard package whose bodies [Export] does not look at, or nil if
+// Needless returns a test for the functions of a standard package whose bodies [Options.ExportOnly] does not look at, or nil if
 // it may look at any. A driver need not type-check those.
 func Needless(path string) func(*ast.FuncDecl) bool {
 	if !isShallow(path) {

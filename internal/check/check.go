@@ -26,25 +26,21 @@ func FactTypes() []analysis.Fact {
 	return []analysis.Fact{new(summary.Function), new(summary.Package), directive.Fact()}
 }
 
+// Options say how a package is analysed. The zero value suits any driver.
+type Options struct {
+	// ExportOnly asks only for the work that the facts need, which stay the same. Of the result only the faults and the steps are complete.
+	ExportOnly bool
+	// OwnsTypes says that nobody will ask the pass for the types of expressions again. They are dropped once SSA is built, being a fifth of its memory.
+	OwnsTypes bool
+	// Tracer, if not nil, picks functions to trace.
+	Tracer flow.Tracer
+}
+
 // Run analyses the package of pass and exports its facts. It reports nothing
 // to the driver and filters nothing: the caller applies exclusions, disabled
 // checks and ignore comments.
-func Run(pass *analysis.Pass, src *source.Package, config *rules.Config) (*finding.Result, error) {
-	return run(pass, src, config, true, nil)
-}
-
-// Trace is [Run], and traces the functions that tracer picks, if it is not nil.
-func Trace(pass *analysis.Pass, src *source.Package, config *rules.Config, tracer flow.Tracer) (*finding.Result, error) {
-	return run(pass, src, config, true, tracer)
-}
-
-// Export exports the same facts as [Run], and does only the work that they need.
-// Of its result only the faults and the steps are complete.
-func Export(pass *analysis.Pass, src *source.Package, config *rules.Config) (*finding.Result, error) {
-	return run(pass, src, config, false, nil)
-}
-
-func run(pass *analysis.Pass, src *source.Package, config *rules.Config, judge bool, tracer flow.Tracer) (*finding.Result, error) {
+func Run(pass *analysis.Pass, src *source.Package, config *rules.Config, o Options) (*finding.Result, error) {
+	judge := !o.ExportOnly
 	api := callable(pass.Fset, pass.Pkg)
 	summarized := pass
 	if isShallow(pass.Pkg.Path()) && isStandard(pass, pass.Pkg) {
@@ -56,7 +52,10 @@ func run(pass *analysis.Pass, src *source.Package, config *rules.Config, judge b
 	}
 	in.Callable = func(fn *types.Func) bool { return api[fn] }
 	in.SummariesOnly = !judge || summarized != pass
-	in.Trace = tracer
+	in.Trace = o.Tracer
+	if info := pass.TypesInfo; o.OwnsTypes && summarized == pass {
+		*info = types.Info{Defs: info.Defs, Implicits: info.Implicits} // a fix looks up the imports
+	}
 	out := flow.Analyze(in)
 	for fn, sum := range out.Summaries {
 		pass.ExportObjectFact(fn, sum)
@@ -70,7 +69,7 @@ func run(pass *analysis.Pass, src *source.Package, config *rules.Config, judge b
 		if in, _, err = Input(pass, src, config); err != nil {
 			return nil, err
 		}
-		in.Trace = tracer
+		in.Trace = o.Tracer
 		faults := out.Faults
 		out = flow.Analyze(in)
 		out.Faults = append(out.Faults, faults...)

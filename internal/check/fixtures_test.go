@@ -72,7 +72,7 @@ func analyzerFor(config *rules.Config) *analysis.Analyzer {
 			if err != nil {
 				return nil, err
 			}
-			return check.Run(pass, src, config)
+			return check.Run(pass, src, config, check.Options{})
 		},
 	}
 }

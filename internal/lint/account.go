@@ -21,7 +21,7 @@ import (
 // runAnd is [Linter.Run], and then gives the result of the analysis, unfiltered, to more.
 func (l *Linter) runAnd(pass *analysis.Pass, more func(*source.Package, *finding.Result) error) *Result {
 	return l.run(pass, func(pass *analysis.Pass, r *Result) error {
-		raw, err := check.Run(pass, r.src, l.Rules)
+		raw, err := check.Run(pass, r.src, l.Rules, check.Options{})
 		if err != nil {
 			return err
 		}

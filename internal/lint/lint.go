@@ -37,6 +37,8 @@ type Linter struct {
 	// LeaveNolint is for a driver that applies //nolint itself, and would
 	// call one unused if the finding never reached it.
 	LeaveNolint bool
+	// OwnsTypes is as in [check.Options].
+	OwnsTypes bool
 	// ReadFile, if not nil, gives the texts of the package's files in place of the disk.
 	ReadFile func(name string) ([]byte, error)
 }
@@ -107,7 +109,7 @@ func (l *Linter) analyse(pass *analysis.Pass, r *Result, work stage) (err error)
 }
 
 func (l *Linter) check(pass *analysis.Pass, r *Result) error {
-	raw, err := check.Run(pass, r.src, l.Rules)
+	raw, err := check.Run(pass, r.src, l.Rules, check.Options{OwnsTypes: l.OwnsTypes})
 	if err != nil {
 		return err
 	}
@@ -117,7 +119,7 @@ func (l *Linter) check(pass *analysis.Pass, r *Result) error {
 }
 
 func (l *Linter) export(pass *analysis.Pass, r *Result) error {
-	raw, err := check.Export(pass, r.src, l.Rules)
+	raw, err := check.Run(pass, r.src, l.Rules, check.Options{ExportOnly: true, OwnsTypes: l.OwnsTypes})
 	if err != nil {
 		return err
 	}

@@ -129,7 +129,7 @@ func describe(pass *analysis.Pass, config *rules.Config, tracer flow.Tracer) ([]
 	if err != nil {
 		return nil, err
 	}
-	result, err := check.Trace(pass, src, config, tracer)
+	result, err := check.Run(pass, src, config, check.Options{Tracer: tracer})
 	if err != nil {
 		return nil, err
 	}

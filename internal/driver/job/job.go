@@ -57,6 +57,7 @@ func (j Job) Do(pass *analysis.Pass, config *rules.Config) *Record {
 	}
 	assumeSameRules(pass, config)
 	linter := &lint.Linter{Settings: settings.Settings{Rules: config}, ReadFile: pass.ReadFile}
+	linter.OwnsTypes = j.Kind == Export || j.Kind == Lint || j.Kind == Fix
 	switch j.Kind {
 	case Lint, Fix, Locate, Account:
 		j.lint(r, pass, linter)

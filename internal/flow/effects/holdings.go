@@ -56,8 +56,9 @@ type walker struct {
 	wanted func(*term.Term) bool
 	limit  int // the depth of the places that a summary can name
 	found  []Holding
-	path   []*term.Term // the way to the term that is being walked, which ends cycles
-	deep   []*term.Term // those that have been walked past the limit
+	path   []*term.Term    // the way to the term that is being walked, which ends cycles
+	home   [8]summary.Step // room for the place that a value comes from
+	deep   []*term.Term    // those that have been walked past the limit
 }
 
 // then returns a place one step further. The places of a walk share their steps, each until the walk comes back from it.
@@ -106,7 +107,7 @@ func (w *walker) walk(t *term.Term, at summary.Place, opaque bool) {
 		}
 	default:
 		if w.wanted(t) {
-			if !t.Rooted() || t.Root.Place.Root != at.Root || t.Root.Place.Index != at.Index || !t.PlaceIn(nil).Equal(at) {
+			if !t.Rooted() || t.Root.Place.Root != at.Root || t.Root.Place.Index != at.Index || !t.PlaceIn(w.home[:]).Equal(at) {
 				isDeep := at.Depth() > w.limit
 				w.add(Holding{Value: t, At: at, Opaque: opaque || isDeep, TooDeep: !opaque && isDeep})
 			}

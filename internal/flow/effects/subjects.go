@@ -214,6 +214,9 @@ func (a *Applier) applyEffect(b state.Branch, c *state.Call, subject *summary.Su
 	if releasesAllElements && s.Reaches(v) {
 		s.Ob.Vague = true // it may have been taken out of the elements
 	}
+	if b.Unwind != nil && a.Goal.IsLock() && s.Ob.Count == 0 {
+		e.Delta = max(e.Delta, 0) // a callee that unlocks once too often as it unwinds is reported there
+	}
 	for range -e.Delta {
 		if s.Ob.Count > 0 && e.Assumed&assumption.Closing != 0 && s.Reaches(v) {
 			a.Assume(s, e.Assumed&assumption.Closing)

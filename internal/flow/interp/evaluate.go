@@ -203,6 +203,9 @@ func (m *Machine) unary(s *state.State, v *ssa.UnOp) *term.Term {
 		} else if sent != nil {
 			return sent
 		}
+		if v.CommaOk && ir.IsClock(v.X) {
+			return m.Terms.Pack([]*term.Term{m.Fresh(s, v), m.Terms.Boolean(true)})
+		}
 	case token.MUL:
 		if x.Kind == term.Constant {
 			break

@@ -34,3 +34,14 @@ func isBuffered(v ssa.Value) bool {
 	made, ok := v.(*ssa.MakeChan)
 	return ok && !IsZeroConstant(made.Size)
 }
+
+// IsClock reports whether a channel is one that package time has made, and so is never closed.
+func IsClock(channel ssa.Value) bool {
+	var from types.Object
+	if field := LoadedField(channel); field != nil {
+		from = field
+	} else if call := CallOf(channel); call != nil && call.Call.StaticCallee() != nil {
+		from = call.Call.StaticCallee().Object()
+	}
+	return from != nil && from.Pkg() != nil && from.Pkg().Path() == "time"
+}

@@ -181,7 +181,7 @@ func (sc *Scanner) Lent(t *term.Term) {
 
 // held notes where an input is kept as the function ends.
 func (sc *Scanner) held(h effects.Holding) {
-	if staysInPlace(h) {
+	if sc.staysInPlace(h) {
 		return
 	}
 	use := sc.kept(h.Value)
@@ -194,14 +194,14 @@ func (sc *Scanner) held(h effects.Holding) {
 }
 
 // staysInPlace reports whether a part of an input is held under the place that it came from, as in s.xs = append(s.xs, x).
-func staysInPlace(h effects.Holding) bool {
+func (sc *Scanner) staysInPlace(h effects.Holding) bool {
 	if h.At.Root == summary.Result || !h.Value.Rooted() || h.Value.Depth == 0 {
 		return false
 	}
 	if from := h.Value.Root.Place; from.Root != h.At.Root || from.Index != h.At.Index {
 		return false
 	}
-	prefix, _ := summary.ComparePaths(h.Value.AppendSteps(nil), h.At.Path)
+	prefix, _ := summary.ComparePaths(h.Value.AppendSteps(sc.room[:0]), h.At.Path)
 	return prefix
 }
 

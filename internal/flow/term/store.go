@@ -11,7 +11,7 @@ type Store struct {
 type block [32]Term
 
 // maxBlocks bounds those of one table. A longer run makes mostly terms that it drops at once, which the collector can then take.
-const maxBlocks = 256
+const maxBlocks = 2048
 
 // NewTable returns an empty table for one run.
 func (st *Store) NewTable() *Table { return &Table{store: st} }

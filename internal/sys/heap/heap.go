@@ -14,7 +14,7 @@ const (
 	// Go's own pace the collector would run a few times for each.
 	floor = 224 << 20
 	// percent is the pace below the floor. It keeps a run that the cache answers small.
-	percent = 800
+	percent = 400
 )
 
 // ForManyPackages is for a process that works on one package after another, on all cores.
