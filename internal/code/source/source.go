@@ -10,6 +10,7 @@ import (
 	"go/parser"
 	"go/token"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -30,7 +31,7 @@ func (f *File) IsTest() bool { return strings.HasSuffix(f.Name, "_test.go") }
 func (f *File) IsGenerated() bool { return ast.IsGenerated(f.Original) }
 
 // A Package holds the user's files of one package. It leaves out the files
-// that cgo makes from nothing.
+// that cgo makes from nothing, and those of SWIG.
 type Package struct {
 	Fset  *token.FileSet
 	Files []*File
@@ -53,7 +54,7 @@ func Read(fset *token.FileSet, typed []*ast.File, readFile func(name string) ([]
 		f := &File{Name: fset.File(syntax.FileStart).Name(), Original: syntax, Typed: syntax}
 		if madeByCgo(syntax) {
 			name := lineDirectiveFile(syntax)
-			if name == "" {
+			if name == "" || isOfSwig(name) {
 				continue
 			}
 			text, err := readFile(name)
@@ -92,6 +93,12 @@ func (p *Package) Pos(pos token.Pos) token.Pos {
 		end = original.LineStart(line+1) - 1
 	}
 	return min(original.LineStart(line)+token.Pos(max(at.Column, 1)-1), end)
+}
+
+// isOfSwig reports whether the go command has had SWIG write a file, which it removes after the build.
+// It takes no file of the user's whose name starts so.
+func isOfSwig(name string) bool {
+	return strings.HasPrefix(filepath.Base(name), "_") && strings.HasSuffix(name, "_swig.go")
 }
 
 func madeByCgo(f *ast.File) bool {
