@@ -121,7 +121,7 @@ func (a *Applier) try(s *state.State, c *state.Call) forecast {
 	a.Client.Try(func() { a.MayPerform(trial, c) })
 	does.releases = trial.Ob.Count < 1 && !trial.Ob.Escaped
 	isGivenAway := trial.Ob.Escaped || len(trial.Ob.Loans) > 0 || trial.Ob.UnseenIn != s.Ob.UnseenIn
-	does.keeps = isGivenAway || len(c.Callee.Rule().Takes)+len(c.Callee.Rule().MayTake) > 0 && slices.ContainsFunc(c.Args, s.Reaches)
+	does.keeps = isGivenAway || c.Callee.CanTake() && slices.ContainsFunc(c.Args, s.Reaches)
 	for i := range c.Callee.Ops {
 		if op := &c.Callee.Ops[i]; op.Role != rules.Release && model.IsKeyed(op) {
 			does.acquires = does.acquires ||

@@ -45,8 +45,10 @@ func (p *Pass) testsIn(fn *ssa.Function) map[string][]*ssa.BasicBlock {
 	}
 	tests = map[string][]*ssa.BasicBlock{}
 	for _, b := range fn.Blocks {
-		if test, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If); ok && testedName(test.Cond) != "" {
-			tests[testedName(test.Cond)] = append(tests[testedName(test.Cond)], b)
+		if test, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If); ok {
+			if name := testedName(test.Cond); name != "" {
+				tests[name] = append(tests[name], b)
+			}
 		}
 	}
 	maps.DeleteFunc(tests, func(_ string, blocks []*ssa.BasicBlock) bool { return len(blocks) < 2 })

@@ -190,7 +190,7 @@ func (t *tracer) argument(call *ssa.CallCommon, i int, how flow) {
 	case c.Glue:
 		return
 	}
-	isRuled := len(c.Ops) > 0 || len(c.Rule().Takes)+len(c.Rule().MayTake) > 0 || c.Rule().Finalizer != nil
+	isRuled := len(c.Ops) > 0 || c.CanTake() || c.Rule().Finalizer != nil
 	mayEnd := isRuled || c.Abstract || isReceiver && t.model.Rules.IsReleaseMethod(c.Method)
 	t.note(how, moves.when(mayEnd)|uses.when(isReceiver || c.CName != ""))
 	switch sum := t.imported(call); {

@@ -36,6 +36,9 @@ func (c *Callee) Rule() *rules.Func {
 	return c.Func
 }
 
+// CanTake reports whether its rule says that it takes, or may take, something that it is given.
+func (c *Callee) CanTake() bool { return len(c.Rule().Takes)+len(c.Rule().MayTake) > 0 }
+
 // Has reports whether the rules give c that role in some pair.
 func (c *Callee) Has(role rules.Role) bool {
 	for i := range c.Ops {

@@ -36,8 +36,8 @@ func (t *tests) note(instr ssa.Instruction) {
 		if len(args) > 0 && (isPredicate || ir.IsBuiltin(&instr.Call, "len")) {
 			t.measured[ir.LoadOf(args[0])] = true
 		}
-		for _, arg := range args {
-			if isPredicate || ir.IsError(instr.Type()) {
+		if isPredicate || ir.IsError(instr.Type()) {
+			for _, arg := range args {
 				t.checked[arg] = true
 			}
 		}
